@@ -24,6 +24,7 @@
     <module>shmem-tools</module>
     <module>benchmarks</module>
     <module>oshrun</module>
+    <module>released</module>
     <module>examples</module>
     <module>test-suite</module>
     <module>distribution</module>

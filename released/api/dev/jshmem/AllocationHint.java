@@ -1,0 +1,6 @@
+package dev.jshmem;
+
+public enum AllocationHint {
+    ATOMICS_REMOTE,
+    SIGNAL_REMOTE;
+}

@@ -1,0 +1,11 @@
+package dev.jshmem;
+
+public final class PeFailedException extends ShmemException {
+    public PeFailedException(int pe, String message) {
+        super((String) null);
+    }
+
+    public int pe() {
+        throw null;
+    }
+}

@@ -1,0 +1,5 @@
+package dev.jshmem;
+
+public interface Program {
+    void run(Shmem shmem) throws Exception;
+}

@@ -1,0 +1,11 @@
+package dev.jshmem;
+
+public enum Protection {
+    READ,
+    WRITE,
+    READ_WRITE;
+
+    public boolean allows(Protection needed) {
+        throw null;
+    }
+}

@@ -1,0 +1,6 @@
+package dev.jshmem;
+
+public enum SignalOp {
+    SET,
+    ADD;
+}

@@ -1,0 +1,8 @@
+package dev.jshmem;
+
+public enum ThreadLevel {
+    SINGLE,
+    FUNNELED,
+    SERIALIZED,
+    MULTIPLE;
+}

@@ -1,0 +1,7 @@
+package dev.jshmem.tool;
+
+public interface Tool {
+    String name();
+
+    Listener attach(ToolHost host);
+}

@@ -1,0 +1,8 @@
+package dev.jshmem.tool;
+
+public enum Traffic {
+    PUT,
+    GET,
+    ATOMIC,
+    COLLECTIVE;
+}
