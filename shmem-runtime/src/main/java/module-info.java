@@ -9,5 +9,5 @@ module dev.jshmem.runtime {
     uses dev.jshmem.tool.Tool;
 
     provides dev.jshmem.spi.ShmemProvider with
-            dev.jshmem.runtime.Provider;
+            dev.jshmem.runtime.job.Provider;
 }

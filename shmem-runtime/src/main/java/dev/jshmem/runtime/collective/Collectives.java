@@ -3,21 +3,22 @@ package dev.jshmem.runtime.collective;
 import dev.jshmem.Reduction;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.element.Accumulator;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Channel;
-import dev.jshmem.spml.Spml;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's side of a team's collectives, on bytes. The caller checks the arguments and then {@link #sign}s the call.
- * One thread at a time.
+ * One member's side of a team's collectives, on bytes. The caller checks the arguments and then enters through the
+ * team's {@link CollectiveGate}, which admits one thread at a time.
  */
 public final class Collectives {
-    private final Wire wire;
-    private final Topology topology;
-    private final Rendezvous rendezvous;
+    private final TeamChannel team;
+
+    private final BlockLayout layout;
+    private final CheckedBarrier barrier;
     private final Reducer reducer;
     private final Scanner scanner;
     private final Broadcaster broadcaster;
@@ -27,28 +28,25 @@ public final class Collectives {
     private final long stage;
 
     /** {@code blocks} holds the offset of each member's block in its control zone. */
-    public Collectives(Spml spml, Channel channel, Topology topology, long[] blocks, String name, boolean closable) {
-        this.topology = topology;
-        wire = new Wire(spml, channel, topology, blocks, name, closable);
-        rendezvous = new Rendezvous(wire);
-        reducer = new Reducer(wire, rendezvous);
-        scanner = new Scanner(wire, rendezvous);
-        broadcaster = new Broadcaster(wire, rendezvous, accumulator(ElementType.LONG));
-        exchanger = new Exchanger(wire, rendezvous, reducer, accumulator(ElementType.LONG));
-        stage = wire.stage.bufferOffset();
+    public Collectives(Members members, HostGroups groups, long[] blocks) {
+        team = new TeamChannel(members, groups, blocks);
+        layout = team.layout;
+        barrier = new CheckedBarrier(team);
+        reducer = new Reducer(team, barrier);
+        scanner = new Scanner(team, barrier);
+        broadcaster = new Broadcaster(team, barrier, accumulator(ElementType.LONG));
+        exchanger = new Exchanger(team, barrier, reducer, accumulator(ElementType.LONG));
+        stage = team.stage.bufferOffset();
     }
 
-    /** Sets the signature, as {@link Call} describes it, for the meetings that follow. */
-    public void sign(long what, long count, long where) {
-        wire.what = what;
-        wire.count = count;
-        wire.where = where;
-        Memory.setLong(wire.own + Topology.SIGNATURE, what);
-        Memory.setLong(wire.own + Topology.SIGNATURE + Long.BYTES, count);
+    /** Sets the {@link Signature} for the meetings that follow. */
+    void sign(long what, long count, long where) {
+        team.signature.set(what, count, where);
+        team.signature.writeTo(team.own + BlockLayout.SIGNATURE);
     }
 
     public void meet() {
-        rendezvous.meet();
+        barrier.meet();
     }
 
     /** Reduces, scans or broadcasts, as {@code call} says. What peers cannot reach passes through the stage in pieces. */
@@ -60,11 +58,11 @@ public final class Collectives {
         }
         long at = 0;
         do {
-            long piece = Math.min(topology.stageBytes, bytes - at);
-            if (call != Call.BROADCAST || wire.me == root) {
+            long piece = Math.min(layout.stageBytes, bytes - at);
+            if (call != Call.BROADCAST || team.me == root) {
                 Buffers.read(source.buffer(), source.bufferOffset() + at, stage, piece);
             }
-            combineInPlace(call, op, type, wire.stage, wire.stage, piece, root);
+            combineInPlace(call, op, type, team.stage, team.stage, piece, root);
             Buffers.write(stage, destination.buffer(), destination.bufferOffset() + at, piece);
             at += piece;
         } while (at < bytes);
@@ -82,17 +80,17 @@ public final class Collectives {
     /** As {@link #combine}, on the bits of one element. */
     public long combineValue(Call call, Reduction op, ElementType type, long bits, int root) {
         Memory.set(type.width(), stage, bits);
-        combineInPlace(call, op, type, wire.stage, wire.stage, type.width(), root);
+        combineInPlace(call, op, type, team.stage, team.stage, type.width(), root);
         return Memory.get(type.width(), stage);
     }
 
     /** Every member's few words, in order. */
     public long[] allGather(long... words) {
-        long[] all = new long[wire.size * words.length];
+        long[] all = new long[team.size * words.length];
         long bytes = (long) words.length * Long.BYTES;
-        long own = wire.own + topology.scratch() + topology.slotBytes;
+        long own = team.own + layout.scratch() + layout.slotBytes;
         Buffers.read(words, 0, own, bytes);
-        exchanger.gather(array.of(all), own, wire.me * bytes, bytes, wire.size * bytes);
+        exchanger.gather(array.of(all), own, team.me * bytes, bytes, team.size * bytes);
         array.clear();
         return all;
     }
@@ -117,30 +115,30 @@ public final class Collectives {
         return exchanger.alltoallv(destination, source.bufferOffset(), counts, places, width);
     }
 
-    /** For a team whose blocks have {@link Conveyor#bytes} added. Once only. */
-    public Conveyor conveyor() {
-        return new Conveyor(wire);
+    /** For a mailbox, which keeps its rings in the same blocks. */
+    public TeamChannel channel() {
+        return team;
     }
 
     /** Records that this member will enter no further collective, for members that would wait for it in vain. */
     public void markLeft() {
-        Memory.setLongRelease(wire.own + Topology.ENTERED, wire.sequence + 1);
+        Memory.setLongRelease(team.own + BlockLayout.ENTERED, team.sequence + 1);
     }
 
     /** Leaves the team. The last member to do so tells all that nobody will touch their blocks again. */
     public void leave() {
         markLeft();
-        wire.channel.fence();
-        if (wire.fetch(AtomicOp.ADD, 0, Topology.CLOSERS, 1) == wire.size - 1) {
-            for (int member = 0; member < wire.size; member++) {
-                wire.store(member, Topology.RELEASED, 1);
+        team.channel.fence();
+        if (team.fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1) == team.size - 1) {
+            for (int member = 0; member < team.size; member++) {
+                team.store(member, BlockLayout.RELEASED, 1);
             }
         }
     }
 
     /** Whether every member has left, so that this one's block may be reused. */
     public boolean isAbandoned() {
-        return Memory.getLongAcquire(wire.own + Topology.RELEASED) == 1;
+        return Memory.getLongAcquire(team.own + BlockLayout.RELEASED) == 1;
     }
 
     private void combineInPlace(

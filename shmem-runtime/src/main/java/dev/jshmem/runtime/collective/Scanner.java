@@ -13,14 +13,14 @@ final class Scanner {
     /** Little enough that the stage holds this much for each round of any team. */
     private static final int SMALL_BYTES = 2048;
 
-    private final Wire wire;
-    private final Rendezvous rendezvous;
+    private final TeamChannel team;
+    private final CheckedBarrier barrier;
     private final long scratch;
 
-    Scanner(Wire wire, Rendezvous rendezvous) {
-        this.wire = wire;
-        this.rendezvous = rendezvous;
-        scratch = wire.own + wire.topology.scratch();
+    Scanner(TeamChannel team, CheckedBarrier barrier) {
+        this.team = team;
+        this.barrier = barrier;
+        scratch = team.own + team.layout.scratch();
     }
 
     void scan(
@@ -31,16 +31,16 @@ final class Scanner {
             Operand source,
             long bytes,
             boolean exclusive) {
-        rendezvous.meet();
+        barrier.meet();
         if (bytes > SMALL_BYTES) {
             scanOwnSlice(op, accumulator, destination, source, bytes, exclusive);
-            wire.signalAllAndAwaitAll();
+            team.signalAllAndAwaitAll();
         } else {
             accumulator.load(source.bufferOffset(), (int) bytes);
             scanByDoubling(op, accumulator, exclusive);
             accumulator.store(destination.bufferOffset());
         }
-        if (exclusive && wire.me == 0) {
+        if (exclusive && team.me == 0) {
             for (long index = 0; index < bytes / type.width(); index++) {
                 Memory.set(type.width(), destination.bufferOffset() + index * type.width(), type.identity(op, index));
             }
@@ -52,30 +52,35 @@ final class Scanner {
         int first = exclusive ? 1 : 0;
         if (exclusive) {
             send(accumulator, 1, 0);
-            if (wire.me == 0) {
+            if (team.me == 0) {
                 return;
             }
             accumulator.load(receive(0), accumulator.bytes());
         }
-        for (int distance = 1, round = 1; distance < wire.size - first; distance *= 2, round++) {
+        for (int distance = 1, round = 1; distance < team.size - first; distance *= 2, round++) {
             send(accumulator, distance, round);
-            if (wire.me - distance >= first) {
+            if (team.me - distance >= first) {
                 accumulator.fold(op, receive(round));
             }
         }
     }
 
     private void send(Accumulator accumulator, int distance, int round) {
-        if (wire.me + distance < wire.size) {
+        if (team.me + distance < team.size) {
             accumulator.store(scratch);
-            wire.putSignal(
-                    wire.me + distance, wire.stage, place(round), scratch, accumulator.bytes(), Wire.ROUND + round);
+            team.putSignal(
+                    team.me + distance,
+                    team.stage,
+                    place(round),
+                    scratch,
+                    accumulator.bytes(),
+                    TeamChannel.ROUND + round);
         }
     }
 
     private long receive(int round) {
-        wire.await(Wire.ROUND + round, 1);
-        return wire.stage.bufferOffset() + place(round);
+        team.await(TeamChannel.ROUND + round, 1);
+        return team.stage.bufferOffset() + place(round);
     }
 
     /** The start of the stage may hold the operands. */
@@ -87,13 +92,13 @@ final class Scanner {
             Reduction op, Accumulator accumulator, Operand destination, Operand source, long bytes, boolean exclusive) {
         long incoming = scratch;
         long outgoing = scratch + Accumulator.MAX_BYTES;
-        long end = Reducer.sliceStart(bytes, wire.me + 1, wire.size);
-        for (long at = Reducer.sliceStart(bytes, wire.me, wire.size); at < end; at += Accumulator.MAX_BYTES) {
+        long end = Reducer.sliceStart(bytes, team.me + 1, team.size);
+        for (long at = Reducer.sliceStart(bytes, team.me, team.size); at < end; at += Accumulator.MAX_BYTES) {
             int chunk = (int) Math.min(Accumulator.MAX_BYTES, end - at);
-            for (int member = 0; member < wire.size; member++) {
-                wire.get(member, source, at, incoming, chunk);
+            for (int member = 0; member < team.size; member++) {
+                team.get(member, source, at, incoming, chunk);
                 if (exclusive && member > 0) {
-                    wire.put(member, destination, at, outgoing, chunk);
+                    team.put(member, destination, at, outgoing, chunk);
                 }
                 if (member == 0) {
                     accumulator.load(incoming, chunk);
@@ -102,7 +107,7 @@ final class Scanner {
                 }
                 accumulator.store(outgoing);
                 if (!exclusive) {
-                    wire.put(member, destination, at, outgoing, chunk);
+                    team.put(member, destination, at, outgoing, chunk);
                 }
             }
         }

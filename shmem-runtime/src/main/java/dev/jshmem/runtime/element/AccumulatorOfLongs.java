@@ -16,7 +16,7 @@ final class AccumulatorOfLongs implements Accumulator {
     /** The JIT does not vectorize a loop that it has seen run this briefly, so such runs stay out of the real loops. */
     private static final int SHORT_RUN = 32;
 
-    private @Element long[] elements = new @Element long[FEW];
+    private @Typed long[] elements = new @Typed long[FEW];
     private int count;
 
     @Override
@@ -34,7 +34,7 @@ final class AccumulatorOfLongs implements Accumulator {
             return;
         }
         if (count > elements.length) {
-            elements = new @Element long[Math.min(2 * count, MAX_BYTES / WIDTH)];
+            elements = new @Typed long[Math.min(2 * count, MAX_BYTES / WIDTH)];
         }
         Buffers.write(address, elements, 0, bytes);
     }
@@ -61,8 +61,8 @@ final class AccumulatorOfLongs implements Accumulator {
         }
     }
 
-    private static @Element long combine(Reduction op, @Element long a, @Element long b) {
-        return (@Element long)
+    private static @Typed long combine(Reduction op, @Typed long a, @Typed long b) {
+        return (@Typed long)
                 switch (op) {
                     case SUM, COMPLEX_SUM -> a + b;
                     case PROD -> a * b;
@@ -102,81 +102,81 @@ final class AccumulatorOfLongs implements Accumulator {
         if (ElementType.LONG.isFloating()) {
             for (int i = 0; i < count; i++) {
                 if (Double.isNaN((double) elements[i])) {
-                    elements[i] = (@Element long) Double.NaN;
+                    elements[i] = (@Typed long) Double.NaN;
                 }
             }
         }
     }
 
-    private static @Element long at(long address, int index) {
+    private static @Typed long at(long address, int index) {
         return Memory.ALL.get(Layouts.LONG, address + (long) index * WIDTH);
     }
 
-    private static void sum(@Element long[] into, long address, int count) {
+    private static void sum(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
             into[i] += at(address, i);
         }
     }
 
-    private static void product(@Element long[] into, long address, int count) {
+    private static void product(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
             into[i] *= at(address, i);
         }
     }
 
-    private static void complexProduct(@Element long[] into, long address, int count) {
+    private static void complexProduct(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i += 2) {
-            @Element long real = into[i];
-            @Element long imaginary = into[i + 1];
-            into[i] = (@Element long) (real * at(address, i) - imaginary * at(address, i + 1));
-            into[i + 1] = (@Element long) (real * at(address, i + 1) + imaginary * at(address, i));
+            @Typed long real = into[i];
+            @Typed long imaginary = into[i + 1];
+            into[i] = (@Typed long) (real * at(address, i) - imaginary * at(address, i + 1));
+            into[i + 1] = (@Typed long) (real * at(address, i + 1) + imaginary * at(address, i));
         }
     }
 
-    private static void min(@Element long[] into, long address, int count) {
+    private static void min(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Element long) Math.min(into[i], at(address, i));
+            into[i] = (@Typed long) Math.min(into[i], at(address, i));
         }
     }
 
-    private static void max(@Element long[] into, long address, int count) {
+    private static void max(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Element long) Math.max(into[i], at(address, i));
+            into[i] = (@Typed long) Math.max(into[i], at(address, i));
         }
     }
 
     // Only for: Bytes Shorts Ints Longs
 
     /** Flipping the sign bit turns unsigned order into signed order. */
-    private static final @Element long SIGN = (@Element long) (1L << (Byte.SIZE * WIDTH - 1));
+    private static final @Typed long SIGN = (@Typed long) (1L << (Byte.SIZE * WIDTH - 1));
 
-    private static void and(@Element long[] into, long address, int count) {
+    private static void and(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
             into[i] &= at(address, i);
         }
     }
 
-    private static void or(@Element long[] into, long address, int count) {
+    private static void or(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
             into[i] |= at(address, i);
         }
     }
 
-    private static void xor(@Element long[] into, long address, int count) {
+    private static void xor(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
             into[i] ^= at(address, i);
         }
     }
 
-    private static void unsignedMin(@Element long[] into, long address, int count) {
+    private static void unsignedMin(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Element long) (Math.min(into[i] ^ SIGN, at(address, i) ^ SIGN) ^ SIGN);
+            into[i] = (@Typed long) (Math.min(into[i] ^ SIGN, at(address, i) ^ SIGN) ^ SIGN);
         }
     }
 
-    private static void unsignedMax(@Element long[] into, long address, int count) {
+    private static void unsignedMax(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Element long) (Math.max(into[i] ^ SIGN, at(address, i) ^ SIGN) ^ SIGN);
+            into[i] = (@Typed long) (Math.max(into[i] ^ SIGN, at(address, i) ^ SIGN) ^ SIGN);
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.jshmem.tools.check;
 
-import static dev.jshmem.tools.check.Access.ATOMIC;
-import static dev.jshmem.tools.check.Access.FENCED;
-import static dev.jshmem.tools.check.Access.FLAG;
-import static dev.jshmem.tools.check.Access.KNOWN_VALUE;
-import static dev.jshmem.tools.check.Access.PAYLOAD;
-import static dev.jshmem.tools.check.Access.PENDING;
-import static dev.jshmem.tools.check.Access.STORE;
-import static dev.jshmem.tools.check.Access.UPDATE;
-import static dev.jshmem.tools.check.Access.WRITE;
+import static dev.jshmem.tools.check.RecordedAccess.ATOMIC;
+import static dev.jshmem.tools.check.RecordedAccess.FENCED;
+import static dev.jshmem.tools.check.RecordedAccess.FLAG;
+import static dev.jshmem.tools.check.RecordedAccess.KNOWN_VALUE;
+import static dev.jshmem.tools.check.RecordedAccess.PAYLOAD;
+import static dev.jshmem.tools.check.RecordedAccess.PENDING;
+import static dev.jshmem.tools.check.RecordedAccess.STORE;
+import static dev.jshmem.tools.check.RecordedAccess.UPDATE;
+import static dev.jshmem.tools.check.RecordedAccess.WRITE;
 
 import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Span;

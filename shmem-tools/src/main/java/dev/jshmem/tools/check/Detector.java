@@ -41,7 +41,7 @@ final class Detector {
         Origin origin = origins[event.pe()];
         int block = event.high(1);
         int owner = event.low(1);
-        Access access = new Access(event, origin);
+        RecordedAccess access = new RecordedAccess(event, origin);
         Clock clock = origin.clock();
         Shadow.Races races = (earlier, start, end) ->
                 reports.race(block, owner, earlier, access, start, end, Advice.of(earlier, access, clock));
@@ -56,14 +56,14 @@ final class Detector {
         if (stream == null) {
             return;
         }
-        if (access.is(Access.PENDING)) {
+        if (access.is(RecordedAccess.PENDING)) {
             origin.issue(stream);
         } else {
             origin.answered(stream);
         }
-        if (access.is(Access.PAYLOAD)) {
+        if (access.is(RecordedAccess.PAYLOAD)) {
             origin.payloads.add(access);
-        } else if (access.is(Access.FLAG)) {
+        } else if (access.is(RecordedAccess.FLAG)) {
             shadow(block, owner)
                     .flags
                     .computeIfAbsent(access.start, _ -> new Flag())

@@ -19,7 +19,7 @@ final class Event {
         ALLOCATED,
         /** block */
         FREED,
-        /** See {@link Access}. */
+        /** See {@link RecordedAccess}. */
         ACCESS,
         /** block, PE, offset, bits, whether the reader also changed it */
         OBSERVED,

@@ -17,21 +17,21 @@ final class Flag {
         Clock clock = Clock.START;
 
         /** The accesses that have arrived once it is seen, oldest first. */
-        final Deque<Access> delivered = new ArrayDeque<>(2);
+        final Deque<RecordedAccess> delivered = new ArrayDeque<>(2);
     }
 
     private final Deque<Write> writes = new ArrayDeque<>(2);
 
-    void written(Access access, long value, Clock clock, List<Access> payloads) {
-        if (writes.isEmpty() || !access.is(Access.UPDATE)) {
+    void written(RecordedAccess access, long value, Clock clock, List<RecordedAccess> payloads) {
+        if (writes.isEmpty() || !access.is(RecordedAccess.UPDATE)) {
             if (writes.size() == MAX_WRITES) {
-                writes.removeFirst().delivered.forEach(Access::forget);
+                writes.removeFirst().delivered.forEach(RecordedAccess::forget);
                 writes.getFirst().valueIsKnown = false; // it stands for all before it
             }
             writes.add(new Write());
         }
         Write write = writes.getLast();
-        write.valueIsKnown = access.is(Access.KNOWN_VALUE);
+        write.valueIsKnown = access.is(RecordedAccess.KNOWN_VALUE);
         write.value = value;
         write.clock = clock.join(write.clock);
         write.delivered.addAll(payloads);
@@ -51,7 +51,7 @@ final class Flag {
             if (modified || !write.valueIsKnown || write.value == value) {
                 reader.acquire(write.clock);
                 long tick = reader.tick();
-                for (Iterator<Access> arrived = write.delivered.descendingIterator(); arrived.hasNext(); ) {
+                for (Iterator<RecordedAccess> arrived = write.delivered.descendingIterator(); arrived.hasNext(); ) {
                     if (!arrived.next().addWitness(reader.pe, tick)) {
                         break; // and so it is of all before
                     }

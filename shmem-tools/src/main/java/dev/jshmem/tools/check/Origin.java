@@ -20,7 +20,7 @@ final class Origin {
     final int pe;
 
     /** The payloads of the put whose signal comes next. */
-    final List<Access> payloads = new ArrayList<>();
+    final List<RecordedAccess> payloads = new ArrayList<>();
 
     private final IntSupplier newClockIndex;
     private final Map<Integer, Context> contexts = new HashMap<>();

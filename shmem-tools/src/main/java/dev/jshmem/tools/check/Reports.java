@@ -77,7 +77,7 @@ final class Reports {
         }
     }
 
-    void race(int block, int owner, Access earlier, Access later, long start, long end, String advice) {
+    void race(int block, int owner, RecordedAccess earlier, RecordedAccess later, long start, long end, String advice) {
         String first = text(earlier.origin, earlier.site);
         String second = text(later.origin, later.site);
         List<String> key = first.compareTo(second) < 0 ? List.of(first, second) : List.of(second, first);
@@ -155,8 +155,8 @@ final class Reports {
         System.err.println("check: " + report);
     }
 
-    private static String describe(Access access, String site) {
-        return "    PE " + access.origin + ": " + site + (access.is(Access.WRITE) ? " writes " : " reads ")
+    private static String describe(RecordedAccess access, String site) {
+        return "    PE " + access.origin + ": " + site + (access.is(RecordedAccess.WRITE) ? " writes " : " reads ")
                 + (site.startsWith("free ") ? "all of it" : elements(access.start, access.end, access.width)) + "\n";
     }
 

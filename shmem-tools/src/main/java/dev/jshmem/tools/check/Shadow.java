@@ -11,11 +11,11 @@ import java.util.TreeMap;
 /** One PE's copy of one block: for each range of bytes, the accesses that a later one could race with; and its flags. */
 final class Shadow {
     interface Races {
-        void found(Access earlier, long start, long end);
+        void found(RecordedAccess earlier, long start, long end);
     }
 
     /** Ranges that are split share their list, so it never changes. */
-    private record Range(long end, List<Access> accesses) {}
+    private record Range(long end, List<RecordedAccess> accesses) {}
 
     final Map<Long, Flag> flags = new HashMap<>();
     private final NavigableMap<Long, Range> ranges = new TreeMap<>();
@@ -24,16 +24,16 @@ final class Shadow {
         return ranges.size() + flags.size();
     }
 
-    void add(Access access, long start, long end, Clock clock, Races races) {
+    void add(RecordedAccess access, long start, long end, Clock clock, Races races) {
         split(start);
         split(end);
-        List<Access> alone = List.of(access);
+        List<RecordedAccess> alone = List.of(access);
         long covered = start;
         for (Map.Entry<Long, Range> entry; (entry = ranges.ceilingEntry(covered)) != null && entry.getKey() < end; ) {
             long from = entry.getKey();
             Range range = entry.getValue();
-            List<Access> kept = new ArrayList<>(range.accesses.size() + 1);
-            for (Access earlier : range.accesses) {
+            List<RecordedAccess> kept = new ArrayList<>(range.accesses.size() + 1);
+            for (RecordedAccess earlier : range.accesses) {
                 if (earlier.conflictsWith(access) && !earlier.precedes(access, clock)) {
                     races.found(earlier, from, range.end);
                 }
@@ -72,8 +72,8 @@ final class Shadow {
      * A plain write stands for all before it, which it either follows or has been reported with. Any other access stands
      * for its origin's earlier ones of the same sort.
      */
-    private static boolean isSuperseded(Access earlier, Access later) {
-        return (later.is(Access.WRITE) && !later.is(Access.ATOMIC))
+    private static boolean isSuperseded(RecordedAccess earlier, RecordedAccess later) {
+        return (later.is(RecordedAccess.WRITE) && !later.is(RecordedAccess.ATOMIC))
                 || (earlier.origin == later.origin
                         && earlier.traits == later.traits
                         && Objects.equals(earlier.stream, later.stream));

@@ -1,0 +1,366 @@
+package dev.jshmem.runtime.array;
+
+import dev.jshmem.ByteViews;
+import dev.jshmem.Context;
+import dev.jshmem.Protection;
+import dev.jshmem.ProtectionException;
+import dev.jshmem.SymmetricArray;
+import dev.jshmem.SymmetricDoubles;
+import dev.jshmem.SymmetricFloats;
+import dev.jshmem.SymmetricInts;
+import dev.jshmem.SymmetricLongs;
+import dev.jshmem.SymmetricShorts;
+import dev.jshmem.Team;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.access.Access;
+import dev.jshmem.runtime.access.RuntimeContext;
+import dev.jshmem.runtime.access.View;
+import dev.jshmem.runtime.base.Members;
+import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.runtime.base.SymmetricAllocation;
+import dev.jshmem.runtime.collective.Operand;
+import dev.jshmem.runtime.collective.Signature;
+import dev.jshmem.runtime.element.ElementType;
+import dev.jshmem.spml.Awaited;
+import dev.jshmem.spml.Region;
+import dev.jshmem.tool.Traffic;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a symmetric array is, whatever its element type: its shape, its lifetime, and the checks on every access. */
+public abstract class AbstractArray<A extends SymmetricArray<A>>
+        implements SymmetricArray<A>, ByteViews, Operand, Awaited {
+    final PeState owner;
+    final ArrayFactory factory;
+    public final View view;
+    public final ElementType type;
+    public final int width;
+    final SymmetricAllocation allocation;
+    final RuntimeContext context;
+    final Access access;
+
+    /** In the region, in bytes. */
+    final long offset;
+
+    public final long length;
+    public final long localAddress;
+
+    /** The length if the elements are aligned and in the heap. Else 0, so that no access takes the direct path. */
+    private final long directLength;
+
+    /** What a tool wants called for each getLocal, and for each setLocal, or null. */
+    final @Nullable LongConsumer readWatch;
+
+    final @Nullable LongConsumer writeWatch;
+
+    private final long offsetInBlock;
+
+    AbstractArray(ArrayFactory factory, View view, ElementType type) {
+        this.factory = factory;
+        this.view = view;
+        this.type = type;
+        width = type.width();
+        allocation = view.allocation();
+        context = view.context();
+        access = context.access;
+        owner = context.pe;
+        offset = view.offset();
+        offsetInBlock = offset - allocation.offset;
+        length = view.bytes() / width;
+        localAddress = allocation.region.localAddress(offset);
+        directLength = allocation.region.isHeap() && offset % width == 0 ? length : 0;
+        readWatch = access.watchElements(view, false);
+        writeWatch = access.watchElements(view, true);
+    }
+
+    /** Checks that an array is this PE's and alive. */
+    public static AbstractArray<?> usable(PeState pe, String operation, SymmetricArray<?> array) {
+        if (!(Objects.requireNonNull(array, "array") instanceof AbstractArray<?> own) || !own.owner.equals(pe)) {
+            throw pe.mistakes.foreign(operation, "array");
+        }
+        own.checkLive(operation);
+        return own;
+    }
+
+    abstract A create(View other);
+
+    /**
+     * The whole fast path: the address of an element that can be loaded and stored from here. It is 0 if the element is
+     * elsewhere or anything is amiss, and the slow path then finds out which. A tool that only counts is told here.
+     */
+    final long direct(Traffic kind, long index, int elementWidth, int pe) {
+        long address = address(context.heapBases, index, elementWidth, pe);
+        return address != 0 ? address : counted(kind, index, elementWidth, pe);
+    }
+
+    private long counted(Traffic kind, long index, int elementWidth, int pe) {
+
+        long address = address(context.countedBases, index, elementWidth, pe);
+        if (address != 0) {
+            access.countDirect(kind, context.members.worldPes[pe], elementWidth);
+        }
+        return address;
+    }
+
+    private long address(long[] bases, long index, int elementWidth, int pe) {
+        if (pe >= 0 && pe < bases.length && Long.compareUnsigned(index, directLength) < 0 && allocation.live) {
+            long base = bases[pe];
+            return base == 0 ? 0 : base + offset + index * elementWidth;
+        }
+        return 0;
+    }
+
+    /** Whether an element is aligned, in the heap and on a member, so that a live array needs no other check. */
+    final boolean isPlainlyValid(long index, int pe) {
+        return pe >= 0 && pe < context.heapBases.length && Long.compareUnsigned(index, directLength) < 0;
+    }
+
+    /** The address of an element of this PE's copy. */
+    final long local(String operation, long index, int elementWidth, @Nullable LongConsumer watch) {
+        if (index < 0 || index >= length || !allocation.live) {
+            localRange(operation, index, 1);
+        }
+        if (watch != null) {
+            watch.accept(offsetInBlock + index * elementWidth);
+        }
+        return localAddress + index * elementWidth;
+    }
+
+    /** The address of a range of this PE's copy. */
+    final long localRange(String operation, long index, long count) {
+        checkLive(operation);
+        owner.mistakes.checkRange(operation, "the symmetric array", index, count, length);
+        return localAddress + index * width;
+    }
+
+    /** As {@link #localRange}, for a range that is about to be read or written. */
+    final long touchLocal(String operation, long index, long count, boolean write) {
+        long address = localRange(operation, index, count);
+        access.touchLocal(operation, view, index, count, write);
+        return address;
+    }
+
+    /** Checks a one-sided access, and returns the target's number in the world. */
+    final int target(String operation, long index, long count, int pe, Protection needed) {
+        checkLive(operation);
+        int target = context.target(operation, pe);
+        checkAccess(operation, index, count, target, needed);
+        return target;
+    }
+
+    final void checkAccess(String operation, long index, long count, int worldPe, Protection needed) {
+        long available = lengthOn(worldPe);
+        if (index < 0 || count < 0 || count > available - index) {
+            throw owner.mistakes.outside(operation, "the array on PE " + worldPe, index, count, available);
+        }
+        if (!allocation.region.protection(worldPe).allows(needed)) {
+            throw forbidden(operation, worldPe, needed);
+        }
+    }
+
+    public final void checkWritable(String operation, long count, int worldPe) {
+        checkAccess(operation, 0, count, worldPe, Protection.WRITE);
+    }
+
+    /** A store to a read-only mapping would crash the JVM. */
+    final void checkLocallyWritable(String operation) {
+        if (allocation.readOnly) {
+            checkLive(operation);
+            throw new ProtectionException(owner.mistakes.message(
+                    operation,
+                    "this PE exposed " + allocation.region + " from a read-only segment. Expose a writable one."));
+        }
+    }
+
+    final void checkAligned(String operation, int worldPe) {
+        if (!view.isAligned(worldPe)) {
+            throw owner.mistakes.argument(
+                    operation,
+                    "the elements on PE " + worldPe + " are not aligned to " + width
+                            + " bytes, so they cannot be accessed indivisibly. Start the memory or the slice at a multiple of "
+                            + width + ".");
+        }
+    }
+
+    final void checkLive(String operation) {
+        if (!allocation.live || !context.isOpen()) {
+            context.checkOpen(operation);
+            throw owner.mistakes.state(
+                    operation, "the array has been freed or reallocated. Its views and segments ended with it.");
+        }
+    }
+
+    public final long bytes() {
+        return length * width;
+    }
+
+    /** Equal on all PEs for the same place in the same array. */
+    public final long place() {
+        return Signature.hash(allocation.region.id(), offset);
+    }
+
+    @Override
+    public final long length() {
+        return length;
+    }
+
+    @Override
+    public final long length(int pe) {
+        checkLive("length");
+        return lengthOn(context.target("length", pe));
+    }
+
+    @Override
+    public final A slice(long index, long sliceLength) {
+        localRange("slice", index, sliceLength);
+        return create(view.slice(index, sliceLength));
+    }
+
+    @Override
+    public final A with(Context other) {
+        checkLive("with");
+        if (!(Objects.requireNonNull(other, "context") instanceof RuntimeContext own) || !own.pe.equals(owner)) {
+            throw owner.mistakes.foreign("with", "context");
+        }
+        own.checkOpen("with");
+        return create(view.alias(own, width));
+    }
+
+    @Override
+    public final A reallocate(long newLength) {
+        checkOwner("reallocate");
+        if (!allocation.region.isHeap()) {
+            throw owner.mistakes.state(
+                    "reallocate", "exposed memory belongs to the program. Free it, and expose a larger segment.");
+        }
+        return create(View.owning(factory.allocations.reallocate(allocation, type, newLength), context, width));
+    }
+
+    @Override
+    public final void free() {
+        checkOwner("free");
+        factory.allocations.free(allocation);
+    }
+
+    @Override
+    public final MemorySegment segment() {
+        checkLive("segment");
+        MemorySegment segment = allocation.segment(localAddress, bytes());
+        return allocation.readOnly ? segment.asReadOnly() : segment;
+    }
+
+    @Override
+    public final Optional<MemorySegment> segment(int pe) {
+        checkLive("segment");
+        return segmentOn(context.members.worldPe("segment", pe));
+    }
+
+    @Override
+    public final Optional<MemorySegment> segment(Team team, int pe) {
+        checkLive("segment");
+        return segmentOn(Members.of(owner, "segment", team).worldPe("segment", pe));
+    }
+
+    private Optional<MemorySegment> segmentOn(int target) {
+        if (target == owner.number) {
+            return Optional.of(segment());
+        }
+        long base = allocation.region.isHeap() ? owner.spml.mappedHeap(target) : 0;
+        return base == 0 ? Optional.empty() : Optional.of(allocation.segment(base + offset, bytes()));
+    }
+
+    @Override
+    public final boolean isAccessible(int pe) {
+        return allocation.live && pe >= 0 && pe < context.heapBases.length;
+    }
+
+    @Override
+    public final SymmetricShorts asShorts() {
+        return new RuntimeShorts(factory, reinterpreted("asShorts", ElementType.SHORT));
+    }
+
+    @Override
+    public final SymmetricInts asInts() {
+        return new RuntimeInts(factory, reinterpreted("asInts", ElementType.INT));
+    }
+
+    @Override
+    public final SymmetricLongs asLongs() {
+        return new RuntimeLongs(factory, reinterpreted("asLongs", ElementType.LONG));
+    }
+
+    @Override
+    public final SymmetricFloats asFloats() {
+        return new RuntimeFloats(factory, reinterpreted("asFloats", ElementType.FLOAT));
+    }
+
+    @Override
+    public final SymmetricDoubles asDoubles() {
+        return new RuntimeDoubles(factory, reinterpreted("asDoubles", ElementType.DOUBLE));
+    }
+
+    @Override
+    public final Object buffer() {
+        return Memory.ALL;
+    }
+
+    @Override
+    public final long bufferOffset() {
+        return localAddress;
+    }
+
+    @Override
+    public final boolean isMappable() {
+        return allocation.region.isHeap();
+    }
+
+    @Override
+    public final Region region() {
+        return allocation.region;
+    }
+
+    @Override
+    public final long offsetOn(int member) {
+        return offset;
+    }
+
+    @Override
+    public final String describeWait(long index) {
+        return (index == Waits.ANY_ELEMENT ? "any element" : "element " + index) + " of " + this + " to be written";
+    }
+
+    @Override
+    public final String toString() {
+        return type.count(length) + " at offset 0x" + Long.toHexString(offset) + " of " + allocation.region;
+    }
+
+    private long lengthOn(int worldPe) {
+        if (allocation.region.isHeap()) {
+            return length;
+        }
+        long there = Math.max(0, allocation.region.length(worldPe) - offset) / width;
+        return view.kind() == View.Kind.SLICE ? Math.min(length, there) : there;
+    }
+
+    private View reinterpreted(String operation, ElementType as) {
+        checkLive(operation);
+        return view.alias(context, as.width());
+    }
+
+    private void checkOwner(String operation) {
+        checkLive(operation);
+        if (view.kind() != View.Kind.OWNER) {
+            throw owner.mistakes.state(operation, "this array is a view. Call it on the array that was allocated.");
+        }
+    }
+
+    private ProtectionException forbidden(String operation, int worldPe, Protection needed) {
+        return new ProtectionException(owner.mistakes.message(
+                operation,
+                "PE " + worldPe + " has exposed " + allocation.region + " as " + allocation.region.protection(worldPe)
+                        + ", and this needs " + needed + ". Expose it with a protection that allows that."));
+    }
+}

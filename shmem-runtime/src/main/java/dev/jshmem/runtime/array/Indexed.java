@@ -1,0 +1,129 @@
+package dev.jshmem.runtime.array;
+
+import dev.jshmem.Protection;
+import dev.jshmem.btl.Buffers;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.base.Mistakes;
+import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.Batch;
+import dev.jshmem.tool.Traffic;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers and scatters: elements that are mapped are reached at once, and the rest in batches. */
+final class Indexed {
+    private final int jobSize;
+
+    /** Kept between calls. A thread that finds it taken makes another. */
+    private final AtomicReference<@Nullable Batch> spare = new AtomicReference<>();
+
+    Indexed(int jobSize) {
+        this.jobSize = jobSize;
+    }
+
+    /** With {@link AtomicOp#LOAD}, {@code data} is the destination, and otherwise it holds the operands. */
+    void apply(
+            TransferringArray<?> array,
+            AtomicOp op,
+            long[] indices,
+            Object data,
+            int dataLength,
+            int count,
+            int[] pes) {
+        String operation = op == AtomicOp.LOAD ? "gather" : op == AtomicOp.STORE ? "scatter" : "scatterAdd";
+        array.checkLive(operation);
+        Mistakes mistakes = array.owner.mistakes;
+        mistakes.checkRange(operation, "the array of indices", 0, count, indices.length);
+        mistakes.checkRange(operation, "the array of values", 0, count, dataLength);
+        mistakes.checkRange(operation, "the array of PEs", 0, count, pes.length);
+        for (int i = 0; i < count; i++) {
+            if (!array.isPlainlyValid(indices[i], pes[i])) {
+                target(array, operation, op, indices[i], pes[i]);
+            }
+        }
+        Batch batch = null;
+        for (int i = direct(array, op, indices, data, 0, count, pes);
+                i < count;
+                i = direct(array, op, indices, data, i + 1, count, pes)) {
+            batch = batch == null ? takeBatch() : batch;
+            if (!defer(array, operation, op, indices[i], data, i, pes[i], batch)) {
+                dispatch(array, op, data, batch);
+            }
+        }
+        if (batch != null) {
+            dispatch(array, op, data, batch);
+            spare.setRelease(batch); // not after an exception, when replies may still be on their way to it
+        }
+    }
+
+    /** Does elements from {@code start} on, and returns the first that is not mapped. */
+    private static int direct(
+            TransferringArray<?> array, AtomicOp op, long[] indices, Object data, int start, int count, int[] pes) {
+        int width = array.width;
+        Traffic kind = op == AtomicOp.LOAD ? Traffic.GET : op == AtomicOp.STORE ? Traffic.PUT : Traffic.ATOMIC;
+        VarHandle.acquireFence(); // a loop of gathers must read again each time
+        for (int i = start; i < count; i++) {
+            long address = array.direct(kind, indices[i], width, pes[i]);
+            if (address == 0) {
+                return i;
+            } else if (op == AtomicOp.LOAD) {
+                Buffers.setElement(data, i, Memory.get(width, address));
+            } else if (op == AtomicOp.STORE) {
+                Memory.set(width, address, Buffers.element(data, i));
+            } else {
+                op.apply(width, address, Buffers.element(data, i), 0);
+            }
+        }
+        return count;
+    }
+
+    /** Returns whether the batch still has room. It checks again, since another thread may write the arrays. */
+    private static boolean defer(
+            TransferringArray<?> array,
+            String operation,
+            AtomicOp op,
+            long index,
+            Object data,
+            int i,
+            int pe,
+            Batch batch) {
+        boolean plain = array.isPlainlyValid(index, pe);
+        int target = plain ? array.context.members.worldPes[pe] : target(array, operation, op, index, pe);
+        long operand = op == AtomicOp.LOAD ? 0 : Buffers.element(data, i);
+        if (plain || array.view.isAligned(target)) {
+            array.access.batched(operation, op, array.view, index, operand, target);
+            return batch.add(target, array.offset + index * array.width, operand, i);
+        } else if (op == AtomicOp.LOAD) {
+            Buffers.setElement(data, i, array.getElement(index, pe));
+        } else {
+            array.putElement(index, operand, pe);
+        }
+        return true;
+    }
+
+    private static void dispatch(TransferringArray<?> array, AtomicOp op, Object data, Batch batch) {
+        if (op == AtomicOp.LOAD) {
+            array.access.loadAll(array.view, batch);
+            for (int entry = 0; entry < batch.size(); entry++) {
+                Buffers.setElement(data, batch.tag(entry), batch.bits(entry));
+            }
+        } else {
+            array.access.updateAll(op, array.view, batch);
+        }
+        batch.clear();
+    }
+
+    private static int target(TransferringArray<?> array, String operation, AtomicOp op, long index, int pe) {
+        int target = array.target(operation, index, 1, pe, op.access());
+        if (op.access() == Protection.READ_WRITE) {
+            array.checkAligned(operation, target);
+        }
+        return target;
+    }
+
+    private Batch takeBatch() {
+        Batch kept = spare.getAndSet(null);
+        return kept == null ? new Batch(jobSize) : kept;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.jshmem.runtime.array;
+
+import dev.jshmem.btl.Buffers;
+import dev.jshmem.linux.Memory;
+
+/** Fills and copies ranges of this PE's own copy of an array. */
+final class LocalCopies {
+    private LocalCopies() {}
+
+    /** Writes the first element, then doubles what is filled, up to a size that stays in the cache. */
+    static void fill(AbstractArray<?> array, long bits) {
+        array.checkLocallyWritable("fill");
+        long address = array.touchLocal("fill", 0, array.length, true);
+        long bytes = array.bytes();
+        if (bytes > 0) {
+            Memory.set(array.width, address, bits);
+        }
+        for (long done = array.width, piece; done < bytes; done += piece) {
+            piece = Math.min(Math.min(done, 16 << 10), bytes - done);
+            Memory.copy(address, address + done, piece);
+        }
+    }
+
+    static int javaLength(AbstractArray<?> array) {
+        array.checkLive("toArray");
+        if (array.length > Integer.MAX_VALUE - 8) {
+            throw array.owner.mistakes.state(
+                    "toArray",
+                    array.type.count(array.length) + " do not fit in a Java array. Use slice() or copyTo().");
+        }
+        return (int) array.length;
+    }
+
+    static void copyIn(TransferringArray<?> array, long index, Object source, int sourceLength, int start, int count) {
+        array.checkLocallyWritable("copyFrom");
+        long from = array.arrayOffset("copyFrom", sourceLength, start, count);
+        Buffers.read(source, from, array.touchLocal("copyFrom", index, count, true), (long) count * array.width);
+    }
+
+    static void copyOut(
+            TransferringArray<?> array, long index, Object destination, int destinationLength, int start, int count) {
+        long to = array.arrayOffset("copyTo", destinationLength, start, count);
+        Buffers.write(array.touchLocal("copyTo", index, count, false), destination, to, (long) count * array.width);
+    }
+}

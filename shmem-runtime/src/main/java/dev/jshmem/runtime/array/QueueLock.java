@@ -1,0 +1,203 @@
+package dev.jshmem.runtime.array;
+
+import dev.jshmem.PeFailedException;
+import dev.jshmem.SymmetricLock;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.runtime.base.SymmetricAllocation;
+import dev.jshmem.runtime.memory.Allocations;
+import dev.jshmem.runtime.memory.MemoryObserver;
+import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.Awaited;
+import dev.jshmem.spml.Waiter;
+import dev.jshmem.tool.Blocking;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * The Mellor-Crummey and Scott queue lock, with one node per PE, so that a waiter watches only its own memory. A PE's
+ * threads queue locally for its node. The 32-bit words hold a PE's number plus one, or 0 for nobody.
+ *
+ * <pre>
+ * +0   tail      on the home PE: the last in the queue; swapped by each who joins
+ * +64  next      written by this PE's successor
+ * +72  granted   written by its predecessor; the word after it counts sleepers
+ * </pre>
+ */
+final class QueueLock implements SymmetricLock, Awaited {
+    static final long BYTES = 128;
+
+    private static final int TAIL = 0;
+    private static final int NEXT = 64;
+    private static final int GRANTED = 72;
+    private static final int WORD = Integer.BYTES;
+
+    private final PeState pe;
+    private final Allocations allocations;
+    private final MemoryObserver observer;
+    private final SymmetricAllocation memory;
+    private final Waiter waiter;
+    private final long own;
+    private final int home;
+    private final int ticket;
+    private final ReentrantLock node = new ReentrantLock(true);
+
+    /** Whether every grant is a direct store, whose writer can wake a sleeper. */
+    private final boolean wakeable;
+
+    QueueLock(Allocations allocations, SymmetricAllocation memory) {
+        this.allocations = allocations;
+        pe = allocations.gate.members.pe;
+        observer = allocations.observer;
+        this.memory = memory;
+        waiter = pe.spml.waiter();
+        own = memory.region.localAddress(memory.offset);
+        home = (int) (memory.offset / BYTES % pe.jobSize);
+        ticket = pe.number + 1;
+        boolean allDirect = true;
+        for (int other = 0; other < pe.jobSize; other++) {
+            allDirect &= grantAddress(other) != 0;
+        }
+        wakeable = allDirect;
+    }
+
+    @Override
+    public void lock() {
+        checkLive("lock");
+        if (node.isHeldByCurrentThread()) {
+            throw pe.mistakes.state(
+                    "lock", "this thread has the lock already, and it is not reentrant. Unlock it first.");
+        }
+        boolean acquired = false;
+        Blocking observed = observer.beginLockWait(memory);
+        node.lock();
+        try {
+            resetNode("lock");
+            int predecessor = (int) onTail(AtomicOp.SWAP, ticket, 0) - 1;
+            if (predecessor >= 0) {
+                store(NEXT, ticket, predecessor);
+                awaitGrant(predecessor);
+            }
+            acquired = true;
+        } finally {
+            if (!acquired) {
+                node.unlock();
+            }
+            observer.endLockWait(observed, acquired);
+        }
+        observer.locked(memory);
+    }
+
+    @Override
+    public boolean tryLock() {
+        checkLive("tryLock");
+        if (node.isHeldByCurrentThread() || node.hasQueuedThreads() || !node.tryLock()) {
+            waiter.poll();
+            return false;
+        }
+        boolean acquired = false;
+        try {
+            resetNode("tryLock");
+            acquired = onTail(AtomicOp.COMPARE_SWAP, ticket, 0) == 0;
+        } finally {
+            if (!acquired) {
+                node.unlock();
+                waiter.poll();
+            }
+        }
+        if (acquired) {
+            observer.locked(memory);
+        }
+        return acquired;
+    }
+
+    @Override
+    public void unlock() {
+        checkLive("unlock");
+        if (!node.isHeldByCurrentThread()) {
+            throw pe.mistakes.state(
+                    "unlock", "this thread does not have the lock. Only the thread that locked may unlock.");
+        }
+        try {
+            observer.unlocking(memory);
+            allocations.gate.completeDefaultContext();
+            if (Memory.getAcquire(WORD, own + NEXT) != 0 || onTail(AtomicOp.COMPARE_SWAP, 0, ticket) != ticket) {
+                int successor = awaitSuccessor();
+                store(GRANTED, 1, successor);
+                if (wakeable) {
+                    Waiter.wakeSleepers(grantAddress(successor));
+                }
+            }
+        } finally {
+            node.unlock();
+        }
+        pe.spml.throwDeferredFailure();
+    }
+
+    @Override
+    public void free() {
+        checkLive("free");
+        pe.internal.complete();
+        allocations.freeInternal(memory, Call.FREE);
+    }
+
+    @Override
+    public String describeWait(long predecessor) {
+        return predecessor < 0 ? "its successor to join the queue of a lock" : "a lock, behind PE " + predecessor;
+    }
+
+    private void awaitGrant(int predecessor) {
+        int attempt = 0;
+        while (Memory.getAcquire(WORD, own + GRANTED) == 0) {
+            attempt = waiter.idleOn(wakeable ? own + GRANTED : 0, 0, attempt, this, predecessor);
+            // A PE completes its grants before it announces its finalize.
+            if (Waiter.isLong(attempt)
+                    && pe.spml.notices().isFinalizing(predecessor)
+                    && Memory.getAcquire(WORD, own + GRANTED) == 0) {
+                waiter.done(attempt);
+                String message = "PE " + predecessor + " has finalized with a lock that PE " + pe.number
+                        + " waits for. Unlock it before close().";
+                pe.spml.notices().fail(predecessor, message);
+                throw new PeFailedException(predecessor, message);
+            }
+        }
+        waiter.done(attempt);
+    }
+
+    /** A successor that has swapped the tail may not have linked itself yet. */
+    private int awaitSuccessor() {
+        int attempt = 0;
+        long next;
+        while ((next = Memory.getAcquire(WORD, own + NEXT)) == 0) {
+            attempt = waiter.idle(attempt, this, -1);
+        }
+        waiter.done(attempt);
+        return (int) next - 1;
+    }
+
+    private void resetNode(String operation) {
+        checkLive(operation); // it may have been freed while this thread queued for the node
+        Memory.setRelease(WORD, own + NEXT, 0);
+        Memory.setRelease(WORD, own + GRANTED, 0);
+    }
+
+    private long onTail(AtomicOp op, int value, int expected) {
+        return pe.internal.fetch(op, WORD, memory.region, memory.offset + TAIL, value, expected, home);
+    }
+
+    private void store(int word, int value, int target) {
+        pe.internal.update(AtomicOp.STORE, WORD, memory.region, memory.offset + word, value, target);
+        waiter.push();
+    }
+
+    private long grantAddress(int target) {
+        return pe.spml.shortcut(memory.region, memory.offset + GRANTED, target);
+    }
+
+    private void checkLive(String operation) {
+        if (!memory.live) {
+            pe.checkOpen(operation);
+            throw pe.mistakes.state(operation, "the lock has been freed. Allocate a new one.");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.jshmem.runtime.base;
+
+import dev.jshmem.tool.Blocking;
+
+/** The kinds of collective. */
+public enum Call {
+    BARRIER("barrier"),
+    SYNC("sync"),
+    TOOL("a tool's collective"),
+    FINALIZE("close"),
+    ALLOCATE("allocate"),
+    ALLOCATE_LOCK("allocateLock"),
+    EXPOSE("expose"),
+    REALLOCATE("reallocate"),
+    FREE("free"),
+    SPLIT_STRIDED("splitStrided"),
+    SPLIT_2D("split2d"),
+    BROADCAST("broadcast"),
+    FCOLLECT("fcollect"),
+    COLLECT("collect"),
+    ALLTOALL("alltoall"),
+    ALLTOALL_STRIDED("alltoallStrided"),
+    ALLTOALLV("alltoallv"),
+    REDUCE("reduce"),
+    INCLUSIVE_SCAN("inclusiveScan"),
+    EXCLUSIVE_SCAN("exclusiveScan"),
+    CREATE_MAILBOX("createMailbox"),
+    FINISH("finish");
+
+    private final String method;
+
+    Call(String method) {
+        this.method = method;
+    }
+
+    /** The name that users know it by. */
+    public String method() {
+        return method;
+    }
+
+    /** Whether the standard has it quiet the default context first. */
+    public boolean impliesQuiet() {
+        return switch (this) {
+            case BARRIER, FINALIZE, ALLOCATE, ALLOCATE_LOCK, EXPOSE, REALLOCATE, FREE, FINISH -> true;
+            default -> false;
+        };
+    }
+
+    /** The order that the standard promises, which the checker holds programs to. The algorithms give more. */
+    public Blocking.Order order() {
+        return switch (this) {
+            case SPLIT_STRIDED, SPLIT_2D, CREATE_MAILBOX -> Blocking.Order.NONE;
+            case BROADCAST -> Blocking.Order.ROOT;
+            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Blocking.Order.PREFIX;
+            default -> Blocking.Order.ALL;
+        };
+    }
+}

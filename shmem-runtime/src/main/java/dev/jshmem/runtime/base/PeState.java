@@ -1,0 +1,50 @@
+package dev.jshmem.runtime.base;
+
+import dev.jshmem.spml.Channel;
+import dev.jshmem.spml.Spml;
+
+/** What every part of the runtime needs of its PE: its number, its SPML, and whether it has finalized. */
+public final class PeState {
+    public final int number;
+    /** The number of PEs in the job. */
+    public final int jobSize;
+
+    public final Spml spml;
+    public final Mistakes mistakes;
+    /** For the library's own traffic: collectives, mailboxes and locks. */
+    public final Channel internal;
+
+    private final boolean debugging;
+    private volatile boolean open = true;
+
+    public PeState(int number, int jobSize, Spml spml, Channel internal, boolean debugging) {
+        this.number = number;
+        this.jobSize = jobSize;
+        this.spml = spml;
+        this.internal = internal;
+        this.debugging = debugging;
+        mistakes = new Mistakes(number);
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    public void checkOpen(String operation) {
+        if (!open) {
+            throw mistakes.finalized(operation);
+        }
+    }
+
+    public void end() {
+        open = false;
+    }
+
+    public boolean isDebugging() {
+        return debugging;
+    }
+
+    public void debug(String text) {
+        System.err.println("PE " + number + ": " + text);
+    }
+}

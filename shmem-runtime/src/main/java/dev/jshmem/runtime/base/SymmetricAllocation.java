@@ -1,0 +1,57 @@
+package dev.jshmem.runtime.base;
+
+import dev.jshmem.spml.Region;
+import dev.jshmem.tool.Block;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A block of symmetric memory, and the lifetime that all its views and segments share. */
+public final class SymmetricAllocation {
+    public final Region region;
+    public final long offset;
+    public final long bytes;
+    public final long alignment;
+
+    /** Whether this PE exposed it from a read-only segment. */
+    public final boolean readOnly;
+
+    /** Plain, so that checking it costs next to nothing. A call that races with a free finds the heap still mapped. */
+    public boolean live = true;
+
+    /** Its position in the list of live allocations, which makes removing it quick. */
+    public int index;
+
+    /** What tools know it as. Null unless one runs, and for their own memory. */
+    public @Nullable Block block;
+
+    /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
+    private @Nullable Arena segments;
+
+    public SymmetricAllocation(Region region, long offset, long bytes, long alignment, boolean readOnly) {
+        this.readOnly = readOnly;
+        this.region = region;
+        this.offset = offset;
+        this.bytes = bytes;
+        this.alignment = alignment;
+    }
+
+    @SuppressWarnings({"restricted", "MustBeClosedChecker"}) // end() closes it
+    public synchronized MemorySegment segment(long address, long byteSize) {
+        if (segments == null) {
+            segments = Arena.ofShared();
+        }
+        return MemorySegment.ofAddress(address).reinterpret(byteSize, segments, null);
+    }
+
+    public void end() {
+        live = false;
+        if (segments != null) {
+            try {
+                segments.close();
+            } catch (IllegalStateException inUse) {
+                // Another thread holds a segment in an I/O call, and so races with this free. It cannot be stopped.
+            }
+        }
+    }
+}

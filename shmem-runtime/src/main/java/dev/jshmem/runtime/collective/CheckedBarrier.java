@@ -1,0 +1,189 @@
+package dev.jshmem.runtime.collective;
+
+import dev.jshmem.Reduction;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.element.Accumulator;
+import dev.jshmem.spml.Waiter;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The barrier with which every collective starts. It also compares the members' signatures and reduces a little data.
+ * One pass through it is a <i>meeting</i>. Its pattern of messages is the same for every kind of call, so members that
+ * disagree still meet, and find out.
+ *
+ * <pre>
+ * slot:  +0 stamp, the meeting's number, written last with release   +8 what   +16 count   +24 where   +32 data
+ * </pre>
+ *
+ * <p>Nobody leaves a meeting before all have entered it, so nobody is two meetings ahead, and two slots per step are
+ * enough.
+ *
+ * <p>When PEs outnumber cores, each step would wait for a context switch. A group then uses one counter instead: each
+ * member fills its slot in the leader's block and counts itself in, and the last one combines and wakes the others. In
+ * the result slot, the stamp is the 32-bit word that they sleep on.
+ */
+final class CheckedBarrier {
+    static final int HALF_LINE = 32;
+
+    private static final int SIGNATURE = 8;
+    private static final int DATA = BlockLayout.SLOT_HEADER_BYTES;
+
+    private final TeamChannel team;
+    private final HostGroups groups;
+    private final BlockLayout layout;
+    private final BarrierSchedule.Step[] steps;
+
+    /** The leader's block if this group uses the central counter, or 0. */
+    private final long center;
+
+    private final int rankInGroup;
+
+    CheckedBarrier(TeamChannel team) {
+        this.team = team;
+        groups = team.groups;
+        layout = team.layout;
+        boolean central = groups.local.length > 1 && team.spml.roster().isCrowded();
+        center = central ? team.shortcut(groups.local[0], 0) : 0;
+        steps = BarrierSchedule.of(team, central);
+        rankInGroup = Arrays.binarySearch(groups.local, team.me);
+    }
+
+    void meet() {
+        meet(null, Reduction.OR);
+    }
+
+    /** Meets, and leaves in {@code data} the combination of every member's. */
+    void meet(@Nullable Accumulator data, Reduction op) {
+        long stamp = ++team.sequence;
+        if (center == 0) {
+            exchange(stamp, data, op);
+        } else {
+            meetAtCounter(stamp, data, op);
+        }
+    }
+
+    private void exchange(long stamp, @Nullable Accumulator data, Reduction op) {
+        long turn = (stamp & 1) * layout.slotBytes;
+        for (BarrierSchedule.Step step : steps) {
+            long slot = step.address() + turn;
+            if (step.action() == BarrierSchedule.Action.TRADE) {
+                trade(step, stamp, turn, data, op);
+            } else if (step.action() != BarrierSchedule.Action.SEND) {
+                team.awaitAtLeast(slot, stamp);
+                read(slot, step.peer(), data, step.action() == BarrierSchedule.Action.FOLD ? op : null);
+            } else if (step.address() != 0) {
+                write(slot, data);
+                Memory.setLongRelease(slot, stamp);
+            } else {
+                long outbox = team.own + layout.scratch();
+                write(outbox, data);
+                team.sendSlot(step.peer(), step.slot() + turn, outbox, DATA + (data == null ? 0 : data.bytes()), stamp);
+            }
+        }
+    }
+
+    /**
+     * Two members write to one cache line, so that writing one's own word also fetches the other's. That halves the
+     * transfers between cores. Each has a word of stamp and signature hash, and a word of data, for each of two turns.
+     */
+    private void trade(BarrierSchedule.Step step, long stamp, long turn, @Nullable Accumulator data, Reduction op) {
+        long mine = step.line() + (stamp & 1) * 2 * Long.BYTES;
+        long theirs = mine ^ HALF_LINE;
+        boolean inLine = data == null || data.bytes() <= Long.BYTES;
+        if (data != null) {
+            data.store(inLine ? mine + Long.BYTES : step.address() + turn + DATA);
+        }
+        long word = stamp << 32 | team.signature.digest() >>> 32;
+        Memory.setLongRelease(mine, word);
+        int attempt = 0;
+        long seen = Memory.getLongAcquire(theirs);
+        while ((seen ^ word) >>> 32 != 0) {
+            attempt = team.checkWait(team.waiter.idle(attempt, team, 0));
+            seen = Memory.getLongAcquire(theirs);
+        }
+        team.waiter.done(attempt);
+        if (seen != word) {
+            throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
+        }
+        if (data != null) {
+            data.fold(op, inLine ? theirs + Long.BYTES : team.own + step.slot() + turn + DATA);
+        }
+    }
+
+    private void meetAtCounter(long stamp, @Nullable Accumulator data, Reduction op) {
+        int[] local = groups.local;
+        long result = center + BlockLayout.RESULT_SLOT;
+        long arrival = center + layout.arrivalSlot(rankInGroup);
+        write(arrival, data);
+        Memory.setLongRelease(arrival, stamp);
+        boolean last = Memory.getAndAdd(Long.BYTES, center + BlockLayout.ARRIVALS, 1) + 1 == stamp * local.length;
+        // With other groups to talk to, it must be the leader, so that only leaders need connections.
+        if (groups.isSingle() ? !last : rankInGroup != 0) {
+            awaitResult(result, stamp);
+            if (data != null) {
+                data.load(result + DATA, data.bytes());
+            }
+            return;
+        }
+        team.awaitAtLeast(center + BlockLayout.ARRIVALS, stamp * local.length);
+        for (int rank = 0; rank < local.length; rank++) {
+            read(center + layout.arrivalSlot(rank), local[rank], data, rank == 0 ? null : op);
+        }
+        exchange(stamp, data, op);
+        if (data != null) {
+            data.store(result + DATA);
+        }
+        Memory.setRelease(Integer.BYTES, result, stamp);
+        Waiter.wakeSleepers(result);
+    }
+
+    private void awaitResult(long word, long stamp) {
+        int attempt = 0;
+        boolean compared = false;
+        for (int seen; (seen = (int) Memory.getAcquire(Integer.BYTES, word)) != (int) stamp; ) {
+            attempt = team.checkWait(team.waiter.idleOn(word, seen, attempt, team, 0));
+            if (Waiter.isLong(attempt) && !compared) {
+                compared = true;
+                compareWithEarlierArrivals(word, stamp, attempt);
+            }
+        }
+        team.waiter.done(attempt);
+    }
+
+    /** The last member, who would compare all signatures, may never come. Later ones make this check themselves. */
+    private void compareWithEarlierArrivals(long resultWord, long stamp, int attempt) {
+        for (int rank = 0; rank < groups.local.length; rank++) {
+            long slot = center + layout.arrivalSlot(rank);
+            if (Memory.getLongAcquire(slot) != stamp) {
+                continue;
+            }
+            Signature theirs = Signature.at(slot + SIGNATURE);
+            boolean differs = team.signature.differs(theirs.what, theirs.count, theirs.where);
+            // Once the result is out, the slot may hold the member's next call.
+            if (differs && (int) Memory.getAcquire(Integer.BYTES, resultWord) != (int) stamp) {
+                team.waiter.done(attempt);
+                throw team.mismatch(groups.local[rank], theirs);
+            }
+        }
+    }
+
+    private void write(long slot, @Nullable Accumulator data) {
+        team.signature.writeTo(slot + SIGNATURE);
+        if (data != null) {
+            data.store(slot + DATA);
+        }
+    }
+
+    /** Checks a member's signature, then combines its data with {@code op}, or with none takes it as it is. */
+    private void read(long slot, int member, @Nullable Accumulator data, @Nullable Reduction op) {
+        if (team.signature.differsFrom(slot + SIGNATURE)) {
+            throw team.mismatch(member, Signature.at(slot + SIGNATURE));
+        }
+        if (data != null && op != null) {
+            data.fold(op, slot + DATA);
+        } else if (data != null) {
+            data.load(slot + DATA, data.bytes());
+        }
+    }
+}

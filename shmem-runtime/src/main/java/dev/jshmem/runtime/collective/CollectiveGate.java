@@ -1,0 +1,101 @@
+package dev.jshmem.runtime.collective;
+
+import dev.jshmem.runtime.access.View;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
+import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.spml.Channel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way into a team's collectives. It admits one thread at a time, signs the call, and tells the team's observer.
+ *
+ * {@snippet :
+ * Collectives collectives = gate.enter(call, what, count, where);
+ * try {
+ *     // the algorithm
+ * } finally {
+ *     gate.exit();
+ * }
+ * }
+ */
+public final class CollectiveGate {
+    public final Members members;
+    public final TeamObserver observer;
+
+    private final PeState pe;
+    private final Collectives collectives;
+    private final Channel defaultChannel;
+    /** Plain, so that catching two threads in one team's collectives costs nothing, and nearly always works. */
+    private boolean busy;
+
+    /** {@code defaultChannel} is the one that barriers and allocations complete. */
+    public CollectiveGate(Members members, Collectives collectives, Channel defaultChannel, TeamObserver observer) {
+        this.members = members;
+        this.collectives = collectives;
+        this.defaultChannel = defaultChannel;
+        this.observer = observer;
+        pe = members.pe;
+    }
+
+    /** Starts a collective that has no arguments to compare. */
+    public Collectives enter(Call call) {
+        return enter(call, Signature.what(call), 0, 0, null);
+    }
+
+    /** Starts a collective with this {@link Signature}. {@link #exit()} must follow. */
+    public Collectives enter(Call call, long what, long count, long where) {
+        return enter(call, what, count, where, null);
+    }
+
+    /** The same, for one whose {@code source} the standard wants to be the same array on all members. */
+    public Collectives enter(Call call, long what, long count, long where, @Nullable View source) {
+        members.checkOpen(call.method());
+        pe.spml.health().check();
+        if (busy) {
+            throw pe.mistakes.state(
+                    call.method(),
+                    "another thread is in a collective on " + members
+                            + ". Let one thread at a time call them, or give each thread its own team.");
+        }
+        busy = true;
+        collectives.sign(what, count, where);
+        observer.entered(call, what, count, where, source);
+        return collectives;
+    }
+
+    public void exit() {
+        busy = false;
+        observer.exited();
+    }
+
+    public boolean isBusy() {
+        return busy;
+    }
+
+    /** A collective that is only a meeting. */
+    public void meet(Call call) {
+        Collectives entered = enter(call);
+        try {
+            entered.meet();
+        } finally {
+            exit();
+        }
+    }
+
+    /** Completes the default context, then meets. */
+    public void barrier(Call call) {
+        Collectives entered = enter(call);
+        try {
+            completeDefaultContext();
+            entered.meet();
+        } finally {
+            exit();
+        }
+        pe.spml.throwDeferredFailure();
+    }
+
+    public void completeDefaultContext() {
+        defaultChannel.complete();
+    }
+}

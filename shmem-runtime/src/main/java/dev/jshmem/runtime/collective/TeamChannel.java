@@ -1,0 +1,335 @@
+package dev.jshmem.runtime.collective;
+
+import dev.jshmem.CollectiveMismatchException;
+import dev.jshmem.PeFailedException;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
+import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.Awaited;
+import dev.jshmem.spml.Channel;
+import dev.jshmem.spml.Completion;
+import dev.jshmem.spml.Region;
+import dev.jshmem.spml.Spml;
+import dev.jshmem.spml.Waiter;
+
+/**
+ * What the algorithms of one team have in common: the call in progress, and transfers, signals and waits between
+ * members. Everything goes through the SPML, so it works whether or not a member is mapped.
+ *
+ * <p>Every collective starts with a {@link CheckedBarrier} of all members and awaits every signal that it is sent. So no
+ * signal of one collective meets another's, and the counters never need resetting.
+ */
+public final class TeamChannel implements Awaited {
+    /** Signal: data has been put here. */
+    static final int ARRIVED = 0;
+
+    /** Signal: the sender's data may be read. */
+    static final int READY = 1;
+
+    /** Signal: the sender has finished reading. */
+    static final int DONE = 2;
+
+    /** Signal: a leader beyond the power of two has data to fold in, or gets the result. */
+    static final int EXTRA = 3;
+
+    /** The first of the signals for the rounds of an algorithm. */
+    static final int ROUND = 4;
+
+    private static final int SIGNALS = ROUND + Integer.SIZE + 1;
+
+    private static final int ATTEMPTS_PER_LOOK = 8;
+
+    final HostGroups groups;
+    public final BlockLayout layout;
+    final Spml spml;
+    public final Channel channel;
+    public final Waiter waiter;
+    public final int me;
+    public final int size;
+
+    /** This member's block. */
+    public final long own;
+
+    /** The stage, as an operand. */
+    final Operand stage = new Stage();
+
+    /** Of the call in progress. */
+    final Signature signature = new Signature();
+
+    /** How many meetings this member has entered. */
+    long sequence;
+
+    private final Members members;
+    private final int[] worldPes;
+    private final Region control;
+    private final long[] blocks;
+    private final long[] awaited = new long[SIGNALS];
+    private long checkedSequence;
+    private long checkedDepartures;
+    private long closers;
+    private int longAttempts;
+
+    TeamChannel(Members members, HostGroups groups, long[] blocks) {
+        this.members = members;
+        this.groups = groups;
+        this.blocks = blocks;
+        layout = new BlockLayout(groups);
+        spml = members.pe.spml;
+        channel = members.pe.internal;
+        waiter = spml.waiter();
+        control = spml.controlRegion();
+        worldPes = members.worldPes;
+        me = members.me;
+        size = blocks.length;
+        own = control.localAddress(blocks[me]);
+    }
+
+    /** The address of a place in a member's block, or 0 if it is not mapped. */
+    long shortcut(int member, long place) {
+        return spml.shortcut(control, blocks[member] + place, worldPes[member]);
+    }
+
+    /** The address of a mappable operand on a member of this group. */
+    long shortcut(int member, Operand operand, long at) {
+        return member == me
+                ? operand.bufferOffset() + at
+                : spml.shortcut(operand.region(), operand.offsetOn(member) + at, worldPes[member]);
+    }
+
+    /** Writes a slot of a member that is not mapped: all but the first word, and then that. */
+    public void sendSlot(int member, long slot, long from, int bytes, long stamp) {
+        long offset = blocks[member] + slot;
+        channel.putSignal(
+                control,
+                offset + Long.BYTES,
+                Memory.ALL,
+                from + Long.BYTES,
+                bytes - Long.BYTES,
+                control,
+                offset,
+                AtomicOp.STORE,
+                stamp,
+                worldPes[member],
+                Completion.BLOCKING);
+    }
+
+    void put(int member, Operand destination, long at, long from, long bytes) {
+        channel.put(
+                destination.region(),
+                destination.offsetOn(member) + at,
+                Memory.ALL,
+                from,
+                bytes,
+                worldPes[member],
+                Completion.BLOCKING);
+    }
+
+    void putSignal(int member, Operand destination, long at, long from, long bytes, int signal) {
+        channel.putSignal(
+                destination.region(),
+                destination.offsetOn(member) + at,
+                Memory.ALL,
+                from,
+                bytes,
+                control,
+                counter(member, signal),
+                AtomicOp.ADD,
+                1,
+                worldPes[member],
+                Completion.BLOCKING);
+    }
+
+    void get(int member, Operand source, long at, long to, long bytes) {
+        channel.get(
+                source.region(),
+                source.offsetOn(member) + at,
+                Memory.ALL,
+                to,
+                bytes,
+                worldPes[member],
+                Completion.BLOCKING);
+    }
+
+    /** Puts words to a place in a member's block, and then adds one to another place there. */
+    public void putWords(int member, long place, long[] words, int length, long signalPlace) {
+        channel.putSignal(
+                control,
+                blocks[member] + place,
+                words,
+                0,
+                (long) length * Long.BYTES,
+                control,
+                blocks[member] + signalPlace,
+                AtomicOp.ADD,
+                1,
+                worldPes[member],
+                Completion.BLOCKING);
+    }
+
+    public void add(int member, long place) {
+        channel.update(AtomicOp.ADD, Long.BYTES, control, blocks[member] + place, 1, worldPes[member]);
+    }
+
+    void signal(int member, int signal) {
+        add(member, BlockLayout.COUNTERS + (long) signal * Long.BYTES);
+        waiter.push();
+    }
+
+    /** Returns when every member's earlier puts to this one have arrived. All members call it. */
+    void signalAllAndAwaitAll() {
+        channel.fence();
+        for (int member = 0; member < size; member++) {
+            signal(member, ARRIVED);
+        }
+        await(ARRIVED, size);
+    }
+
+    /** Waits for this many more of a signal. */
+    void await(int signal, int times) {
+        awaited[signal] += times;
+        awaitAtLeast(own + BlockLayout.COUNTERS + (long) signal * Long.BYTES, awaited[signal]);
+    }
+
+    public void awaitAtLeast(long address, long value) {
+        int attempt = 0;
+        while (Memory.getLongAcquire(address) < value) {
+            attempt = checkWait(waiter.idle(attempt, this, 0));
+        }
+        waiter.done(attempt);
+    }
+
+    long fetch(AtomicOp op, int member, long place, long operand) {
+        return channel.fetch(op, Long.BYTES, control, blocks[member] + place, operand, 0, worldPes[member]);
+    }
+
+    public void store(int member, long place, long value) {
+        channel.update(AtomicOp.STORE, Long.BYTES, control, blocks[member] + place, value, worldPes[member]);
+    }
+
+    /** Copies a group member's data to the same operand on the other members, who all make this call. */
+    void spread(int owner, Operand data, long bytes) {
+        if (me != owner) {
+            await(READY, 1);
+            Memory.copy(shortcut(owner, data, 0), data.bufferOffset(), bytes);
+            signal(owner, DONE);
+            return;
+        }
+        for (int member : groups.local) {
+            if (member != me) {
+                signal(member, READY);
+            }
+        }
+        await(DONE, groups.local.length - 1);
+    }
+
+    /** Called with each attempt of a wait. In a long one, it fails the job if a member has left without this call. */
+    int checkWait(int attempt) {
+        return checkWait(attempt, sequence);
+    }
+
+    /** The same, for a wait that comes before {@code next}, which all members must therefore still enter. */
+    public int checkWaitBefore(Call next, int attempt) {
+        signature.what = Signature.what(next);
+        return checkWait(attempt, sequence + 1);
+    }
+
+    private int checkWait(int attempt, long meeting) {
+        if (Waiter.isLong(attempt)) {
+            try {
+                checkForDeserters(meeting);
+            } catch (RuntimeException e) {
+                waiter.done(attempt);
+                throw e;
+            }
+        }
+        return attempt;
+    }
+
+    /** Ends the job because a member's signature is not this one's. */
+    RuntimeException mismatch(int member, Signature theirs) {
+        if (theirs.call() == Call.FINALIZE) {
+            return deserted(member, "finalized", me, signature);
+        }
+        if (signature.call() == Call.FINALIZE) {
+            return deserted(me, "finalized", member, theirs);
+        }
+        String message = "PE " + worldPes[me] + " called " + signature + " on " + members + ", but PE "
+                + worldPes[member] + " called " + theirs
+                + (signature.what == theirs.what && signature.count == theirs.count
+                        ? " with other arrays, slices or arguments"
+                        : "")
+                + ". All members must call a team's collectives in the same order, with the same arguments.";
+        spml.notices().fail(worldPes[me], message);
+        return new CollectiveMismatchException(message);
+    }
+
+    @Override
+    public String describeWait(long detail) {
+        return "the other members of " + members + " in " + signature;
+    }
+
+    private void checkForDeserters(long meeting) {
+        if (members.closable && longAttempts++ % ATTEMPTS_PER_LOOK == 0) {
+            closers = fetch(AtomicOp.LOAD, 0, BlockLayout.CLOSERS, 0);
+        }
+        long departures = closers + spml.notices().finalizingCount();
+        if (checkedSequence == meeting && checkedDepartures == departures) {
+            return;
+        }
+        checkedSequence = meeting;
+        checkedDepartures = departures;
+        if (signature.call() == Call.FINALIZE) {
+            spml.notices().announceFinalizing();
+            return;
+        }
+        for (int member = 0; member < size && departures > 0; member++) {
+            boolean finalizing = spml.notices().isFinalizing(worldPes[member]);
+            long entered = finalizing || closers > 0 ? fetch(AtomicOp.LOAD, member, BlockLayout.ENTERED, 0) - 1 : -1;
+            if (entered >= 0 && entered < meeting) {
+                throw deserted(member, finalizing ? "finalized" : "closed the team", me, signature);
+            }
+        }
+    }
+
+    private PeFailedException deserted(int deserter, String how, int caller, Signature call) {
+        int pe = worldPes[deserter];
+        String message = "PE " + pe + " has " + how + ", but PE " + worldPes[caller] + " needs it in "
+                + call + " on " + members
+                + ". Every member must call each collective; look for an early return or an exception on PE " + pe
+                + ".";
+        spml.notices().fail(pe, message);
+        return new PeFailedException(pe, message);
+    }
+
+    private long counter(int member, int signal) {
+        return blocks[member] + BlockLayout.COUNTERS + (long) signal * Long.BYTES;
+    }
+
+    private final class Stage implements Operand {
+        @Override
+        public Object buffer() {
+            return Memory.ALL;
+        }
+
+        @Override
+        public long bufferOffset() {
+            return own + layout.stage();
+        }
+
+        @Override
+        public boolean isMappable() {
+            return true;
+        }
+
+        @Override
+        public Region region() {
+            return control;
+        }
+
+        @Override
+        public long offsetOn(int member) {
+            return blocks[member] + layout.stage();
+        }
+    }
+}

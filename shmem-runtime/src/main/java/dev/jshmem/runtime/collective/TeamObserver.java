@@ -1,0 +1,30 @@
+package dev.jshmem.runtime.collective;
+
+import dev.jshmem.runtime.access.View;
+import dev.jshmem.runtime.base.Call;
+import org.jspecify.annotations.Nullable;
+
+/** Hears of one team's collectives and mailbox traffic on behalf of the tools. A team gets its observer when it is made. */
+public interface TeamObserver {
+    /** For a job without tools, and for the tools' own collectives. */
+    TeamObserver NONE = new TeamObserver() {};
+
+    /** A collective has started. The arguments are those of {@link CollectiveGate#enter}. */
+    default void entered(Call call, long what, long count, long where, @Nullable View source) {}
+
+    default void exited() {}
+
+    /** One member gets this much of this PE's data. */
+    default void delivered(int member, long bytes) {}
+
+    /** Every member does. */
+    default void deliveredToEach(long bytes) {}
+
+    /** The collective has read, or written, {@code count} elements of this PE's copy of an argument. */
+    default void touched(Call call, View array, long count, long stride, boolean write) {}
+
+    /** For one call of a mailbox that may have to wait. */
+    default IdleReport idleReport(String operation) {
+        return IdleReport.NONE;
+    }
+}

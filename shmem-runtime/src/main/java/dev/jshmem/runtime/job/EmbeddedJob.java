@@ -1,0 +1,142 @@
+package dev.jshmem.runtime.job;
+
+import dev.jshmem.JobFailedException;
+import dev.jshmem.Program;
+import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.EmbeddedGroup;
+import dev.jshmem.bootstrap.WaitReport;
+import dev.jshmem.linux.Machine;
+import dev.jshmem.linux.Threads;
+import dev.jshmem.mca.Parameter;
+import dev.jshmem.mca.Parameters;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose PEs are threads of this JVM. */
+final class EmbeddedJob {
+    private static final int MAX_PES = 4096;
+
+    /** How long a failed job waits for PEs that compute. */
+    private static final long GRACE_NANOS = 2_000_000_000L;
+
+    private static final long CHECK_NANOS = 50_000_000;
+
+    private record Membership(EmbeddedJob job, int pe) {}
+
+    /** Threads that a PE starts belong to it. */
+    private static final ThreadLocal<@Nullable Membership> MEMBERSHIP = new InheritableThreadLocal<>();
+
+    private final Program program;
+    private final EmbeddedGroup group;
+    private final Lifecycle[] lifecycles;
+    private final AtomicInteger running;
+    private final Thread caller = Thread.currentThread();
+    private final long reportSeconds;
+    private final long limitSeconds;
+    private final long startNanos = System.nanoTime();
+    private boolean wasStalled;
+    private volatile boolean over;
+
+    EmbeddedJob(int pes, Map<String, String> parameters, Program program) {
+        if (pes < 1 || pes > MAX_PES) {
+            throw new IllegalArgumentException("Shmem.run: an embedded job has 1 to " + MAX_PES + " PEs, not " + pes);
+        }
+        Map<String, String> overrides = Map.copyOf(parameters);
+        Parameters resolved = Parameters.resolve(overrides); // a bad one is the caller's mistake, not the job's failure
+        reportSeconds = resolved.number(Parameter.WAIT_REPORT_SECONDS);
+        limitSeconds = resolved.number(Parameter.JOB_TIMEOUT);
+        this.program = program;
+        group = new EmbeddedGroup(pes);
+        lifecycles = new Lifecycle[pes];
+        for (int pe = 0; pe < pes; pe++) {
+            lifecycles[pe] = new Lifecycle(group.member(pe), overrides);
+        }
+        running = new AtomicInteger(pes);
+    }
+
+    static Optional<Lifecycle> lifecycleOfThisThread() {
+        Membership membership = MEMBERSHIP.get();
+        return membership == null || membership.job.over
+                ? Optional.empty()
+                : Optional.of(membership.job.lifecycles[membership.pe]);
+    }
+
+    void run() {
+        for (int pe = 0; pe < lifecycles.length; pe++) {
+            start(pe);
+        }
+        while (!over && !group.hasEnded()) {
+            watch();
+            Threads.nap(CHECK_NANOS);
+        }
+        for (long deadline = System.nanoTime() + GRACE_NANOS; !over && System.nanoTime() - deadline < 0; ) {
+            Threads.nap(CHECK_NANOS);
+        }
+        Optional<JobFailedException> failure = group.failure();
+        if (failure.isPresent()) {
+            throw failure.get();
+        }
+    }
+
+    /** Reports long waits and keeps the time limit, as oshrun does for processes. */
+    private void watch() {
+        if (limitSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) >= limitSeconds) {
+            group.end(0, new ShmemException(WaitReport.timeoutHeading(limitSeconds) + whoWaits()));
+            return;
+        }
+        boolean stalled = reportSeconds > 0;
+        for (int pe = 0; stalled && pe < lifecycles.length; pe++) {
+            stalled = lifecycles[pe].activity().waitedMillis() / 1000 >= reportSeconds;
+        }
+        if (stalled && !wasStalled) {
+            System.err.println("JShmem: " + WaitReport.stallHeading(reportSeconds) + whoWaits());
+        }
+        wasStalled = stalled;
+    }
+
+    private String whoWaits() {
+        WaitReport report = new WaitReport();
+        for (int pe = 0; pe < lifecycles.length; pe++) {
+            report.add(pe, lifecycles[pe].activity().describe());
+        }
+        return report.lines(Machine.hostName());
+    }
+
+    private void start(int pe) {
+        try {
+            Thread.ofPlatform().name("PE " + pe).daemon().start(() -> runPe(pe));
+        } catch (OutOfMemoryError noThread) {
+            group.end(pe, noThread);
+            ended(pe);
+        }
+    }
+
+    private void runPe(int pe) {
+        MEMBERSHIP.set(new Membership(this, pe));
+        try {
+            lifecycles[pe].run(program);
+        } catch (RuntimeException unwinding) {
+            group.end(pe, unwinding);
+        } finally {
+            ended(pe);
+        }
+    }
+
+    private void ended(int pe) {
+        group.returned(pe);
+        if (running.decrementAndGet() == 0) {
+            try {
+                for (Lifecycle lifecycle : lifecycles) {
+                    lifecycle.dispose();
+                }
+            } finally {
+                over = true;
+                LockSupport.unpark(caller);
+            }
+        }
+    }
+}

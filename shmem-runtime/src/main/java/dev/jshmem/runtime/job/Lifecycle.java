@@ -1,0 +1,186 @@
+package dev.jshmem.runtime.job;
+
+import dev.jshmem.PeFailedException;
+import dev.jshmem.Program;
+import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.Activity;
+import dev.jshmem.bootstrap.Bootstrap;
+import dev.jshmem.bootstrap.Bootstraps;
+import dev.jshmem.mca.Parameters;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The nesting of init and close in one PE: a process, or a thread of an embedded job. */
+final class Lifecycle {
+    private final @Nullable Bootstrap embedded;
+    private final Map<String, String> overrides;
+    private final ReentrantLock lock = new ReentrantLock();
+    private volatile @Nullable Pe current;
+    private @Nullable Bootstrap bootstrap;
+    private final PeActivity activity = new PeActivity();
+    private @Nullable StallWatch stallWatch;
+    private int depth;
+
+    /** An embedded PE whose job failed. Its memory stays until its peers, who share the mapping, have stopped. */
+    private volatile @Nullable Pe abandoned;
+
+    Lifecycle(@Nullable Bootstrap embedded, Map<String, String> overrides) {
+        this.embedded = embedded;
+        this.overrides = overrides;
+    }
+
+    boolean isInitialized() {
+        return current != null;
+    }
+
+    Activity activity() {
+        return activity;
+    }
+
+    boolean wasInitializedBy(Thread thread) {
+        return thread.equals(activity.initializer());
+    }
+
+    Pe init() {
+        lock.lock();
+        try {
+            Pe pe = current;
+            if (pe == null) {
+                try {
+                    pe = join();
+                    current = pe;
+                } finally {
+                    runOn(pe);
+                }
+            }
+            depth++;
+            return pe;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Pe join() {
+        activity.enterInit();
+        Bootstrap joined = embedded != null ? embedded : Bootstraps.join();
+        bootstrap = joined;
+        if (embedded == null && Bootstraps.hasLauncher()) {
+            UncaughtFailures.reportTo(joined, this);
+        }
+        Parameters parameters = parameters(joined);
+        if (embedded == null && !joined.reportThroughLauncher(activity)) {
+            stallWatch = new StallWatch(joined, activity, parameters);
+            stallWatch.start();
+        }
+        return new Pe(this, joined, parameters, embedded != null);
+    }
+
+    private void runOn(@Nullable Pe pe) {
+        activity.runOn(pe == null ? null : pe.spml);
+        StallWatch watch = stallWatch;
+        if (pe == null && watch != null) {
+            watch.finish();
+            stallWatch = null;
+        }
+    }
+
+    void run(Program program) {
+        boolean outermost = !isInitialized();
+        try {
+            Pe pe = init();
+            program.run(pe);
+            pe.close();
+            for (Pe open; outermost && (open = current) != null; ) { // inits that the program left open
+                open.close();
+            }
+        } catch (Throwable failure) {
+            Bootstrap joined = bootstrap;
+            if (joined == null) {
+                throw failure instanceof RuntimeException unchecked
+                        ? unchecked
+                        : new ShmemException(failure.toString(), failure);
+            }
+            try {
+                joined.failJob(failure);
+            } finally {
+                abandon();
+            }
+        }
+    }
+
+    void close(Pe pe) {
+        lock.lock();
+        try {
+            if (pe.equals(current)) {
+                closeWatched(pe);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void closeWatched(Pe pe) {
+        Closing closing = new Closing(pe);
+        activity.closing(pe.spml, closing);
+        try {
+            closeOnce(pe);
+        } catch (PeFailedException consequence) {
+            // From a finally block, this would take the place of the exception that is the cause.
+            if (consequence.pe() != pe.number || !closing.holdsUpFatalException()) {
+                throw consequence;
+            }
+        } finally {
+            activity.closing(pe.spml, null);
+        }
+    }
+
+    private void closeOnce(Pe pe) {
+        if (--depth > 0) {
+            pe.barrierAll();
+            return;
+        }
+        RuntimeException verdict;
+        try {
+            verdict = pe.finish();
+            current = null;
+        } finally {
+            abandon();
+        }
+        pe.spml.throwDeferredFailure();
+        if (verdict != null) {
+            throw verdict;
+        }
+    }
+
+    /** Frees what a failed embedded PE has left. */
+    void dispose() {
+        abandon();
+        Pe pe = abandoned;
+        abandoned = null;
+        if (pe != null) {
+            pe.release();
+        }
+    }
+
+    /** Ends a PE that could not finalize, if there is one. With peers, it goes on passing the news to them. */
+    private void abandon() {
+        Pe pe = current;
+        current = null;
+        runOn(null);
+        depth = 0;
+        if (pe != null && pe.nPes() == 1) {
+            pe.release();
+        } else if (pe != null) {
+            abandoned = pe;
+        }
+    }
+
+    private Parameters parameters(Bootstrap joined) {
+        try {
+            return Parameters.resolve(overrides);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("PE " + joined.pe() + ": init: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.jshmem.runtime.mailbox;
+
+import dev.jshmem.Mailbox;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.collective.TeamChannel;
+
+/**
+ * One member's end of a mailbox's rings. Each pair of members has a ring of packets at the receiver, which the sender
+ * fills as far as its credits allow. Nothing here waits for a member. One thread at a time.
+ *
+ * <p>It lies behind the team's own part of each member's block:
+ *
+ * <pre>
+ * +0    how often members have begun to stall; they add to it
+ * +8    how often they have resumed
+ * +64   the slots of the {@link Termination}
+ * +256  for each member, the packets that have arrived from it
+ *       for each member, the credits that it has given
+ *       for each member, its ring. A packet is its length in words, this one included, and then its messages
+ * </pre>
+ */
+public final class PacketRings {
+    private static final int STALLS = 0;
+    private static final int RESUMES = 8;
+    private static final int TERMINATION = 64;
+    private static final int ARRIVED = 256;
+
+    private static final int RING_PACKETS = 8;
+    private static final int PACKETS_PER_CREDIT = RING_PACKETS / 2;
+
+    /** Packets shrink as the team grows, so that a member's rings stay within this. */
+    private static final int RINGS_BUDGET_BYTES = 4 << 20;
+
+    private static final int MIN_PACKET_WORDS = 16;
+    private static final int MAX_PACKET_WORDS = 1024;
+    private static final int LINE_BYTES = 64;
+
+    private final TeamChannel team;
+    private final Termination termination;
+    private final int packetWords;
+    private final long base;
+    private final long credits;
+    private final long firstRing;
+
+    // Packets, for each member.
+    private final long[] shipped;
+    private final long[] consumed;
+
+    /** The messages shipped to each member since {@link #takeMessagesTo} was last called. */
+    private final long[] messages;
+
+    /** The messages already handled in a member's next packet, which a handler's exception leaves behind. */
+    private final int[] handled;
+
+    // Packets and notices of stalls, for all members together.
+    private long sent;
+    private long received;
+
+    PacketRings(TeamChannel team) {
+        this.team = team;
+        packetWords = packetWords(team.size);
+        base = Memory.alignUp(team.layout.blockBytes(), LINE_BYTES);
+        credits = base + ARRIVED + tableBytes(team.size);
+        firstRing = credits + tableBytes(team.size);
+        termination = new Termination(team, base + TERMINATION);
+        shipped = new long[team.size];
+        consumed = new long[team.size];
+        messages = new long[team.size];
+        handled = new int[team.size];
+    }
+
+    /** What it adds to the block of a team of this size. */
+    public static long bytes(int members) {
+        long ringBytes = (long) RING_PACKETS * packetWords(members) * Long.BYTES;
+        return LINE_BYTES + ARRIVED + 2 * tableBytes(members) + members * ringBytes;
+    }
+
+    int packetWords() {
+        return packetWords;
+    }
+
+    /** Sends a packet, unless the member's ring is full. */
+    boolean ship(int member, long[] packet) {
+        if (shipped[member] - creditsFrom(member) * PACKETS_PER_CREDIT >= RING_PACKETS) {
+            return false;
+        }
+        team.channel.fence(); // a later packet's signal must not pass for an earlier one's
+        long arrived = base + ARRIVED + (long) team.me * Long.BYTES;
+        team.putWords(member, slot(team.me, shipped[member]++), packet, (int) packet[0], arrived);
+        messages[member] += packet[0] - 1;
+        sent++;
+        return true;
+    }
+
+    /** For tools. */
+    long takeMessagesTo(int member) {
+        long count = messages[member];
+        messages[member] = 0;
+        return count;
+    }
+
+    /** The packets that have arrived from a member and have not been handed over. */
+    int waiting(int member) {
+        return (int) (Memory.getLongAcquire(team.own + base + ARRIVED + (long) member * Long.BYTES) - consumed[member]);
+    }
+
+    /** Hands over what has arrived from a member, and returns the number of packets. */
+    int deliver(int member, Mailbox.Handler handler) {
+        int packets = waiting(member);
+        for (int i = 0; i < packets; i++) {
+            unpack(team.own + slot(member, consumed[member]), member, handler);
+            received++;
+            if (++consumed[member] % PACKETS_PER_CREDIT == 0) {
+                team.add(member, credits + (long) team.me * Long.BYTES);
+                team.waiter.push();
+            }
+        }
+        return packets;
+    }
+
+    /** Tells every member, this one too, that this one has begun or ceased to hold too much. */
+    void announce(boolean stalled) {
+        for (int member = 0; member < team.size; member++) {
+            team.add(member, base + (stalled ? STALLS : RESUMES));
+        }
+        team.waiter.push();
+        sent += team.size;
+    }
+
+    boolean isAnyMemberStalled() {
+        return own(STALLS) > own(RESUMES);
+    }
+
+    /**
+     * For a member in its finish: takes the next steps towards the end, and returns true once it has come. Only a member
+     * that is {@code idle}, with no work and nothing held back, reports its totals.
+     */
+    boolean tryFinish(boolean idle) {
+        return termination.advance(idle, sent, received + own(STALLS) + own(RESUMES));
+    }
+
+    /** Grows with each step that {@link #tryFinish} takes. */
+    long stepsTowardsEnd() {
+        return termination.steps();
+    }
+
+    /** Whether something has left that the end does not vouch for. */
+    boolean hasSentSinceReport() {
+        return sent != termination.reportedSent();
+    }
+
+    /** After an end that vouches for all that this member has sent: returns when no credit is on its way to its block. */
+    void awaitCredits() {
+        for (int member = 0; member < team.size; member++) {
+            team.awaitAtLeast(team.own + credits + (long) member * Long.BYTES, shipped[member] / PACKETS_PER_CREDIT);
+        }
+    }
+
+    /** Called with each attempt of a wait for members, all of whom have the finish's meeting still before them. */
+    int checkWait(int attempt) {
+        return team.checkWaitBefore(Call.FINISH, attempt);
+    }
+
+    private void unpack(long packet, int member, Mailbox.Handler handler) {
+        int count = (int) Memory.getLong(packet) - 1;
+        int done = handled[member];
+        try {
+            while (done < count) {
+                handler.receive(Memory.getLong(packet + (long) ++done * Long.BYTES), member);
+            }
+            done = 0;
+        } finally {
+            handled[member] = done;
+        }
+    }
+
+    private long creditsFrom(int member) {
+        return Memory.getLongAcquire(team.own + credits + (long) member * Long.BYTES);
+    }
+
+    private long own(int field) {
+        return Memory.getLongAcquire(team.own + base + field);
+    }
+
+    private long slot(int sender, long packet) {
+        return firstRing + ((long) sender * RING_PACKETS + packet % RING_PACKETS) * packetWords * Long.BYTES;
+    }
+
+    private static long tableBytes(int members) {
+        return Memory.alignUp((long) members * Long.BYTES, LINE_BYTES);
+    }
+
+    private static int packetWords(int members) {
+        int affordable = RINGS_BUDGET_BYTES / (RING_PACKETS * Long.BYTES) / members;
+        return Math.clamp(Integer.highestOneBit(affordable), MIN_PACKET_WORDS, MAX_PACKET_WORDS);
+    }
+}

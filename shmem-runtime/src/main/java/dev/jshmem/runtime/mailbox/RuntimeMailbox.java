@@ -1,0 +1,279 @@
+package dev.jshmem.runtime.mailbox;
+
+import dev.jshmem.Mailbox;
+import dev.jshmem.mca.Sizes;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
+import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.runtime.collective.CollectiveGate;
+import dev.jshmem.runtime.collective.IdleReport;
+import dev.jshmem.spml.Awaited;
+import dev.jshmem.spml.Waiter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mailbox's checks and waits. It has a team of its own, whose block holds its rings, and whose closing returns them.
+ */
+final class RuntimeMailbox implements Mailbox, Awaited {
+    /** How many senders' rings a send looks at for each packet that it fills. */
+    private static final int SENDERS_PER_LOOK = 64;
+
+    // What a wait is for, besides a member's number.
+    private static final int A_STALL = -1;
+    private static final int THE_END = -2;
+
+    // The results of one turn of a wait.
+    private static final int OVER = -1;
+    private static final int IDLE = 0;
+
+    final Thread creator = Thread.currentThread();
+
+    private final PeState pe;
+    private final Members team;
+    private final CollectiveGate gate;
+    private final Runnable closeTeam;
+    private final Handler handler;
+    private final Mailboxes all;
+    private final PacketRings rings;
+    private final Backlog backlog;
+    private final int members;
+
+    /** The creator fills this with no lock. */
+    private final OpenPackets own;
+
+    /** Other threads share this, under the lock. */
+    private final OpenPackets shared;
+
+    private int nextSender;
+    private boolean hasSent;
+    private volatile boolean finishing;
+    private boolean closed;
+
+    RuntimeMailbox(Mailboxes all, CollectiveGate gate, PacketRings rings, Runnable closeTeam, Handler handler) {
+        this.all = all;
+        this.gate = gate;
+        this.closeTeam = closeTeam;
+        this.rings = rings;
+        this.handler = handler;
+        team = gate.members;
+        pe = team.pe;
+        members = team.worldPes.length;
+        backlog = new Backlog(rings, members, all.backlogLimitBytes);
+        own = new OpenPackets(members);
+        shared = new OpenPackets(members);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void send(long value, int member) {
+        if (Thread.currentThread() != creator || !own.offer(value, member)) {
+            sendSlowly(value, member);
+        }
+    }
+
+    @Override
+    public void finish() {
+        checkOutsideHandlers("finish");
+        all.lock.lock();
+        try {
+            checkOpen("finish");
+            checkNotFinishing("finish", "Let one thread call it.");
+            finishing = true;
+        } finally {
+            all.lock.unlock();
+        }
+        try {
+            await(true);
+            reportTraffic();
+            gate.barrier(Call.FINISH); // nobody sends again while another still handles
+        } finally {
+            finishing = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        checkOutsideHandlers("close");
+        all.lock.lock();
+        try {
+            if (closed) {
+                return;
+            }
+            checkNotFinishing("close", "Let it return first.");
+            IllegalStateException complaint = unfinished("close");
+            shut();
+            all.remove(this);
+            if (complaint != null) {
+                // Its block stays until finalize, since members may still write to it.
+                throw complaint;
+            }
+        } finally {
+            all.lock.unlock();
+        }
+        closeTeam.run();
+    }
+
+    @Override
+    public String describeWait(long detail) {
+        String where = ", which happens only in its send and finish";
+        if (detail == THE_END) {
+            return "the other members of " + team + " in finish";
+        }
+        return detail == A_STALL
+                ? "every member of " + team + " to take the messages that handlers have sent it" + where
+                : "PE " + team.worldPes[(int) detail] + " to take messages from " + team + where;
+    }
+
+    @Override
+    public String toString() {
+        return team.toString();
+    }
+
+    /** Handles what has come and ships what can go. Returns the work done. The caller holds the lock. */
+    int serve(boolean everySender, IdleReport idle) {
+        int work = backlog.drain();
+        for (int left = everySender ? members : Math.min(members, SENDERS_PER_LOOK); left > 0; left--) {
+            if (rings.waiting(nextSender) > 0) {
+                idle.end(true);
+                work += rings.deliver(nextSender, handler);
+            }
+            nextSender = nextSender + 1 == members ? 0 : nextSender + 1;
+        }
+        return work;
+    }
+
+    boolean isStalled() {
+        return rings.isAnyMemberStalled();
+    }
+
+    void shut() {
+        closed = true;
+        own.shut();
+        shared.shut();
+    }
+
+    @Nullable
+    IllegalStateException unfinished(String operation) {
+        return hasSent
+                ? pe.mistakes.state(
+                        operation,
+                        "messages were sent to " + team + " after its last finish(), and may not have been handled."
+                                + " Call finish() on every member first.")
+                : null;
+    }
+
+    private void sendSlowly(long value, int member) {
+        boolean handling = all.isHandling();
+        all.lock.lock();
+        try {
+            checkOpen("send");
+            team.worldPe("send", member);
+            OpenPackets outbox = creator.equals(Thread.currentThread()) ? own : shared;
+            if (outbox.offer(value, member)) {
+                return;
+            }
+            pe.spml.health().check();
+            if (handling && backlog.isFull() && backlog.drain() == 0) {
+                throw pe.mistakes.state(
+                        "send",
+                        "handlers have sent " + Sizes.format(all.backlogLimitBytes) + " to " + team
+                                + " that cannot leave yet. Send from outside the handler, in rounds that each end with"
+                                + " finish(), or raise the parameter mailbox_backlog_limit.");
+            }
+            hasSent = true;
+            outbox.restart(value, member, backlog);
+        } finally {
+            all.lock.unlock();
+        }
+        if (!handling) {
+            await(false);
+        }
+    }
+
+    /** Serves until this member may send again, or with {@code theEnd} until the whole team is done. */
+    private void await(boolean theEnd) {
+        Waiter waiter = pe.spml.waiter();
+        IdleReport idle = gate.observer.idleReport(theEnd ? "finish" : "send");
+        int attempt = 0;
+        int work = IDLE;
+        try {
+            for (boolean first = true; (work = turn(theEnd, theEnd || !first, attempt, idle)) != OVER; first = false) {
+                if (work == IDLE) {
+                    idle.begin();
+                    long detail = !backlog.isEmpty() ? backlog.slowest() : theEnd ? THE_END : A_STALL;
+                    attempt = rings.checkWait(waiter.idle(attempt, this, detail));
+                } else {
+                    idle.end(true);
+                    waiter.done(attempt);
+                    attempt = 0;
+                }
+            }
+        } finally {
+            idle.end(work == OVER);
+        }
+        waiter.done(attempt);
+    }
+
+    private int turn(boolean theEnd, boolean everySender, int attempt, IdleReport idle) {
+        all.lock.lock();
+        try {
+            checkOpen(theEnd ? "finish" : "send");
+            int work = all.serve(this, everySender, idle);
+            if (theEnd) {
+                return approachEnd(work);
+            }
+            return backlog.isEmpty() && !all.isStalled(this) ? OVER : work;
+        } catch (RuntimeException | Error e) {
+            pe.spml.waiter().done(attempt);
+            throw e;
+        } finally {
+            all.lock.unlock();
+        }
+    }
+
+    /**
+     * Another mailbox's handler may send here after this member's last report. So the end is heeded even with work in
+     * hand, which nobody would take any more, and that work belongs to the next finish.
+     */
+    private int approachEnd(int served) {
+        // Short packets leave only when there is nothing else to do, since more messages may yet join them.
+        int work = served > 0 || !backlog.isEmpty() ? served : own.sealAll(backlog) + shared.sealAll(backlog);
+        long steps = rings.stepsTowardsEnd();
+        if (!rings.tryFinish(work == 0 && backlog.isEmpty())) {
+            return rings.stepsTowardsEnd() == steps ? work : work + 1;
+        }
+        hasSent = rings.hasSentSinceReport() || !backlog.isEmpty() || !own.isEmpty() || !shared.isEmpty();
+        if (!hasSent) {
+            rings.awaitCredits();
+        }
+        return OVER;
+    }
+
+    private void reportTraffic() {
+        for (int member = 0; member < members; member++) {
+            long messages = rings.takeMessagesTo(member);
+            if (messages > 0) {
+                gate.observer.delivered(member, messages * Long.BYTES);
+            }
+        }
+    }
+
+    private void checkNotFinishing(String operation, String wayOut) {
+        if (finishing) {
+            throw pe.mistakes.state(operation, "another thread is finishing " + team + ". " + wayOut);
+        }
+    }
+
+    private void checkOpen(String operation) {
+        if (closed) {
+            pe.checkOpen(operation);
+            throw pe.mistakes.state(operation, "the mailbox has been closed. Use an open one.");
+        }
+    }
+
+    private void checkOutsideHandlers(String operation) {
+        if (all.isHandling()) {
+            throw pe.mistakes.state(operation, "a handler called it. Call it outside every handler.");
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.jshmem.runtime.observe;
+
+import dev.jshmem.tool.Block;
+import dev.jshmem.tool.Blocking;
+import dev.jshmem.tool.Listener;
+import dev.jshmem.tool.Span;
+import dev.jshmem.tool.Traffic;
+import dev.jshmem.tool.Transfer;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Several tools at once, each told in turn. */
+record CompositeListener(List<Listener> all) implements Listener {
+    @Override
+    public boolean needsEveryAccess() {
+        return all.stream().anyMatch(Listener::needsEveryAccess);
+    }
+
+    @Override
+    public void count(Traffic kind, int pe, long bytes, String protocol) {
+        for (Listener listener : all) {
+            listener.count(kind, pe, bytes, protocol);
+        }
+    }
+
+    @Override
+    public @Nullable LongConsumer watchElements(Block block, int width, boolean write) {
+        LongConsumer combined = null;
+        for (Listener listener : all) {
+            LongConsumer watch = listener.watchElements(block, width, write);
+            combined = combined == null ? watch : watch == null ? combined : combined.andThen(watch);
+        }
+        return combined;
+    }
+
+    @Override
+    public int exiting(int status) {
+        int result = status;
+        for (Listener listener : all) {
+            result = listener.exiting(result);
+        }
+        return result;
+    }
+
+    /** It is collective, so each must run even if one before it has bad news. */
+    @Override
+    public void finish() {
+        RuntimeException first = null;
+        for (Listener listener : all) {
+            try {
+                listener.finish();
+            } catch (RuntimeException e) {
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    @Override
+    public void allocated(Block block) {
+        all.forEach(listener -> listener.allocated(block));
+    }
+
+    @Override
+    public void freed(Block block) {
+        all.forEach(listener -> listener.freed(block));
+    }
+
+    @Override
+    public void local(String operation, Span span, boolean write, boolean byCollective) {
+        all.forEach(listener -> listener.local(operation, span, write, byCollective));
+    }
+
+    @Override
+    public void starting(Transfer transfer) {
+        all.forEach(listener -> listener.starting(transfer));
+    }
+
+    @Override
+    public void started(Transfer transfer) {
+        all.forEach(listener -> listener.started(transfer));
+    }
+
+    @Override
+    public void observed(Span element, int pe, long bits, boolean modified) {
+        all.forEach(listener -> listener.observed(element, pe, bits, modified));
+    }
+
+    @Override
+    public void fence(int context, boolean coversStores) {
+        all.forEach(listener -> listener.fence(context, coversStores));
+    }
+
+    @Override
+    public void quiet(int context, int pe, boolean coversStores) {
+        all.forEach(listener -> listener.quiet(context, pe, coversStores));
+    }
+
+    @Override
+    public void blocking(Blocking call) {
+        all.forEach(listener -> listener.blocking(call));
+    }
+
+    @Override
+    public void unblocked(Blocking call, boolean normally) {
+        all.forEach(listener -> listener.unblocked(call, normally));
+    }
+
+    @Override
+    public void locked(Block lock) {
+        all.forEach(listener -> listener.locked(lock));
+    }
+
+    @Override
+    public void unlocking(Block lock) {
+        all.forEach(listener -> listener.unlocking(lock));
+    }
+
+    @Override
+    public void pcontrol(int level) {
+        all.forEach(listener -> listener.pcontrol(level));
+    }
+
+    @Override
+    public void detach() {
+        all.forEach(listener -> listener.detach());
+    }
+}

@@ -1,0 +1,84 @@
+package dev.jshmem.runtime.observe;
+
+import dev.jshmem.runtime.access.Access;
+import dev.jshmem.runtime.access.TransferReports;
+import dev.jshmem.runtime.base.SymmetricAllocation;
+import dev.jshmem.runtime.element.ElementType;
+import dev.jshmem.runtime.memory.MemoryObserver;
+import dev.jshmem.tool.Block;
+import dev.jshmem.tool.Blocking;
+import dev.jshmem.tool.Listener;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each allocation the {@link Block} that tools know it as, and tells the listener of allocations and locks. */
+final class MemoryProbe implements MemoryObserver {
+    private final Access defaultAccess;
+    private final TransferReports reports;
+    private final Listener listener;
+    /** All PEs allocate in the same order, so counting gives a block the same id everywhere. */
+    private int blocks;
+
+    MemoryProbe(Access defaultAccess, TransferReports reports) {
+        this.defaultAccess = defaultAccess;
+        this.reports = reports;
+        listener = reports.listener;
+    }
+
+    @Override
+    public void allocated(SymmetricAllocation allocation, ElementType type, long length) {
+        allocated(allocation, type.count(length));
+    }
+
+    @Override
+    public void allocated(SymmetricAllocation allocation, String description) {
+        Block block = new Block(blocks++, allocation.bytes, description);
+        allocation.block = block;
+        if (allocation.bytes > 0) {
+            reports.addBlock(address(allocation), block);
+        }
+        listener.allocated(block);
+    }
+
+    @Override
+    public void allocatedEmpty(SymmetricAllocation allocation) {
+        allocation.block = new Block(-1, 0, "an empty array");
+    }
+
+    @Override
+    public void freed(SymmetricAllocation allocation) {
+        reports.removeBlock(address(allocation), block(allocation));
+        listener.freed(block(allocation));
+    }
+
+    @Override
+    public Blocking beginLockWait(SymmetricAllocation lock) {
+        Blocking wait = new Blocking.Lock("lock", block(lock));
+        listener.blocking(wait);
+        return wait;
+    }
+
+    @Override
+    public void endLockWait(@Nullable Blocking wait, boolean acquired) {
+        listener.unblocked(Objects.requireNonNull(wait), acquired);
+    }
+
+    @Override
+    public void locked(SymmetricAllocation lock) {
+        listener.locked(block(lock));
+    }
+
+    @Override
+    public void unlocking(SymmetricAllocation lock) {
+        defaultAccess.impliedQuiet();
+        listener.unlocking(block(lock));
+    }
+
+    private static Block block(SymmetricAllocation allocation) {
+        return Objects.requireNonNull(allocation.block);
+    }
+
+    private static long address(SymmetricAllocation allocation) {
+        return allocation.region.localAddress(allocation.offset);
+    }
+}

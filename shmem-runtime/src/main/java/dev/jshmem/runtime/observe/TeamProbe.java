@@ -1,0 +1,112 @@
+package dev.jshmem.runtime.observe;
+
+import dev.jshmem.runtime.access.Access;
+import dev.jshmem.runtime.access.View;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
+import dev.jshmem.runtime.collective.IdleReport;
+import dev.jshmem.runtime.collective.Signature;
+import dev.jshmem.runtime.collective.TeamObserver;
+import dev.jshmem.tool.Block;
+import dev.jshmem.tool.Blocking;
+import dev.jshmem.tool.Listener;
+import dev.jshmem.tool.Traffic;
+import org.jspecify.annotations.Nullable;
+
+/** Describes one team's collectives to the listener. Only the thread that is inside the team's gate changes its state. */
+final class TeamProbe implements TeamObserver {
+    private final Members members;
+    private final Access defaultAccess;
+    private final Listener listener;
+    private final boolean detailed;
+    private long calls;
+    private @Nullable Blocking current;
+
+    TeamProbe(Members members, Access defaultAccess, Listener listener, boolean detailed) {
+        this.members = members;
+        this.defaultAccess = defaultAccess;
+        this.listener = listener;
+        this.detailed = detailed;
+    }
+
+    @Override
+    public void entered(Call call, long what, long count, long where, @Nullable View source) {
+        if (call.impliesQuiet()) {
+            defaultAccess.impliedQuiet();
+        }
+        // The checker compares more than the members do: it tells a sync from a barrier, and compares the sources.
+        Block block = source == null ? null : source.allocation().block;
+        long[] arguments = {call == Call.SYNC ? ~what : what, count, where, block == null ? 0 : block.id() + 1};
+        Blocking entered = new Blocking.Collective(
+                call.method(),
+                members.id,
+                calls++,
+                members.worldPes,
+                members.me,
+                call.order(),
+                Signature.root(what),
+                arguments);
+        listener.blocking(entered);
+        current = entered;
+    }
+
+    @Override
+    public void exited() {
+        Blocking ended = current;
+        current = null;
+        if (ended != null) {
+            listener.unblocked(ended, !members.pe.spml.health().hasFailed());
+        }
+    }
+
+    @Override
+    public void delivered(int member, long bytes) {
+        listener.count(Traffic.COLLECTIVE, members.worldPes[member], bytes, "collective");
+    }
+
+    @Override
+    public void deliveredToEach(long bytes) {
+        for (int member = 0; member < members.size(); member++) {
+            delivered(member, bytes);
+        }
+    }
+
+    @Override
+    public void touched(Call call, View array, long count, long stride, boolean write) {
+        if (detailed) {
+            listener.local(
+                    call.method(), stride == 1 ? array.span(0, count) : array.span(0, 1, stride, count), write, true);
+        }
+    }
+
+    @Override
+    public IdleReport idleReport(String operation) {
+        return new MailboxWait(operation);
+    }
+
+    private final class MailboxWait implements IdleReport {
+        private final String operation;
+        private @Nullable Blocking stretch;
+
+        MailboxWait(String operation) {
+            this.operation = operation;
+        }
+
+        @Override
+        public void begin() {
+            if (stretch == null) {
+                stretch = new Blocking.Mailbox(operation, members.id, members.worldPes);
+                listener.blocking(stretch);
+            }
+        }
+
+        @Override
+        public void end(boolean normally) {
+            Blocking ended = stretch;
+            stretch = null;
+            if (ended != null) {
+                listener.unblocked(ended, normally);
+            }
+        }
+    }
+}

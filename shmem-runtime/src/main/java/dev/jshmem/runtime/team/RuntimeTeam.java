@@ -1,0 +1,368 @@
+package dev.jshmem.runtime.team;
+
+import dev.jshmem.Context;
+import dev.jshmem.HeapExhaustedException;
+import dev.jshmem.Mailbox;
+import dev.jshmem.Reduction;
+import dev.jshmem.SymmetricArray;
+import dev.jshmem.Team;
+import dev.jshmem.runtime.access.TeamContexts;
+import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
+import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.runtime.collective.CollectiveGate;
+import dev.jshmem.runtime.collective.Collectives;
+import dev.jshmem.runtime.collective.Signature;
+import dev.jshmem.runtime.element.Bits;
+import dev.jshmem.runtime.element.ElementType;
+import dev.jshmem.runtime.mailbox.PacketRings;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A team's lifetime, contexts and splits. It passes the collectives that carry data on to {@link TeamCollectives}. */
+public final class RuntimeTeam implements Team, Members.Holder {
+    public final CollectiveGate gate;
+
+    final TeamBlock block;
+    final TeamContexts contexts;
+
+    private final Teams teams;
+    private final PeState pe;
+    private final Members members;
+    private final int me;
+    private final TeamCollectives calls;
+    private final Config config;
+    private final AtomicBoolean closing = new AtomicBoolean();
+    /** How many teams have been split from this one. */
+    private long children;
+
+    RuntimeTeam(Teams teams, TeamBlock block, CollectiveGate gate, Config config) {
+        this.teams = teams;
+        this.block = block;
+        this.gate = gate;
+        this.config = config;
+        members = block.members();
+        pe = members.pe;
+        me = members.me;
+        calls = new TeamCollectives(gate);
+        contexts = new TeamContexts(members, this, teams.contextIds);
+    }
+
+    /** The same on every member for the same split. */
+    long nextChildId() {
+        return Signature.hash(members.id, children++);
+    }
+
+    /** Completes the contexts, and records for waiting members that this PE will enter no further collective. */
+    void complete() {
+        contexts.completeAll();
+        block.collectives().markLeft();
+    }
+
+    void end() {
+        members.end();
+        contexts.endAll();
+    }
+
+    @Override
+    public Members members() {
+        return members;
+    }
+
+    @Override
+    public int myPe() {
+        members.checkOpen("myPe");
+        return me;
+    }
+
+    @Override
+    public int nPes() {
+        members.checkOpen("nPes");
+        return members.size();
+    }
+
+    @Override
+    public Config config() {
+        members.checkOpen("config");
+        return config;
+    }
+
+    @Override
+    public OptionalInt translate(int member, Team to) {
+        members.checkOpen("translate");
+        Members others = Members.of(pe, "translate", to);
+        return member >= 0 && member < members.size() ? others.memberOf(members.worldPes[member]) : OptionalInt.empty();
+    }
+
+    @Override
+    public Optional<Team> splitStrided(int start, int stride, int size, Config childConfig) {
+        Objects.requireNonNull(childConfig, "config");
+        Call call = Call.SPLIT_STRIDED;
+        Collectives collectives = gate.enter(call, Signature.what(call), size, Signature.hash(start, stride));
+        try {
+            collectives.meet(); // from here on all have the same arguments, so all throw or none
+            long last = start + (size - 1L) * stride;
+            if (size < 1
+                    || (stride == 0 && size > 1)
+                    || Math.min(start, last) < 0
+                    || Math.max(start, last) >= members.size()) {
+                throw pe.mistakes.argument(
+                        call.method(),
+                        "start " + start + ", stride " + stride + " and size " + size
+                                + " do not name distinct members of a team of " + members.size()
+                                + ". Keep them within 0 to "
+                                + (members.size() - 1) + ".");
+            }
+            int steps = stride == 0 ? 0 : (me - start) / stride;
+            boolean inside = steps >= 0 && steps < size && start + steps * stride == me;
+            if (!inside) {
+                teams.createNone(call, this);
+                return Optional.empty();
+            }
+            return Optional.of(teams.create(call, this, progression(start, stride, size), childConfig));
+        } finally {
+            gate.exit();
+        }
+    }
+
+    @Override
+    public Grid split2d(int xRange, Config xConfig, Config yConfig) {
+        Objects.requireNonNull(xConfig, "xConfig");
+        Objects.requireNonNull(yConfig, "yConfig");
+        Call call = Call.SPLIT_2D;
+        Collectives collectives = gate.enter(call, Signature.what(call), xRange, 0);
+        try {
+            collectives.meet();
+            if (xRange < 1) {
+                throw pe.mistakes.argument(call.method(), "xRange is " + xRange + ". Use 1 or more.");
+            }
+            int size = members.size();
+            int width = Math.min(xRange, size);
+            int x = me % width;
+            int[] row = progression(me - x, 1, Math.min(width, size - (me - x)));
+            int[] column = progression(x, width, Math.ceilDiv(size - x, width));
+            Team rowTeam = teams.create(call, this, row, xConfig);
+            try {
+                return new Grid(rowTeam, teams.create(call, this, column, yConfig));
+            } catch (HeapExhaustedException e) {
+                rowTeam.close();
+                throw e;
+            }
+        } finally {
+            gate.exit();
+        }
+    }
+
+    @Override
+    public Mailbox createMailbox(Mailbox.Handler handler) {
+        Objects.requireNonNull(handler, "handler");
+        gate.enter(Call.CREATE_MAILBOX);
+        try {
+            int size = members.size();
+            RuntimeTeam own = teams.create(
+                    Call.CREATE_MAILBOX,
+                    this,
+                    progression(0, 1, size),
+                    Config.DEFAULT,
+                    "a mailbox of " + members,
+                    PacketRings.bytes(size));
+            return teams.mailboxes.open(own.gate, own.block.collectives().channel(), own::close, handler);
+        } finally {
+            gate.exit();
+        }
+    }
+
+    @Override
+    public Context createContext(Context.Option... options) {
+        boolean coversStores = !Arrays.asList(options).contains(Context.Option.NOSTORE);
+        members.checkOpen("createContext");
+        int id = teams.contextIds.take();
+        return contexts.add(teams.newAccess(id, coversStores), id);
+    }
+
+    @Override
+    public void close() {
+        if (!members.isOpen()) {
+            return;
+        }
+        if (!members.closable) {
+            throw pe.mistakes.state("close", members + " lasts as long as the job. Close only teams from a split.");
+        }
+        if (gate.isBusy()) {
+            throw pe.mistakes.state(
+                    "close", "another thread is in a collective on " + members + ". Let it finish first.");
+        }
+        if (closing.getAndSet(true)) {
+            return;
+        }
+        try {
+            complete();
+            block.collectives().leave();
+        } finally {
+            end();
+            teams.closed(this);
+        }
+    }
+
+    @Override
+    public void sync() {
+        gate.meet(Call.SYNC);
+    }
+
+    @Override
+    public void barrier() {
+        gate.barrier(Call.BARRIER);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void reduce(Reduction op, A destination, A source) {
+        calls.combine(Call.REDUCE, op, destination, source, 0);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void inclusiveScan(Reduction op, A destination, A source) {
+        calls.combine(Call.INCLUSIVE_SCAN, op, destination, source, 0);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void exclusiveScan(Reduction op, A destination, A source) {
+        calls.combine(Call.EXCLUSIVE_SCAN, op, destination, source, 0);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void broadcast(A destination, A source, int root) {
+        calls.combine(Call.BROADCAST, TeamCollectives.NONE, destination, source, root);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void fcollect(A destination, A source) {
+        calls.fcollect(destination, source);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> long collect(A destination, A source) {
+        return calls.collect(destination, source);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void alltoall(A destination, A source) {
+        calls.alltoall(destination, source);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> void alltoallStrided(
+            A destination, A source, long destinationStride, long sourceStride, long count) {
+        calls.alltoallStrided(destination, source, destinationStride, sourceStride, count);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> long[] alltoallv(A destination, A source, long[] counts) {
+        return calls.alltoallv(destination, source, counts);
+    }
+
+    @Override
+    public int reduceInt(Reduction op, int value) {
+        return Bits.toInt(calls.combineValue(Call.REDUCE, op, ElementType.INT, value, 0));
+    }
+
+    @Override
+    public long reduceLong(Reduction op, long value) {
+        return calls.combineValue(Call.REDUCE, op, ElementType.LONG, value, 0);
+    }
+
+    @Override
+    public double reduceDouble(Reduction op, double value) {
+        return Bits.toDouble(calls.combineValue(Call.REDUCE, op, ElementType.DOUBLE, Bits.of(value), 0));
+    }
+
+    @Override
+    public long exclusiveScanLong(Reduction op, long value) {
+        return calls.combineValue(Call.EXCLUSIVE_SCAN, op, ElementType.LONG, value, 0);
+    }
+
+    @Override
+    public long broadcastLong(long value, int root) {
+        return calls.combineValue(Call.BROADCAST, TeamCollectives.NONE, ElementType.LONG, value, root);
+    }
+
+    @Override
+    public long[] allGatherLong(long value) {
+        return calls.allGatherLong(value);
+    }
+
+    @Override
+    public void reduce(Reduction op, byte[] data) {
+        calls.combineArray(Call.REDUCE, op, ElementType.BYTE, data, data.length, 0);
+    }
+
+    @Override
+    public void reduce(Reduction op, short[] data) {
+        calls.combineArray(Call.REDUCE, op, ElementType.SHORT, data, data.length, 0);
+    }
+
+    @Override
+    public void reduce(Reduction op, int[] data) {
+        calls.combineArray(Call.REDUCE, op, ElementType.INT, data, data.length, 0);
+    }
+
+    @Override
+    public void reduce(Reduction op, long[] data) {
+        calls.combineArray(Call.REDUCE, op, ElementType.LONG, data, data.length, 0);
+    }
+
+    @Override
+    public void reduce(Reduction op, float[] data) {
+        calls.combineArray(Call.REDUCE, op, ElementType.FLOAT, data, data.length, 0);
+    }
+
+    @Override
+    public void reduce(Reduction op, double[] data) {
+        calls.combineArray(Call.REDUCE, op, ElementType.DOUBLE, data, data.length, 0);
+    }
+
+    @Override
+    public void broadcast(byte[] data, int root) {
+        calls.combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.BYTE, data, data.length, root);
+    }
+
+    @Override
+    public void broadcast(short[] data, int root) {
+        calls.combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.SHORT, data, data.length, root);
+    }
+
+    @Override
+    public void broadcast(int[] data, int root) {
+        calls.combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.INT, data, data.length, root);
+    }
+
+    @Override
+    public void broadcast(long[] data, int root) {
+        calls.combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.LONG, data, data.length, root);
+    }
+
+    @Override
+    public void broadcast(float[] data, int root) {
+        calls.combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.FLOAT, data, data.length, root);
+    }
+
+    @Override
+    public void broadcast(double[] data, int root) {
+        calls.combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.DOUBLE, data, data.length, root);
+    }
+
+    @Override
+    public String toString() {
+        return members.toString();
+    }
+
+    private static int[] progression(int start, int stride, int size) {
+        int[] members = new int[size];
+        for (int i = 0; i < size; i++) {
+            members[i] = start + i * stride;
+        }
+        return members;
+    }
+}
