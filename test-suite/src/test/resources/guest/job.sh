@@ -15,4 +15,4 @@ echo 1 >/proc/sys/kernel/yama/ptrace_scope
 exec setpriv --reuid=65534 --regid=65534 --clear-groups \
     bin/oshrun -np 2 --mca btl verbs,self -XX:TieredStopAtLevel=1 -Djdk.reflect.useNativeAccessorOnly=true \
     -Xshare:on -XX:SharedArchiveFile=job.jsa -cp "$(printf '%s\n' "$PWD"/*.jar | paste -sd:)" \
-    dev.jshmem.suite.GuestJob "$@"
+    dev.jshmem.suite.jobs.GuestJob "$@"

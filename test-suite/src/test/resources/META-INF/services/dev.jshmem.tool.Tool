@@ -1,1 +1,1 @@
-dev.jshmem.suite.ListenerTest$Transcriber
+dev.jshmem.suite.tools.ListenerTest$Transcriber

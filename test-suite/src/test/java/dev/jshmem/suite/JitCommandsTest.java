@@ -3,6 +3,7 @@ package dev.jshmem.suite;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.suite.harness.Launcher;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.jshmem.suite.harness.Launcher;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.Protection;
 import dev.jshmem.Shmem;
 import dev.jshmem.oshrun.testing.Launch;
+import dev.jshmem.suite.harness.Launcher;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;

@@ -1,0 +1,256 @@
+package dev.jshmem.suite.contract;
+
+import static dev.jshmem.suite.harness.Api.call;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jshmem.Mailbox;
+import dev.jshmem.Reduction;
+import dev.jshmem.SymmetricArray;
+import dev.jshmem.SymmetricLongs;
+import dev.jshmem.Team;
+import dev.jshmem.suite.harness.Pe;
+import dev.jshmem.suite.harness.Type;
+import dev.jshmem.suite.model.Call;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.function.Executable;
+
+/** Mailboxes, gathers and scatters. */
+final class AggregationChecks {
+    /** More than a ring holds, so that senders must wait for credits. */
+    private static final int MANY = 10_000;
+
+    private AggregationChecks() {}
+
+    static void messagesArriveOnceAndInOrderAndInTheirOwnRound(Pe pe) {
+        try (Team reversed = pe.world.splitStrided(pe.n - 1, -1, pe.n).orElseThrow()) {
+            int me = reversed.myPe();
+            long[] counts = new long[pe.n];
+            Mailbox.Handler next = (value, sender) -> assertEquals(counts[sender]++ * pe.n + sender - 7, value);
+            try (Mailbox mailbox = reversed.createMailbox(next)) {
+                long total = 0;
+                for (int round : new int[] {0, 1, 1023, 1024, 0, MANY}) {
+                    for (long end = total + round; total < end; total++) {
+                        for (int member = 0; member < pe.n; member++) {
+                            mailbox.send(total * pe.n + me - 7, member);
+                        }
+                    }
+                    mailbox.finish();
+                    for (long count : counts) {
+                        assertEquals(total, count);
+                    }
+                }
+            }
+        }
+    }
+
+    /** One message is under way at a time, and every other member is idle in its finish. */
+    static void finishOutlastsAChainOfHandlers(Pe pe) {
+        Relay relay = new Relay(pe, 1);
+        if (pe.me == pe.n - 1) {
+            relay.mailbox.send(40, 0);
+        }
+        assertEquals(41, relay.finish());
+    }
+
+    /** The handlers all send at once, more than the rings hold, and enough to stall the team. */
+    static void handlersMayMultiplyMessages(Pe pe) {
+        Relay relay = new Relay(pe, 8);
+        relay.mailbox.send(6, pe.right);
+        assertEquals(pe.n * ((1L << 21) - 1) / 7, relay.finish());
+    }
+
+    static void aHandlerMayAnswerThroughAnotherMailbox(Pe pe) {
+        long[] sum = {0};
+        try (Mailbox answers = pe.world.createMailbox((value, _) -> sum[0] += value);
+                Mailbox questions = pe.world.createMailbox((value, sender) -> answers.send(2 * value, sender))) {
+            for (int i = 1; i <= 3 * MANY; i++) {
+                questions.send(i, i % 3 == 0 ? pe.left : pe.right);
+            }
+            questions.finish();
+            answers.finish();
+        }
+        assertEquals(3L * MANY * (3 * MANY + 1), sum[0]);
+    }
+
+    static void anyThreadMaySend(Pe pe) throws Exception {
+        long[] counts = new long[4];
+        try (Mailbox mailbox =
+                pe.world.createMailbox((value, _) -> assertEquals(counts[(int) value % 4]++, value / 4))) {
+            List<FutureTask<Void>> threads = new ArrayList<>();
+            for (int thread = 3; thread >= 0; thread--) {
+                int number = thread;
+                Runnable sends = () -> {
+                    for (long i = 0; i < MANY; i++) {
+                        mailbox.send(4 * i + number, pe.right);
+                    }
+                };
+                if (thread > 0) {
+                    threads.add(Pe.spawn(thread, sends));
+                } else {
+                    sends.run();
+                }
+            }
+            for (FutureTask<Void> thread : threads) {
+                thread.get();
+            }
+            mailbox.finish();
+        }
+        assertArrayEquals(new long[] {MANY, MANY, MANY, MANY}, counts);
+    }
+
+    static void finishCompletesWhatHandlersPut(Pe pe) {
+        SymmetricLongs array = pe.longs(1);
+        try (Mailbox mailbox = pe.world.createMailbox((value, sender) -> array.put(0, value + 1, sender))) {
+            mailbox.send(pe.me, pe.right);
+            mailbox.finish();
+        }
+        assertEquals(pe.me + 1, array.getLocal(0));
+    }
+
+    static void aHandlersExceptionLosesNoOtherMessage(Pe pe) {
+        List<Long> seen = new ArrayList<>();
+        try (Mailbox mailbox = pe.world.createMailbox((value, _) -> seen.add(6 / value))) {
+            for (long value : new long[] {1, 0, 2, 3}) {
+                mailbox.send(value, pe.right);
+            }
+            pe.shmem.syncAll(); // so that nothing has left, or been handled, before a finish
+            assertThrows(ArithmeticException.class, mailbox::finish);
+            mailbox.finish();
+        }
+        assertEquals(List.of(6L, 3L, 2L), seen);
+    }
+
+    static void misuseOfAMailboxIsRefused(Pe pe) {
+        List<Mailbox> self = new ArrayList<>();
+        self.add(pe.world.createMailbox((_, _) -> {
+            refused(pe, IllegalStateException.class, "a handler called it", self.getFirst()::finish);
+            refused(pe, IllegalStateException.class, "a handler called it", self.getFirst()::close);
+        }));
+        Mailbox mailbox = self.getFirst();
+        mailbox.send(0, pe.me);
+        refused(pe, IllegalArgumentException.class, "no PE -1", () -> mailbox.send(0, -1));
+        refused(pe, IllegalArgumentException.class, "no PE " + pe.n, () -> mailbox.send(0, pe.n));
+        mailbox.finish();
+        mailbox.close();
+        mailbox.close();
+        refused(pe, IllegalStateException.class, "closed", () -> mailbox.send(0, pe.me));
+        refused(pe, IllegalStateException.class, "closed", mailbox::finish);
+    }
+
+    /** Each PE owns every n-th element everywhere. There are more elements than one batch or one message holds. */
+    static void scatterAndGatherReachEveryPe(Pe pe, Type type) {
+        int count = pe.configuration.parameters.containsKey("spml_lazy") ? 60 * pe.n : MANY;
+        SymmetricArray<?> array = pe.array(type, (long) count * pe.n + 2).slice(1, (long) count * pe.n);
+        long[] indices = new long[count + 1];
+        int[] pes = new int[count + 1];
+        Object values = type.newArray(count + 1);
+        for (int i = 0; i < count; i++) {
+            indices[i] = (long) (count - 1 - i) * pe.n + pe.me;
+            pes[i] = i * 7 / 3 % pe.n;
+            Array.set(values, i, type.value((i + pe.me) % 50 - 25));
+        }
+        indices[count] = -1; // beyond the count, so never looked at
+        Map<String, Long> before = pe.shmem.counters();
+        call(array, "scatter", indices, values, count, pes);
+        pe.shmem.barrierAll();
+        int factor = type.hasAtomics() ? 2 : 1;
+        if (type.hasAtomics()) {
+            call(array, "scatterAdd", indices, values, count, pes);
+            pe.shmem.barrierAll();
+        }
+        Object local = call(array, "toArray");
+        Object gathered = type.newArray(count + 1);
+        call(array, "gather", indices, gathered, count, pes);
+        for (int i = 0; i < count; i++) {
+            assertEquals(type.value(factor * ((i + pe.me) % 50 - 25)), Array.get(gathered, i));
+            for (int origin = 0; origin < pe.n; origin++) {
+                Object expected = type.value(pes[i] == pe.me ? factor * ((i + origin) % 50 - 25) : 0);
+                assertEquals(expected, Array.get(local, (count - 1 - i) * pe.n + origin));
+            }
+        }
+        if (count == MANY) {
+            Map<String, Long> after = pe.shmem.counters();
+            for (String single : List.of("send.put", "send.get", "send.atomic")) {
+                assertTrue(after.get(single) - before.get(single) < 200, "they travel in batches, but " + after);
+            }
+        }
+    }
+
+    static void scatterAddsToOneElementAllCount(Pe pe, Type type) {
+        if (type.hasAtomics()) {
+            SymmetricArray<?> array = pe.array(type, 1);
+            call(array, "scatterAdd", new long[3], type.arrayOf(1, 2, 4), new int[3]);
+            pe.shmem.barrierAll();
+            assertEquals(type.value(7.0 * pe.n), call(array, "get", 0, 0));
+        }
+    }
+
+    static void oneBadElementStopsAWholeScatterOrGather(Pe pe, Type type) {
+        SymmetricArray<?> array = pe.array(type, 4);
+        Object ones = type.arrayOf(1, 1);
+        int[] right = {pe.right, pe.right};
+        for (String method : List.of("gather", "scatter", "scatterAdd").subList(0, type.hasAtomics() ? 3 : 2)) {
+            for (long bad : new long[] {-1, 4, Long.MIN_VALUE, 1L << 61}) {
+                Executable outside = () -> call(array, method, new long[] {0, bad}, ones, right);
+                refused(pe, IndexOutOfBoundsException.class, method + ": index " + bad, outside);
+            }
+            Executable noPe = () -> call(array, method, new long[2], ones, new int[] {pe.right, pe.n});
+            refused(pe, IllegalArgumentException.class, "no PE " + pe.n, noPe);
+            refused(
+                    pe,
+                    IndexOutOfBoundsException.class,
+                    "values",
+                    () -> call(array, method, new long[3], ones, new int[3]));
+            refused(
+                    pe,
+                    IndexOutOfBoundsException.class,
+                    "PEs",
+                    () -> call(array, method, new long[2], ones, new int[1]));
+            refused(pe, IndexOutOfBoundsException.class, "-1", () -> call(array, method, new long[2], ones, -1, right));
+        }
+        pe.shmem.barrierAll();
+        assertEquals(Call.show(type.arrayOf(1, 1)), Call.show(ones));
+        assertEquals(Call.show(type.newArray(4)), Call.show(call(array, "toArray")));
+    }
+
+    private static void refused(Pe pe, Class<? extends Throwable> expected, String words, Executable action) {
+        String message = assertThrows(expected, action).getMessage();
+        assertTrue(message.startsWith("PE " + pe.me + ": ") && message.contains(words), message);
+    }
+
+    /** Each message above 0 begets some that are one less. */
+    private static final class Relay implements Mailbox.Handler {
+        final Mailbox mailbox;
+        private final Pe pe;
+        private final int offspring;
+        private long handled;
+
+        Relay(Pe pe, int offspring) {
+            this.pe = pe;
+            this.offspring = offspring;
+            mailbox = pe.world.createMailbox(this);
+        }
+
+        @Override
+        public void receive(long value, int sender) {
+            handled++;
+            for (int i = 0; value > 0 && i < offspring; i++) {
+                mailbox.send(value - 1, (pe.right + i) % pe.n);
+            }
+        }
+
+        /** Returns how many the whole job has handled. */
+        long finish() {
+            mailbox.finish();
+            mailbox.close();
+            return pe.world.reduceLong(Reduction.SUM, handled);
+        }
+    }
+}

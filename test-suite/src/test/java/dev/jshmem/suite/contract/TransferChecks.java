@@ -1,0 +1,92 @@
+package dev.jshmem.suite.contract;
+
+import static dev.jshmem.suite.harness.Api.call;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.jshmem.Cmp;
+import dev.jshmem.Reduction;
+import dev.jshmem.SignalOp;
+import dev.jshmem.SymmetricArray;
+import dev.jshmem.SymmetricDoubles;
+import dev.jshmem.SymmetricLongs;
+import dev.jshmem.suite.harness.Pe;
+import dev.jshmem.suite.harness.Type;
+import dev.jshmem.suite.model.Call;
+import java.lang.foreign.ValueLayout;
+
+/** The traps of puts, gets, atomics and signals. */
+final class TransferChecks {
+    private TransferChecks() {}
+
+    static void theTargetMayBeTheCaller(Pe pe, Type type) {
+        SymmetricArray<?> array = pe.array(type, 6);
+        call(array, "put", 0, type.arrayOf(1, 2), pe.me);
+        call(array, "put", 2, type.value(3), pe.me);
+        pe.shmem.quiet();
+        call(array, "getInto", 0, array.slice(3, 3), pe.me);
+        assertHolds(type.arrayOf(1, 2, 3, 1, 2, 3), call(array, "toArray"));
+    }
+
+    /** Both spans end at the last element, where count times stride would not fit. */
+    static void eachStrideBelongsToItsSideAndTheSpanIsExact(Pe pe, Type type) {
+        SymmetricArray<?> array = pe.array(type, 7);
+        call(array, "putStrided", 0, 3, type.arrayOf(1, 9, 2, 9, 3), 2, 3, pe.right);
+        call(array, "putStrided", 7, 100, type.newArray(0), 100, 0, pe.right);
+        pe.shmem.barrierAll();
+        assertHolds(type.arrayOf(1, 0, 0, 2, 0, 0, 3), call(array, "toArray"));
+        Object strided = type.arrayOf(9, 9, 9, 9, 9);
+        call(array, "getStridedInto", 0, 3, strided, 2, 3, pe.right);
+        assertHolds(type.arrayOf(1, 9, 2, 9, 3), strided);
+        Object blocks = type.arrayOf(9, 9, 9, 9, 9);
+        call(array, "getBlocksInto", 0, 5, blocks, 3, 2, 2, pe.right);
+        assertHolds(type.arrayOf(1, 0, 9, 0, 3), blocks);
+    }
+
+    static void notANumberKeepsItsBits(Pe pe) {
+        SymmetricDoubles array = (SymmetricDoubles) pe.array(Type.DOUBLES, 3);
+        long bits = 0x7ff8_0000_dead_beefL;
+        double odd = Double.longBitsToDouble(bits);
+        array.put(0, odd, pe.right);
+        array.put(1, new double[] {odd}, pe.right);
+        array.atomicSet(2, odd, pe.right);
+        pe.shmem.barrierAll();
+        assertArrayEquals(new long[] {bits, bits, bits}, array.segment().toArray(ValueLayout.JAVA_LONG));
+        assertEquals(bits, Double.doubleToRawLongBits(array.get(0, pe.right)));
+    }
+
+    /** The owner takes part too, so local and remote callers must use the same hardware atomic. */
+    static void atomicsOnOneWordExcludeEachOther(Pe pe, Type type) {
+        if (!type.hasAtomics()) {
+            return;
+        }
+        SymmetricArray<?> words = pe.array(type, 2);
+        int rounds = Math.min(pe.rounds(200), 100_000);
+        long tickets = 0;
+        for (int i = 0; i < rounds; i++) {
+            tickets += ((Number) call(words, "atomicFetchInc", 0, 0)).longValue();
+            call(words, "atomicAdd", 1, type.value(2), 0);
+        }
+        pe.shmem.barrierAll();
+        long total = (long) rounds * pe.n;
+        assertEquals(total * (total - 1) / 2, pe.world.reduceLong(Reduction.SUM, tickets));
+        assertEquals(type.value(2.0 * total), call(words, "atomicFetch", 1, 0));
+    }
+
+    static void anEmptyPutStillSignals(Pe pe, Type type) {
+        SymmetricArray<?> array = pe.array(type, 1);
+        SymmetricLongs signal = pe.longs(1);
+        for (Object nothing : new Object[] {
+            type.newArray(0), array.slice(0, 0), array.segment().asSlice(0, 0)
+        }) {
+            call(array, "putSignal", 1, nothing, signal, 0, 1, SignalOp.ADD, pe.right);
+            call(array, "putSignalNbi", 1, nothing, signal, 0, 1, SignalOp.ADD, pe.right);
+        }
+        pe.shmem.barrierAll();
+        assertEquals(6, signal.waitUntil(0, Cmp.GE, 0L));
+    }
+
+    private static void assertHolds(Object expected, Object actual) {
+        assertEquals(Call.show(expected), Call.show(actual));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jshmem.suite.harness;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jshmem.oshrun.testing.Launch;
+import dev.jshmem.oshrun.testing.Namespaces;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Jobs on hosts that are namespaces. MPICH's launcher starts them, from inside one, since it listens everywhere. */
+public final class Hosts {
+    private static Namespaces shared;
+
+    private Hosts() {}
+
+    /** Two hosts of the caller's own, which it may break. Skips the test where they cannot be had, except in CI. */
+    public static Namespaces create() {
+        String probe = "command -v mpiexec.hydra && command -v nft";
+        boolean available = Namespaces.areAvailable()
+                && Launch.command(Path.of("sh"), "-c", probe).run().status() == 0;
+        String reason = "it needs root, iproute2, nftables and MPICH's mpiexec.hydra";
+        assertTrue(available || !"true".equals(System.getenv("CI")), reason);
+        assumeTrue(available, reason);
+        return Namespaces.create("alpha", "beta");
+    }
+
+    /** The lower half of the PEs on one host, and the upper half on the other. */
+    static Launcher two() {
+        return (pes, parameters, program) -> halves(shared(), "exec \"$@\"").command(pes, parameters, program);
+    }
+
+    /** PEs dealt in turn to three hosts, which differ only in name. */
+    static Launcher threeInterleaved() {
+        String wrapper = "exec unshare --uts sh -c 'hostname host$((PMI_RANK % 3)) && exec \"$@\"' sh \"$@\"";
+        return (pes, parameters, program) -> hydra(shared(), wrapper).command(pes, parameters, program);
+    }
+
+    /** As {@link #two}, but the launcher does not learn of a killed PE, so its peers must find out for themselves. */
+    public static Launcher hidingKills(Namespaces hosts) {
+        return halves(hosts, "\"$@\"; status=$?; [ $status != 137 ] || exec sleep 60; exit $status");
+    }
+
+    private static Launcher halves(Namespaces hosts, String run) {
+        String upper = String.join(" ", hosts.enter(1));
+        return hydra(hosts, "[ $((2 * PMI_RANK)) -lt $PMI_SIZE ] || set -- " + upper + " \"$@\"; " + run);
+    }
+
+    private static Launcher hydra(Namespaces hosts, String wrapper) {
+        return (pes, parameters, program) -> {
+            List<String> command = new ArrayList<>(hosts.enter(0));
+            command.addAll(List.of("mpiexec.hydra", "-localhost", "127.0.0.1", "-launcher", "fork"));
+            parameters.forEach((name, value) -> command.addAll(List.of("-genv", "OMPI_MCA_" + name, value)));
+            command.addAll(List.of("-n", Integer.toString(pes), "sh", "-c", wrapper, "sh"));
+            command.add(Launcher.CHECKOUT.resolve("bin/oshjava").toString());
+            command.addAll(program);
+            return command;
+        };
+    }
+
+    /** They vanish with this JVM. */
+    private static synchronized Namespaces shared() {
+        if (shared == null) {
+            shared = create();
+        }
+        return shared;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.jshmem.suite.jobs;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.jshmem.suite.harness.Api;
+import dev.jshmem.suite.harness.Configuration;
+import dev.jshmem.suite.harness.Launcher;
+import dev.jshmem.suite.harness.ProcessJob;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The whole programs of {@code test-suite/programs}, unchanged, in every configuration that has processes. */
+class ProgramsTest {
+    private static final Path SOURCES = Launcher.CHECKOUT.resolve("test-suite/programs");
+
+    @TempDir
+    static Path classes;
+
+    private static List<String> names;
+
+    @BeforeAll
+    static void compileAll() throws IOException {
+        try (Stream<Path> files = Files.list(SOURCES)) {
+            names = files.map(file -> file.getFileName().toString().replace(".java", ""))
+                    .sorted()
+                    .toList();
+        }
+        compile(names, classes);
+    }
+
+    static void compile(List<String> names, Path classes) {
+        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", classes.toString()));
+        arguments.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        names.forEach(name -> arguments.add(SOURCES.resolve(name + ".java").toString()));
+        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
+    }
+
+    static Stream<Arguments> jobs() {
+        Stream<Arguments> others = Stream.of(
+                Arguments.of(Configuration.SHM, 1, Map.of()),
+                Arguments.of(Configuration.SHM, 8, Map.of()),
+                Arguments.of(Configuration.SHM, 2, Map.of("OMPI_MCA_spml_lazy", "1")),
+                Arguments.of(Configuration.SHM, 2, Map.of("OMPI_MCA_btl_vader_single_copy_mechanism", "none")));
+        Stream<Arguments> matrix = Configuration.selected().stream()
+                .filter(configuration -> !configuration.isEmbedded())
+                .flatMap(configuration -> configuration.effort.shapes().stream()
+                        .filter(pes -> pes != 5)
+                        .map(pes -> Arguments.of(configuration, pes, Map.of())));
+        return Stream.concat(matrix, others);
+    }
+
+    @ParameterizedTest(name = "{0} on {1} {2}")
+    @MethodSource("jobs")
+    void everyProgramPasses(Configuration configuration, int pes, Map<String, String> environment) throws Exception {
+        String[] arguments =
+                Stream.concat(Stream.of(classes.toString()), names.stream()).toArray(String[]::new);
+        String output = ProcessJob.run(configuration, pes, environment, InTurn.class, arguments)
+                .assertSuccess();
+        assertEquals(
+                names.stream().map(name -> "PASS " + name).toList(),
+                output.lines().toList());
+    }
+
+    @Test
+    void everyProgramIsCleanUnderTheChecker() throws Exception {
+        String[] arguments =
+                Stream.concat(Stream.of(classes.toString()), names.stream()).toArray(String[]::new);
+        String output = ProcessJob.run(Configuration.SHM, 3, Map.of("OMPI_MCA_check", "1"), InTurn.class, arguments)
+                .assertSuccess();
+        assertEquals(
+                names.stream().map(name -> "PASS " + name).toList(),
+                output.lines().filter(line -> !line.endsWith("never freed")).toList());
+    }
+
+    /** Runs main classes in turn, each with its own init and finalize. Arguments: their directory and their names. */
+    static final class InTurn {
+        private InTurn() {}
+
+        public static void main(String[] args) throws IOException, ReflectiveOperationException {
+            URL[] directory = {Path.of(args[0]).toUri().toURL()};
+            try (URLClassLoader loader = new URLClassLoader(directory, InTurn.class.getClassLoader())) {
+                for (String name : Arrays.asList(args).subList(1, args.length)) {
+                    Api.invoke(loader.loadClass(name).getMethod("main", String[].class), null, (Object) new String[0]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+/**
+ * Tests of the checker, the profiler and the interface for tools.
+ */
+package dev.jshmem.suite.tools;
