@@ -30,6 +30,7 @@ public final class Deadlock {
             }
             word.waitUntil(0, Cmp.NE, 0); // the wait
         } catch (IllegalStateException e) {
+            new Exception("collected").addSuppressed(e); // as the compiler's handler does, but the program goes on
             System.out.println("caught");
         }
     }

@@ -33,6 +33,7 @@ class FailureTest {
             throw-in-try           | vader | 1   | failed: java.lang.IllegalStateException: planted | Faults.commit(
             throw-in-try           | tcp   | 1   | failed: java.lang.IllegalStateException: planted | Faults.commit(
             throw-in-try-unnoticed | vader | 1   | failed: java.lang.IllegalStateException: planted | Faults.commit(
+            throw-in-wrapper-unnoticed | vader | 1 | failed: java.lang.IllegalStateException: planted | Faults.commit(
             throw-before-finally   | tcp   | 1   | failed: java.lang.IllegalStateException: planted | Faults.commit(
             throw-in-thread        | vader | 1   | failed: java.lang.IllegalStateException: planted | Thread.run(
             fill-heap              | tcp   | 1   | failed: java.lang.OutOfMemoryError               | Java heap space

@@ -20,6 +20,13 @@ public final class Faults {
     private static final List<long[]> HOARD = new ArrayList<>();
     private static volatile long work;
 
+    private record Session(Shmem shmem) implements AutoCloseable {
+        @Override
+        public void close() {
+            shmem.close();
+        }
+    }
+
     private Faults() {}
 
     static Launch job(String fault, String transport) {
@@ -51,6 +58,11 @@ public final class Faults {
             case "throw-in-try", "throw-in-try-unnoticed" -> {
                 try (Shmem shmem = Shmem.init()) {
                     play(shmem, fault);
+                }
+            }
+            case "throw-in-wrapper-unnoticed" -> {
+                try (Session session = new Session(Shmem.init())) {
+                    play(session.shmem(), fault);
                 }
             }
             case "throw-before-finally" -> {
@@ -85,8 +97,11 @@ public final class Faults {
 
     private static void commit(Shmem shmem, String fault) throws Exception {
         switch (fault) {
-            case "throw", "throw-in-try", "throw-in-try-unnoticed", "throw-before-finally" ->
-                throw new IllegalStateException("planted");
+            case "throw",
+                    "throw-in-try",
+                    "throw-in-try-unnoticed",
+                    "throw-in-wrapper-unnoticed",
+                    "throw-before-finally" -> throw new IllegalStateException("planted");
             case "throw-in-thread" -> {
                 Thread.ofPlatform().start(() -> {
                     throw new IllegalStateException("planted");

@@ -2,9 +2,12 @@ package dev.jshmem.runtime.job;
 
 import org.jspecify.annotations.Nullable;
 
-/** One call of {@code close()}. If it waits for long, it looks whether an exception is held up behind it. */
+/**
+ * One call of {@code close()}. If it waits for long while an exception that will end the job is on its way out, this
+ * fails the job, so that the close returns and the exception shows.
+ */
 final class Closing implements Runnable {
-    /** Most closes are over by then, and are spared the cost of looking. */
+    /** Reading the callers' bytecode is slow, and most closes are over before this time. */
     private static final long PATIENCE_NANOS = 200_000_000;
 
     private final Pe pe;
@@ -30,7 +33,7 @@ final class Closing implements Runnable {
     /** For the closing thread only. */
     boolean holdsUpFatalException() {
         if (unwinding == null) {
-            unwinding = Unwinding.ofThisThread();
+            unwinding = Unwinding.ofThisThread(UncaughtFailures.coverThisThread());
         }
         return unwinding == Unwinding.FATAL;
     }
