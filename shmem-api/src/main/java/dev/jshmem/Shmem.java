@@ -40,6 +40,9 @@ public interface Shmem extends AutoCloseable {
      * Joins the job that a launcher started, runs the program and finalizes. With no launcher the job has one PE. An
      * exception ends the whole job and is reported once.
      *
+     * <p>With no launcher, calls that overlap are separate jobs, as parallel tests need. A call nests, like
+     * {@link #init()}, if it comes from the program or a thread that it started, or while only an init is open.
+     *
      * @throws JobFailedException if the program fails and there is no launcher to report it
      */
     static void run(Program program) {
@@ -54,10 +57,11 @@ public interface Shmem extends AutoCloseable {
     /**
      * Runs an embedded job: {@code pes} threads of this JVM and no launcher, for unit tests, debuggers and jshell. It
      * never exits the JVM. The first failure, or a {@link #globalExit}, unwinds every PE at its next wait or collective.
+     * So does an interrupt of the caller, which keeps its flag. The PEs' threads are then interrupted too.
      *
      * @param parameters values by their {@code --mca} names
-     * @throws JobFailedException for the first failure or a nonzero {@code globalExit}; after a grace period, even if
-     *     a PE still computes
+     * @throws JobFailedException for the first failure, a nonzero {@code globalExit} or the caller's interrupt; after a
+     *     grace period, even if a PE still computes
      */
     static void run(int pes, Map<String, String> parameters, Program program) {
         Runtimes.provider().runEmbedded(pes, parameters, program);

@@ -5,7 +5,10 @@ public interface Activity {
     /** The exit status of a job whose time ran out: ETIMEDOUT, as under Open MPI. */
     int TIMEOUT_STATUS = 110;
 
-    /** How long the same threads have been waiting for other PEs, or 0 if none is. It is cheap. */
+    /**
+     * How long the same threads have been waiting for other PEs while none of the PE's other threads was seen to work, or
+     * 0. It samples those threads, so one thread should call it a few times a second.
+     */
     long waitedMillis();
 
     /** One line for each thing, such as "waiting for a lock, at App.main(App.java:9)". It walks stacks. */

@@ -27,6 +27,11 @@ public interface Bootstrap {
      */
     void exitJob(int status);
 
+    /** As {@link #exitJob}, but it does not wait for a slow reader of the standard streams. */
+    default void abortJob(int status) {
+        exitJob(status);
+    }
+
     /**
      * Ends the whole job because of {@code cause}, which is shown once. It does not return. A
      * {@link dev.jshmem.PeFailedException} merely follows from another PE's failure, which is shown in its place if

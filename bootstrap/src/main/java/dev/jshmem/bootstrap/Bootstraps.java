@@ -8,9 +8,13 @@ public final class Bootstraps {
 
     private Bootstraps() {}
 
-    /** Whether {@link #join} has found a launcher. */
-    public static synchronized boolean hasLauncher() {
-        return connection != null;
+    /**
+     * Whether a launcher started this process.
+     *
+     * @throws dev.jshmem.ShmemException if one did, but offers no protocol that JShmem speaks
+     */
+    public static boolean hasLauncher() {
+        return Protocol.of(System.getenv()) != Protocol.NONE;
     }
 
     /** Joins the job that a launcher started, or makes a job of one PE if there is no launcher. */

@@ -81,21 +81,23 @@ final class ForeignBootstrap extends ProcessBootstrap {
     }
 
     @Override
-    public void exitJob(int status) {
+    public void abortJob(int status) {
+        StandardStreams.flushOrGiveUp();
         // srun often reports its own SIGKILL in place of the status.
         if (System.getenv("SLURM_STEP_ID") != null) {
-            System.err.println("PE " + pe() + " ends the job with status " + status + ".");
+            StandardStreams.printErrorOrGiveUp("PE " + pe() + " ends the job with status " + status + ".");
         }
         abortAndExit(status);
     }
 
     @Override
     public void failJob(Throwable cause) {
-        flushStandardStreams();
+        StandardStreams.flushOrGiveUp();
         if (lostPe(cause) != OshrunProtocol.NO_PE) {
             pause(CAUSE_GRACE_MILLIS);
         }
-        System.err.print("PE " + pe() + " on " + Machine.hostName() + " failed: " + Stacks.of(cause));
+        StandardStreams.printErrorOrGiveUp("PE " + pe() + " on " + Machine.hostName() + " failed: "
+                + Stacks.of(cause).stripTrailing());
         abortAndExit(1);
     }
 
@@ -107,7 +109,6 @@ final class ForeignBootstrap extends ProcessBootstrap {
 
     private void abort(int status) {
         ending = true;
-        flushStandardStreams();
         awaitOutput();
         try {
             link.abort(status);
@@ -163,8 +164,10 @@ final class ForeignBootstrap extends ProcessBootstrap {
                 pause(1);
             }
             if (joined) {
-                System.err.println("PE " + pe() + " on " + Machine.hostName() + " exited between init and finalize."
-                        + " Close the Shmem first, or end the job with globalExit." + Stacks.ofExit());
+                StandardStreams.flushOrGiveUp();
+                StandardStreams.printErrorOrGiveUp(
+                        "PE " + pe() + " on " + Machine.hostName() + " exited between init and finalize."
+                                + " Close the Shmem first, or end the job with globalExit." + Stacks.ofExit());
                 abort(1);
                 return;
             }

@@ -11,8 +11,6 @@ import dev.jshmem.bootstrap.pmi.SocketLineChannel;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.Socket;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -58,7 +56,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
 
     static OshrunBootstrap connect(Map<String, String> environment) {
         try {
-            OshrunBootstrap bootstrap = new OshrunBootstrap(new SocketLineChannel(dial(environment)), environment);
+            OshrunBootstrap bootstrap = new OshrunBootstrap(open(environment), environment);
             bootstrap.new Heartbeat().start();
             bootstrap.watchExit();
             return bootstrap;
@@ -69,18 +67,16 @@ final class OshrunBootstrap extends ProcessBootstrap {
 
     /** Says hello, and hangs up on the welcome, which oshrun keeps back while it holds the job. */
     static void awaitWelcome(Map<String, String> environment) {
-        try (Socket socket = dial(environment)) {
-            greet(new SocketLineChannel(socket), environment);
+        try (SocketLineChannel channel = open(environment)) {
+            greet(channel, environment);
         } catch (IOException e) {
             Runtime.getRuntime().halt(1); // the job has ended; an agent that throws would crash the JVM
         }
     }
 
-    private static Socket dial(Map<String, String> environment) throws IOException {
+    private static SocketLineChannel open(Map<String, String> environment) throws IOException {
         int port = Integer.parseInt(environment.getOrDefault(OshrunProtocol.PORT_VARIABLE, ""));
-        Socket socket = new Socket(Proxy.NO_PROXY);
-        socket.connect(new InetSocketAddress(OshrunProtocol.ADDRESS, port));
-        return socket;
+        return SocketLineChannel.connect(new InetSocketAddress(OshrunProtocol.ADDRESS, port), 0);
     }
 
     private static PmiMessage greet(LineChannel channel, Map<String, String> environment) throws IOException {
@@ -139,10 +135,10 @@ final class OshrunBootstrap extends ProcessBootstrap {
     }
 
     @Override
-    @SuppressWarnings("SystemExitOutsideMain") // what globalExit means
-    public void exitJob(int status) {
+    @SuppressWarnings("SystemExitOutsideMain") // the job is over
+    public void abortJob(int status) {
         joined = false;
-        flushStandardStreams();
+        StandardStreams.flushOrGiveUp();
         try {
             client.abort(status);
         } catch (IOException e) {
@@ -156,13 +152,13 @@ final class OshrunBootstrap extends ProcessBootstrap {
     public void failJob(Throwable cause) {
         reserve = null;
         joined = false;
-        flushStandardStreams();
+        StandardStreams.flushOrGiveUp();
         String trace = Stacks.of(cause);
         try {
             send(trace, OshrunProtocol.FAILED + " lost=" + lostPe(cause));
             pause(LINGER_MILLIS);
         } catch (IOException e) {
-            System.err.print("PE " + pe + " failed: " + trace);
+            StandardStreams.printErrorOrGiveUp("PE " + pe + " failed: " + trace.stripTrailing());
         }
         System.exit(1);
     }

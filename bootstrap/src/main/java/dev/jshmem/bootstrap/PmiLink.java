@@ -8,8 +8,6 @@ import dev.jshmem.bootstrap.pmi.SocketLineChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.Proxy;
-import java.net.Socket;
 import java.util.List;
 import java.util.Map;
 
@@ -53,7 +51,7 @@ final class PmiLink implements LauncherLink {
 
     static PmiLink overPort(Map<String, String> environment) throws IOException {
         String address = environment.getOrDefault("PMI_PORT", "");
-        Socket socket = new Socket(Proxy.NO_PROXY);
+        SocketLineChannel channel = null;
         try {
             int colon = address.lastIndexOf(':');
             if (colon <= 0) {
@@ -61,13 +59,16 @@ final class PmiLink implements LauncherLink {
             }
             int id = number(environment, "PMI_ID");
             int port = Integer.parseInt(address.substring(colon + 1));
-            socket.connect(new InetSocketAddress(address.substring(0, colon), port), GREETING_MILLIS);
-            socket.setSoTimeout(GREETING_MILLIS);
-            PmiLink link = introduce(new SocketLineChannel(socket), id);
-            socket.setSoTimeout(0);
+            channel = SocketLineChannel.connect(
+                    new InetSocketAddress(address.substring(0, colon), port), GREETING_MILLIS);
+            channel.setTimeoutMillis(GREETING_MILLIS);
+            PmiLink link = introduce(channel, id);
+            channel.setTimeoutMillis(0);
             return link;
         } catch (IOException | IllegalArgumentException e) {
-            socket.close();
+            if (channel != null) {
+                channel.close();
+            }
             throw new IOException(
                     "PMI_PORT=" + address + ": " + e + ". Check that this host can resolve and reach that address,"
                             + " or run mpiexec without -pmi-port.",

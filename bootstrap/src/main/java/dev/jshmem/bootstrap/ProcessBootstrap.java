@@ -28,16 +28,22 @@ abstract class ProcessBootstrap implements Bootstrap {
             throw new IllegalArgumentException("PE " + pe() + ": an exchange takes at most " + MAX_CONTRIBUTION_BYTES
                     + " bytes, not " + contribution.length);
         }
-        // A virtual thread that waits on a socket with its interrupt flag set closes the socket.
-        boolean interrupted = Thread.interrupted();
+
         try {
             return exchange(contribution);
         } catch (IOException e) {
             throw lostLauncher("an exchange of addresses", e);
-        } finally {
-            restoreInterrupt(interrupted);
         }
     }
+
+    @Override
+    public final void exitJob(int status) {
+        StandardStreams.flush();
+        abortJob(status);
+    }
+
+    @Override
+    public abstract void abortJob(int status);
 
     final ShmemException lostLauncher(String operation, IOException cause) {
         return new ShmemException(
@@ -56,17 +62,6 @@ abstract class ProcessBootstrap implements Bootstrap {
             cause = cause.getCause();
         }
         return OshrunProtocol.NO_PE;
-    }
-
-    static void flushStandardStreams() {
-        System.out.flush();
-        System.err.flush();
-    }
-
-    static void restoreInterrupt(boolean interrupted) {
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     static void pause(long millis) {

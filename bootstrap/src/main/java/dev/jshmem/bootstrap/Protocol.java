@@ -49,17 +49,11 @@ enum Protocol {
 
     /** Returns null if there is no launcher. */
     static @Nullable ProcessBootstrap connect(Map<String, String> environment) {
-        // A virtual thread that waits on a socket with its interrupt flag set closes the socket.
-        boolean interrupted = Thread.interrupted();
-        try {
-            Protocol protocol = of(environment);
-            if (protocol == OSHRUN) {
-                return OshrunBootstrap.connect(environment);
-            }
-            return protocol == NONE ? null : ForeignBootstrap.connect(protocol, environment);
-        } finally {
-            ProcessBootstrap.restoreInterrupt(interrupted);
+        Protocol protocol = of(environment);
+        if (protocol == OSHRUN) {
+            return OshrunBootstrap.connect(environment);
         }
+        return protocol == NONE ? null : ForeignBootstrap.connect(protocol, environment);
     }
 
     /** The PE's number for a message, before any launcher has confirmed it. */

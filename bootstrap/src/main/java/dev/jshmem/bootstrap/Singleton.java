@@ -24,10 +24,15 @@ final class Singleton implements Bootstrap {
     public void leave() {}
 
     @Override
-    @SuppressWarnings("SystemExitOutsideMain") // what globalExit means
     public void exitJob(int status) {
-        System.out.flush();
-        System.err.flush();
+        StandardStreams.flush();
+        abortJob(status);
+    }
+
+    @Override
+    @SuppressWarnings("SystemExitOutsideMain") // the job is over
+    public void abortJob(int status) {
+        StandardStreams.flushOrGiveUp();
         System.exit(status);
     }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.Shmem;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Launch.Result;
@@ -13,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -106,6 +109,20 @@ class FailureTest {
     }
 
     @Test
+    void aPeWithNoLauncherKeepsItsTimeLimitBehindAFullPipe() throws Exception {
+        Process pe = Launch.oshjava("-cp", System.getProperty("java.class.path"), FullPipe.class.getName(), "-1")
+                .environment("OMPI_MCA_job_timeout", "2")
+                .start();
+        try {
+            assertTrue(pe.waitFor(30, TimeUnit.SECONDS));
+            assertEquals(110, pe.exitValue());
+            Processes.readUntil(pe.errorReader(), "time limit of 2 s has run out");
+        } finally {
+            pe.destroyForcibly();
+        }
+    }
+
+    @Test
     void aMistypedTransportGetsASuggestion() {
         Result result = Launch.job(1, Faults.class, "leave")
                 .option("--mca", "btl", "vadr,self")
@@ -127,5 +144,37 @@ class FailureTest {
                 transport.equals("tcp"), result.out().matches("(?s).*tcp\\.bytes\\.received=[1-9].*"), result.out());
         assertEquals(transport.equals("vader"), result.out().contains("vader."), result.out());
         return result.err();
+    }
+
+    /** PE 0 prints until its pipe is full. Then the PE that the argument names fails, and any other sleeps. */
+    static final class FullPipe {
+        private FullPipe() {}
+
+        public static void main(String[] arguments) {
+            System.err.println("pid " + ProcessHandle.current().pid());
+            Shmem.run(shmem -> {
+                shmem.barrierAll();
+                if (shmem.myPe() == 0) {
+                    printUntilStuck();
+                }
+                shmem.barrierAll();
+                if (shmem.myPe() == Integer.parseInt(arguments[0])) {
+                    throw new IllegalStateException("planted");
+                }
+                Thread.sleep(Long.MAX_VALUE);
+            });
+        }
+
+        private static void printUntilStuck() throws InterruptedException {
+            AtomicLong lines = new AtomicLong();
+            Thread.ofPlatform().daemon().start(() -> {
+                while (lines.incrementAndGet() > 0) {
+                    System.out.println("x".repeat(1000));
+                }
+            });
+            for (long before = 0; before == 0 || before != lines.get(); Thread.sleep(300)) {
+                before = lines.get();
+            }
+        }
     }
 }

@@ -4,17 +4,19 @@ import dev.jshmem.JobFailedException;
 import dev.jshmem.Program;
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.EmbeddedGroup;
+import dev.jshmem.bootstrap.StandardStreams;
 import dev.jshmem.bootstrap.WaitReport;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** A job whose PEs are threads of this JVM. */
 final class EmbeddedJob {
@@ -25,14 +27,11 @@ final class EmbeddedJob {
 
     private static final long CHECK_NANOS = 50_000_000;
 
-    private record Membership(EmbeddedJob job, int pe) {}
-
-    /** Threads that a PE starts belong to it. */
-    private static final ThreadLocal<@Nullable Membership> MEMBERSHIP = new InheritableThreadLocal<>();
-
     private final Program program;
     private final EmbeddedGroup group;
     private final Lifecycle[] lifecycles;
+    private final Membership[] memberships;
+    private final List<Thread> threads = new ArrayList<>();
     private final AtomicInteger running;
     private final Thread caller = Thread.currentThread();
     private final long reportSeconds;
@@ -52,17 +51,12 @@ final class EmbeddedJob {
         this.program = program;
         group = new EmbeddedGroup(pes);
         lifecycles = new Lifecycle[pes];
+        memberships = new Membership[pes];
         for (int pe = 0; pe < pes; pe++) {
             lifecycles[pe] = new Lifecycle(group.member(pe), overrides);
+            memberships[pe] = new Membership(lifecycles[pe]);
         }
         running = new AtomicInteger(pes);
-    }
-
-    static Optional<Lifecycle> lifecycleOfThisThread() {
-        Membership membership = MEMBERSHIP.get();
-        return membership == null || membership.job.over
-                ? Optional.empty()
-                : Optional.of(membership.job.lifecycles[membership.pe]);
     }
 
     void run() {
@@ -70,8 +64,12 @@ final class EmbeddedJob {
             start(pe);
         }
         while (!over && !group.hasEnded()) {
-            watch();
-            Threads.nap(CHECK_NANOS);
+            if (caller.isInterrupted()) {
+                cancel();
+            } else {
+                watch();
+                Threads.nap(CHECK_NANOS);
+            }
         }
         for (long deadline = System.nanoTime() + GRACE_NANOS; !over && System.nanoTime() - deadline < 0; ) {
             Threads.nap(CHECK_NANOS);
@@ -80,6 +78,12 @@ final class EmbeddedJob {
         if (failure.isPresent()) {
             throw failure.get();
         }
+    }
+
+    /** Passes the interrupt on too, for PEs that sleep or block outside the library. */
+    private void cancel() {
+        group.end(0, new InterruptedException("the caller of Shmem.run was interrupted." + whoWaits()));
+        threads.forEach(Thread::interrupt);
     }
 
     /** Reports long waits and keeps the time limit, as oshrun does for processes. */
@@ -93,7 +97,7 @@ final class EmbeddedJob {
             stalled = lifecycles[pe].activity().waitedMillis() / 1000 >= reportSeconds;
         }
         if (stalled && !wasStalled) {
-            System.err.println("JShmem: " + WaitReport.stallHeading(reportSeconds) + whoWaits());
+            StandardStreams.printErrorOrGiveUp("JShmem: " + WaitReport.stallHeading(reportSeconds) + whoWaits());
         }
         wasStalled = stalled;
     }
@@ -108,7 +112,13 @@ final class EmbeddedJob {
 
     private void start(int pe) {
         try {
-            Thread.ofPlatform().name("PE " + pe).daemon().start(() -> runPe(pe));
+            // The group holds the threads that the PE starts, so that reports can tell whether any of them works.
+            String name = "PE " + pe;
+            threads.add(Thread.ofPlatform()
+                    .group(new ThreadGroup(name))
+                    .name(name)
+                    .daemon()
+                    .start(() -> runPe(pe)));
         } catch (OutOfMemoryError noThread) {
             group.end(pe, noThread);
             ended(pe);
@@ -116,7 +126,7 @@ final class EmbeddedJob {
     }
 
     private void runPe(int pe) {
-        MEMBERSHIP.set(new Membership(this, pe));
+        memberships[pe].addThisThread();
         try {
             lifecycles[pe].run(program);
         } catch (RuntimeException unwinding) {
@@ -134,6 +144,9 @@ final class EmbeddedJob {
                     lifecycle.dispose();
                 }
             } finally {
+                for (Membership membership : memberships) {
+                    membership.end();
+                }
                 over = true;
                 LockSupport.unpark(caller);
             }

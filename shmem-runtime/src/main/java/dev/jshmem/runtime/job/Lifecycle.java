@@ -62,7 +62,7 @@ final class Lifecycle {
     }
 
     private Pe join() {
-        activity.enterInit();
+        activity.enterInit(embedded != null);
         Bootstrap joined = embedded != null ? embedded : Bootstraps.join();
         bootstrap = joined;
         if (embedded == null && Bootstraps.hasLauncher()) {

@@ -7,20 +7,26 @@ import dev.jshmem.tool.CallSites;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one PE is doing, through all its inits. */
 final class PeActivity implements Activity {
     private static final int MAX_LINES = 16;
 
-    private volatile @Nullable Thread initializer;
+    /** Looking at threads stops them briefly, so it is not done more often than this. */
+    private static final long SAMPLE_NANOS = 200_000_000;
+
+    private volatile @Nullable ProgramThreads threads;
     private volatile @Nullable Spml spml;
     private volatile @Nullable Closing closing;
     private volatile boolean inInit;
     private volatile long initStartNanos;
+    private volatile long sampledNanos = System.nanoTime();
+    private volatile long seenWorkingNanos = System.nanoTime();
 
-    void enterInit() {
-        initializer = Thread.currentThread();
+    void enterInit(boolean embedded) {
+        threads = ProgramThreads.ofCaller(embedded);
         initStartNanos = System.nanoTime();
         inInit = true;
     }
@@ -39,7 +45,8 @@ final class PeActivity implements Activity {
 
     @Nullable
     Thread initializer() {
-        return initializer;
+        ProgramThreads known = threads;
+        return known == null ? null : known.main();
     }
 
     @Nullable
@@ -53,14 +60,26 @@ final class PeActivity implements Activity {
             return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - initStartNanos);
         }
         Spml current = spml;
-        return current == null
-                ? 0
-                : TimeUnit.NANOSECONDS.toMillis(current.waiter().longWaits().unchangedNanos());
+        ProgramThreads program = threads;
+        if (current == null || program == null) {
+            return 0;
+        }
+        LongWaits waits = current.waiter().longWaits();
+        long waitedNanos = waits.unchangedNanos();
+        long now = System.nanoTime();
+        if (Math.min(waitedNanos, now - sampledNanos) >= SAMPLE_NANOS) {
+            sampledNanos = now;
+            if (program.anyWorks(
+                    waits.current().stream().map(LongWaits.Wait::thread).collect(Collectors.toSet()))) {
+                seenWorkingNanos = now;
+            }
+        }
+        return TimeUnit.NANOSECONDS.toMillis(Math.min(waitedNanos, now - seenWorkingNanos));
     }
 
     @Override
     public String describe() {
-        Thread main = initializer;
+        Thread main = initializer();
         Spml current = spml;
         if (main == null) {
             return "not yet in init";

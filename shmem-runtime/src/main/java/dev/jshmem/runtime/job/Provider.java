@@ -2,13 +2,18 @@ package dev.jshmem.runtime.job;
 
 import dev.jshmem.Program;
 import dev.jshmem.Shmem;
+import dev.jshmem.bootstrap.Bootstraps;
 import dev.jshmem.spi.ShmemProvider;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The runtime's entry point, which the API finds by {@code ServiceLoader}. */
 public final class Provider implements ShmemProvider {
     private static final Lifecycle PROCESS = new Lifecycle(null, Map.of());
+
+    /** With no launcher: whether an outermost {@link #run} has the process's PE. */
+    private static volatile boolean processIsTaken;
 
     @Override
     public Shmem init() {
@@ -22,7 +27,12 @@ public final class Provider implements ShmemProvider {
 
     @Override
     public void run(Program program) {
-        lifecycle().run(Objects.requireNonNull(program, "program"));
+        Objects.requireNonNull(program, "program");
+        if (Membership.ofThisThread().isPresent() || Bootstraps.hasLauncher()) {
+            lifecycle().run(program);
+        } else {
+            runWithoutLauncher(program);
+        }
     }
 
     @Override
@@ -30,7 +40,37 @@ public final class Provider implements ShmemProvider {
         new EmbeddedJob(pes, parameters, Objects.requireNonNull(program, "program")).run();
     }
 
+    /** Calls that overlap, as those of parallel tests do, are separate jobs. Calls inside an open init nest in it. */
+    private static void runWithoutLauncher(Program program) {
+        Lifecycle chosen = choose();
+        if (chosen == null) {
+            PROCESS.run(program);
+            return;
+        }
+        Membership membership = new Membership(chosen);
+        membership.addThisThread();
+        try {
+            chosen.run(program);
+        } finally {
+            membership.end();
+            if (chosen.equals(PROCESS)) {
+                processIsTaken = false;
+            }
+        }
+    }
+
+    /** Returns the PE for an outermost run, or null if the run nests. */
+    private static synchronized @Nullable Lifecycle choose() {
+        if (processIsTaken) {
+            return new Lifecycle(null, Map.of());
+        } else if (PROCESS.isInitialized()) {
+            return null;
+        }
+        processIsTaken = true;
+        return PROCESS;
+    }
+
     private static Lifecycle lifecycle() {
-        return EmbeddedJob.lifecycleOfThisThread().orElse(PROCESS);
+        return Membership.ofThisThread().orElse(PROCESS);
     }
 }

@@ -2,6 +2,7 @@ package dev.jshmem.runtime.job;
 
 import dev.jshmem.bootstrap.Activity;
 import dev.jshmem.bootstrap.Bootstrap;
+import dev.jshmem.bootstrap.StandardStreams;
 import dev.jshmem.bootstrap.WaitReport;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Threads;
@@ -49,7 +50,7 @@ final class StallWatch extends Thread {
             if (limitSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) >= limitSeconds) {
                 print(WaitReport.timeoutHeading(limitSeconds));
                 Threads.nap(bootstrap.size() == 1 ? 0 : LAST_WORDS_NANOS);
-                bootstrap.exitJob(Activity.TIMEOUT_STATUS);
+                bootstrap.abortJob(Activity.TIMEOUT_STATUS);
             }
             lookForStall();
         }
@@ -71,6 +72,6 @@ final class StallWatch extends Thread {
     private void print(String heading) {
         String lines = new WaitReport().add(bootstrap.pe(), activity.describe()).lines(Machine.hostName());
         boolean leads = bootstrap.pe() == 0 || activity.spml() == null;
-        System.err.println(leads ? "JShmem: " + heading + lines : lines.substring(1));
+        StandardStreams.printErrorOrGiveUp(leads ? "JShmem: " + heading + lines : lines.substring(1));
     }
 }

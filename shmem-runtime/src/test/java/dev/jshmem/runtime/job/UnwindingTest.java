@@ -1,8 +1,8 @@
-package dev.jshmem.runtime;
+package dev.jshmem.runtime.job;
 
-import static dev.jshmem.runtime.Unwinding.CATCHABLE;
-import static dev.jshmem.runtime.Unwinding.FATAL;
-import static dev.jshmem.runtime.Unwinding.NO;
+import static dev.jshmem.runtime.job.Unwinding.CATCHABLE;
+import static dev.jshmem.runtime.job.Unwinding.FATAL;
+import static dev.jshmem.runtime.job.Unwinding.NO;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
