@@ -6,6 +6,7 @@ import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.mca.Spelling;
+import dev.jshmem.oshrun.base.LaunchException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

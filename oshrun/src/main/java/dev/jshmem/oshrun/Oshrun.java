@@ -2,6 +2,19 @@ package dev.jshmem.oshrun;
 
 import dev.jshmem.Shmem;
 import dev.jshmem.linux.Syscall;
+import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.SignalCounter;
+import dev.jshmem.oshrun.cluster.ClusterJob;
+import dev.jshmem.oshrun.local.LocalJob;
+import dev.jshmem.oshrun.local.LocalPlan;
+import dev.jshmem.oshrun.options.ArgumentParser;
+import dev.jshmem.oshrun.options.JobSpec;
+import dev.jshmem.oshrun.options.Option;
+import dev.jshmem.oshrun.options.ParameterCheck;
+import dev.jshmem.oshrun.placement.CpuBinding;
+import dev.jshmem.oshrun.placement.CpuTree;
+import dev.jshmem.oshrun.placement.Placement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +26,7 @@ public final class Oshrun {
     public static void main(String[] arguments) throws InterruptedException {
         int status;
         try {
-            status = run(CommandLine.parse(List.of(arguments)));
+            status = run(ArgumentParser.parse(List.of(arguments)));
         } catch (LaunchException e) {
             System.err.println("oshrun: " + e.getMessage());
             status = e.status();
@@ -29,43 +42,40 @@ public final class Oshrun {
                 + Shmem.MAJOR_VERSION + "." + Shmem.MINOR_VERSION;
     }
 
-    private static int run(CommandLine line) throws LaunchException, IOException, InterruptedException {
-        if (line.has(Option.HELP) || line.has(Option.VERSION)) {
-            System.out.print(line.has(Option.HELP) ? Option.help() : "oshrun: " + version() + "\n");
+    private static int run(JobSpec spec) throws LaunchException, IOException, InterruptedException {
+        if (spec.has(Option.HELP) || spec.has(Option.VERSION)) {
+            System.out.print(spec.has(Option.HELP) ? Option.help() : "oshrun: " + version() + "\n");
             return 0;
         }
         SignalCounter questions = new SignalCounter();
         new Preparation(questions).start();
-        ParameterCheck check = new ParameterCheck(line, System.getenv());
+        ParameterCheck check = new ParameterCheck(spec, System.getenv());
         Path home = Path.of(System.getProperty("jshmem.home"));
-        Topology topology = Topology.ofThisHost();
-        int slots = line.binding().defaultPes(topology, Runtime.getRuntime().availableProcessors());
-        Placement placement = Placement.of(line.pes(), line.hosts(), System.getenv(), slots);
+        CpuTree tree = CpuTree.ofThisHost();
+        int slots = new CpuBinding(spec.binding(), tree)
+                .defaultPes(Runtime.getRuntime().availableProcessors());
+        Placement placement = Placement.of(spec.pes(), spec.hosts(), System.getenv(), slots);
         int pes = placement.pes();
-        if (line.stdin() >= pes) {
-            throw LaunchException.usage("--stdin names PE " + line.stdin() + ", but the last PE is " + (pes - 1) + ".");
+        if (spec.stdin() >= pes) {
+            throw LaunchException.usage("--stdin names PE " + spec.stdin() + ", but the last PE is " + (pes - 1) + ".");
         }
-        boolean handsOver = placement.remote() || line.launcher() != null;
+        boolean handsOver = placement.remote() || spec.launcher() != null;
         for (String note : check.notes(handsOver)) {
-            note(note);
+            Notes.print(note);
         }
         if (handsOver) {
-            return ClusterJob.run(line, placement, home, questions);
+            return ClusterJob.run(spec, placement, home, questions);
         }
-        if (pes > LocalJob.MAX_PES) {
-            throw LaunchException.usage("one host takes at most " + LocalJob.MAX_PES + " PEs, not " + pes
+        if (pes > JobSpec.MAX_PES_PER_HOST) {
+            throw LaunchException.usage("one host takes at most " + JobSpec.MAX_PES_PER_HOST + " PEs, not " + pes
                     + ". Lower -np, or name more hosts.");
         }
-        LocalPlan plan = new LocalPlan(line, pes, home, topology);
-        if (line.has(Option.DRY_RUN)) {
+        LocalPlan plan = new LocalPlan(spec, pes, home, tree);
+        if (spec.has(Option.DRY_RUN)) {
             System.out.print(plan.describe());
             return 0;
         }
-        return new LocalJob(line, plan, check.parameters(), questions).run();
-    }
-
-    static void note(String text) {
-        System.err.println("oshrun: note: " + text);
+        return new LocalJob(spec, plan, check.parameters(), questions).run();
     }
 
     /** Does on a second core, which is idle until the PEs start, two things that take a cold JVM long. */

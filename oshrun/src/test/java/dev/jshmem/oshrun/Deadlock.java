@@ -36,7 +36,7 @@ public final class Deadlock {
     }
 
     /** How a report names the wait. */
-    static String site() throws IOException {
+    public static String site() throws IOException {
         List<String> lines =
                 Files.readAllLines(Launch.checkout().resolve("oshrun/src/test/java/dev/jshmem/oshrun/Deadlock.java"));
         int line = lines.stream()

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Shmem;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.ShellWords;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Launch.Result;
 import java.nio.file.Files;

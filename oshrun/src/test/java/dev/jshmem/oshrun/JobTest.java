@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jshmem.bootstrap.PeSets;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.placement.CpuTree;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Launch.Result;
 import java.util.BitSet;
@@ -63,7 +64,7 @@ class JobTest {
 
     @Test
     void pesGetCoresOfTheirOwn() {
-        List<BitSet> expected = Topology.ofThisHost().divide(2);
+        List<BitSet> expected = CpuTree.ofThisHost().divide(2);
         assumeTrue(!expected.isEmpty(), "binding needs two CPUs");
         Result result = Launch.job(2, Scenario.class, "cpus")
                 .option("--report-bindings")
@@ -72,7 +73,7 @@ class JobTest {
         assertTrue(
                 result.err()
                         .contains("PE 1 on " + Machine.hostName() + " is bound to "
-                                + Topology.ofThisHost().describe(expected.get(1))),
+                                + CpuTree.ofThisHost().describe(expected.get(1))),
                 result.err());
         List<String> unbound = Launch.oshrun(
                         "-np", "2", "--bind-to", "none", "grep", "Cpus_allowed_list", "/proc/self/status")

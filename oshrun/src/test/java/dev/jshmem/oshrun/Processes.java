@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** Looks after the processes that a test has started. */
-final class Processes {
+public final class Processes {
     private Processes() {}
 
     /** The ids in lines such as "pid 123". */
@@ -46,18 +46,18 @@ final class Processes {
     }
 
     /** A test that lacks something skips for a user, and fails in CI. */
-    static void require(boolean present, String reason) {
+    public static void require(boolean present, String reason) {
         assertTrue(present || !"true".equals(System.getenv("CI")), reason);
         assumeTrue(present, reason);
     }
 
-    static void assertContains(String text, String... parts) {
+    public static void assertContains(String text, String... parts) {
         for (String part : parts) {
             assertTrue(text.contains(part), "no '" + part + "' in:\n" + text);
         }
     }
 
-    static void assertAllEnd(List<Long> pids) throws InterruptedException {
+    public static void assertAllEnd(List<Long> pids) throws InterruptedException {
         Instant deadline = Instant.now().plus(Duration.ofSeconds(20));
         while (pids.stream().anyMatch(Processes::runs) && Instant.now().isBefore(deadline)) {
             Thread.sleep(10);

@@ -13,6 +13,7 @@ import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.ShellWords;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Launch.Result;
 import java.io.IOException;

@@ -1,0 +1,26 @@
+package dev.jshmem.oshrun.base;
+
+/** The job cannot start. The message is for the user, and says what to do. */
+public final class LaunchException extends Exception {
+    public static final int FAILURE = 1;
+    public static final int USAGE = 2;
+    public static final int NOT_EXECUTABLE = 126;
+    public static final int NOT_FOUND = 127;
+
+    private static final long serialVersionUID = 1;
+
+    private final int status;
+
+    public LaunchException(int status, String message) {
+        super(message);
+        this.status = status;
+    }
+
+    public static LaunchException usage(String message) {
+        return new LaunchException(USAGE, message + " See oshrun --help.");
+    }
+
+    public int status() {
+        return status;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.jshmem.oshrun.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.program.Application;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's own launcher, found on this host. */
+record ClusterLauncher(Kind kind, Path program) {
+    private static final long QUESTION_SECONDS = 10;
+
+    /** In order of preference outside a Slurm allocation. */
+    enum Kind {
+        HYDRA("the mpich package"),
+        OPEN_MPI("the openmpi-bin package (openmpi on Red Hat)"),
+        PRRTE("Open MPI 5 or PRRTE"),
+        SLURM("the slurm-client package (slurm on Red Hat)");
+
+        private final String source;
+
+        Kind(String source) {
+            this.source = source;
+        }
+
+        /** Never oshrun, which is Open MPI's name for its launcher too, and may well be this program. */
+        private List<String> commands() {
+            return switch (this) {
+                case HYDRA -> List.of("mpiexec.hydra", "mpiexec.mpich", "mpiexec");
+                case OPEN_MPI -> List.of("mpirun", "mpirun.openmpi", "orterun", "mpiexec");
+                case PRRTE -> List.of("prterun");
+                case SLURM -> List.of("srun");
+            };
+        }
+    }
+
+    /** @param choice what followed --launcher, if anything */
+    static ClusterLauncher find(@Nullable String choice, Map<String, String> environment)
+            throws LaunchException, IOException, InterruptedException {
+        if (choice != null) {
+            return chosen(choice, environment);
+        }
+        List<Kind> kinds = new ArrayList<>(List.of(Kind.values()));
+        if (environment.containsKey("SLURM_JOB_ID")) {
+            kinds.addFirst(kinds.removeLast());
+        }
+        for (Kind kind : kinds) {
+            ClusterLauncher launcher = ofKind(kind, environment);
+            if (launcher != null) {
+                return launcher;
+            }
+        }
+        throw new LaunchException(
+                LaunchException.NOT_FOUND,
+                "a job on other hosts needs mpiexec, mpirun, prterun or srun, and none is on the PATH. Install "
+                        + Kind.HYDRA.source + " or " + Kind.OPEN_MPI.source + " on every host.");
+    }
+
+    /** What the program prints for one option, or nothing if it does not answer. */
+    static String ask(Path program, String option) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(program.toString(), option)
+                .redirectInput(new File("/dev/null"))
+                .redirectErrorStream(true)
+                .start();
+        try {
+            return process.waitFor(QUESTION_SECONDS, TimeUnit.SECONDS)
+                    ? new String(process.getInputStream().readAllBytes(), UTF_8)
+                    : "";
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    private static ClusterLauncher chosen(String choice, Map<String, String> environment)
+            throws LaunchException, IOException, InterruptedException {
+        Kind kind = switch (choice) {
+            case "hydra", "mpich", "mpiexec.hydra" -> Kind.HYDRA;
+            case "openmpi", "ompi" -> Kind.OPEN_MPI;
+            case "prterun", "prrte" -> Kind.PRRTE;
+            case "srun", "slurm" -> Kind.SLURM;
+            default -> null;
+        };
+        ClusterLauncher launcher = kind != null ? ofKind(kind, environment) : identify(choice, environment);
+        if (launcher != null) {
+            return launcher;
+        }
+        throw new LaunchException(
+                LaunchException.NOT_FOUND,
+                "--launcher " + choice + ": "
+                        + (kind != null
+                                ? "it is not on the PATH. Install " + kind.source + "."
+                                : "found no such launcher. Write hydra, openmpi, prterun or srun, or the name or path"
+                                        + " of one of their programs."));
+    }
+
+    private static @Nullable ClusterLauncher ofKind(Kind kind, Map<String, String> environment)
+            throws IOException, InterruptedException {
+        for (String command : kind.commands()) {
+            ClusterLauncher launcher = identify(command, environment);
+            if (launcher != null && launcher.kind == kind) {
+                return launcher;
+            }
+        }
+        return null;
+    }
+
+    /** The names mpirun and mpiexec belong to whichever MPI was installed last, so the program itself is asked. */
+    private static @Nullable ClusterLauncher identify(String command, Map<String, String> environment)
+            throws IOException, InterruptedException {
+        File file = Application.find(command, environment);
+        if (file == null) {
+            return null;
+        }
+        Path program = file.toPath();
+        String version = ask(program, "--version");
+        if (version.contains("HYDRA") || version.contains("Intel(R) MPI")) {
+            return new ClusterLauncher(Kind.HYDRA, program);
+        }
+        if (version.contains("Open MPI") || version.contains("OpenRTE")) {
+            return new ClusterLauncher(Kind.OPEN_MPI, program);
+        }
+        if (version.contains("PRRTE")) {
+            return new ClusterLauncher(Kind.PRRTE, program);
+        }
+        // Without its configuration srun prints no version, and will say why when it is run.
+        return version.startsWith("slurm") || program.endsWith("srun")
+                ? new ClusterLauncher(Kind.SLURM, program)
+                : null;
+    }
+}

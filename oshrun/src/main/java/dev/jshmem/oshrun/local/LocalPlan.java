@@ -1,0 +1,104 @@
+package dev.jshmem.oshrun.local;
+
+import dev.jshmem.bootstrap.PeSets;
+import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.ShellWords;
+import dev.jshmem.oshrun.options.DebugSpec;
+import dev.jshmem.oshrun.options.JobSpec;
+import dev.jshmem.oshrun.options.Option;
+import dev.jshmem.oshrun.options.ProgramSpec;
+import dev.jshmem.oshrun.placement.CpuBinding;
+import dev.jshmem.oshrun.placement.CpuTree;
+import dev.jshmem.oshrun.program.Application;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What each PE of a job on this host runs, and where. */
+public final class LocalPlan {
+    /** bin/oshjava turns this into the agent that holds a JVM. */
+    private static final String HOLD_VARIABLE = "JSHMEM_HOLD";
+
+    private final JobSpec spec;
+    private final List<PeCommand> programs = new ArrayList<>();
+    private final List<PeCommand> ofEachPe = new ArrayList<>();
+    private final List<BitSet> cpus;
+    private final @Nullable File taskset;
+    private boolean allJava = true;
+
+    public LocalPlan(JobSpec spec, int pes, Path home, CpuTree tree) throws LaunchException, IOException {
+        this.spec = spec;
+        spec.debugging().check(pes);
+        List<BitSet> wanted = new CpuBinding(spec.binding(), tree).cpus(pes);
+        taskset = wanted.isEmpty() ? null : Application.find("taskset", System.getenv());
+        cpus = taskset == null ? List.of() : wanted;
+        for (ProgramSpec part : spec.parts()) {
+            Map<String, String> environment = spec.environmentOf(part);
+            if (spec.has(Option.HOLD)) {
+                environment.put(HOLD_VARIABLE, "1");
+            }
+            if (spec.has(Option.HOLD) || spec.has(Option.DEBUG)) {
+                DebugSpec.lengthenTimeouts(environment);
+            }
+            Application application = Application.of(part);
+            allJava &= application.isJava();
+            programs.add(new PeCommand(application.command(home, null, environment), environment, part.directory()));
+            ofEachPe.addAll(Collections.nCopies(part.pes().orElse(pes), programs.getLast()));
+        }
+        if (cpus.isEmpty() && spec.binding().isRequested()) {
+            Notes.print("the PEs are not bound, since "
+                    + (wanted.isEmpty()
+                            ? "the CPUs that this job may use are too few."
+                            : "taskset is missing. Install util-linux."));
+        }
+        for (int pe = 0; pe < pes && spec.has(Option.REPORT_BINDINGS); pe++) {
+            System.err.println("oshrun: PE " + pe + " on " + Machine.hostName()
+                    + (cpus.isEmpty() ? " is not bound" : " is bound to " + tree.describe(cpus.get(pe))));
+        }
+    }
+
+    int size() {
+        return ofEachPe.size();
+    }
+
+    /** Whether oshrun starts every JVM itself, with no wrapper. */
+    boolean isAllJava() {
+        return allJava;
+    }
+
+    PeCommand command(int pe) {
+        PeCommand program = ofEachPe.get(pe);
+        List<String> words = new ArrayList<>();
+        if (taskset != null) {
+            // A JVM that is bound before it starts sizes its collector and its pools for the cores that it has.
+            words.addAll(List.of(taskset.getPath(), "-c", PeSets.ranges(cpus.get(pe))));
+        }
+        words.addAll(program.words());
+        Map<String, String> environment = new HashMap<>(program.environment());
+        spec.debugging().addTo(environment, pe, spec.has(Option.HOLD));
+        return new PeCommand(words, environment, program.directory());
+    }
+
+    public String describe() {
+        StringBuilder text = new StringBuilder();
+        for (int index = 0; index < programs.size(); index++) {
+            PeCommand program = programs.get(index);
+            File directory = program.directory();
+            text.append("# oshrun itself starts "
+                            + spec.parts().get(index).pes().orElse(size()) + " of these on this host:\n")
+                    .append(directory == null ? "" : ShellWords.join(List.of("cd", directory.getPath())) + " && ")
+                    .append(ShellWords.join(program.environment(), program.words()))
+                    .append('\n');
+        }
+        return text.toString();
+    }
+}

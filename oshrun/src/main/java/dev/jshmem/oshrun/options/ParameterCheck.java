@@ -1,0 +1,107 @@
+package dev.jshmem.oshrun.options;
+
+import dev.jshmem.mca.Parameter;
+import dev.jshmem.mca.Parameters;
+import dev.jshmem.mca.Spelling;
+import dev.jshmem.oshrun.base.LaunchException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Finds what is wrong with a job's parameters before it starts, so that it is said once and not by every PE. */
+public final class ParameterCheck {
+    /** The first words of Open MPI's own parameters. */
+    private static final Set<String> OPEN_MPI_PREFIXES = Set.of(
+            ("accelerator allocator atomic bml btl coll common errmgr ess fbtl fcoll fs grpcomm hook hwloc if io iof mca"
+                            + " memheap memory mpi mpool mtl odls ompi oob op opal orte osc oshmem patcher plm pmix pml prte"
+                            + " ras rcache rmaps routed rtc schizo scoll sharedfp shmem smsc spml sshmem topo")
+                    .split(" ", -1));
+
+    private static final String PROPERTY_OPTION = "-D" + Parameters.PROPERTY_PREFIX;
+
+    private final Set<String> meaningless = new TreeSet<>();
+    private final List<String> notes = new ArrayList<>();
+    private final Parameters parameters;
+
+    public ParameterCheck(JobSpec spec, Map<String, String> inherited) throws LaunchException {
+        checkNames(inherited, false);
+        checkNames(spec.environment(), true);
+        List<Parameters> ofEachPart = new ArrayList<>();
+        for (ProgramSpec part : spec.parts()) {
+            checkNames(part.environment(), true);
+            Map<String, String> environment = new HashMap<>(inherited);
+            environment.putAll(spec.environmentOf(part));
+            try {
+                ofEachPart.add(Parameters.resolve(Map.of(), properties(part), environment));
+            } catch (IllegalArgumentException e) {
+                throw new LaunchException(LaunchException.USAGE, String.valueOf(e.getMessage()));
+            }
+        }
+        parameters = ofEachPart.getFirst();
+        for (String name : spec.exported()) {
+            if (!inherited.containsKey(name) && !spec.environment().containsKey(name)) {
+                notes.add("-x names " + name + ", which is not set.");
+            }
+        }
+    }
+
+    /** As the first program's PEs will see them. */
+    public Parameters parameters() {
+        return parameters;
+    }
+
+    /**
+     * What the user should hear of, though the job can start.
+     *
+     * @param handedOver whether another launcher starts the job, for which Open MPI's parameters may be meant
+     */
+    public List<String> notes(boolean handedOver) {
+        List<String> all = new ArrayList<>(notes);
+        if (!meaningless.isEmpty() && !handedOver) {
+            all.add("ignoring Open MPI's parameters, which mean nothing here: " + String.join(", ", meaningless) + ".");
+        }
+        return all;
+    }
+
+    /** An inherited name may be meant for another program, so it is never refused. */
+    private void checkNames(Map<String, String> environment, boolean strict) throws LaunchException {
+        for (String variable : environment.keySet()) {
+            if (!variable.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
+                continue;
+            }
+            String name = variable.substring(Parameters.ENVIRONMENT_PREFIX.length());
+            if (Parameter.named(name).isPresent()) {
+                continue;
+            }
+            Optional<String> meant =
+                    OPEN_MPI_PREFIXES.contains(name) ? Optional.empty() : Spelling.nearMiss(name, Parameter.keys());
+            if (meant.isEmpty() && (!strict || OPEN_MPI_PREFIXES.contains(name.split("_", 2)[0]))) {
+                meaningless.add(name);
+            } else if (strict) {
+                throw new LaunchException(LaunchException.USAGE, Parameters.unknown(name));
+            } else {
+                notes.add(variable + " is set, but " + Parameters.unknown(name));
+            }
+        }
+    }
+
+    /** The program may have properties of its own that start like ours, so an unknown one only gets a note. */
+    private Properties properties(ProgramSpec part) {
+        Properties properties = new Properties();
+        for (String option : part.jvmOptions()) {
+            if (option.startsWith(PROPERTY_OPTION)) {
+                String[] sides = option.substring(PROPERTY_OPTION.length()).split("=", 2);
+                properties.setProperty(Parameters.PROPERTY_PREFIX + sides[0], sides.length == 2 ? sides[1] : "");
+                if (Parameter.named(sides[0]).isEmpty()) {
+                    notes.add(PROPERTY_OPTION + sides[0] + " is given, but " + Parameters.unknown(sides[0]));
+                }
+            }
+        }
+        return properties;
+    }
+}
