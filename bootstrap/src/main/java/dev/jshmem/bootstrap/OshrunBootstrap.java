@@ -56,10 +56,16 @@ final class OshrunBootstrap extends ProcessBootstrap {
 
     static OshrunBootstrap connect(Map<String, String> environment) {
         try {
-            OshrunBootstrap bootstrap = new OshrunBootstrap(open(environment), environment);
-            bootstrap.new Heartbeat().start();
-            bootstrap.watchExit();
-            return bootstrap;
+            SocketLineChannel channel = open(environment);
+            try {
+                OshrunBootstrap bootstrap = new OshrunBootstrap(channel, environment);
+                bootstrap.new Heartbeat().start();
+                bootstrap.watchExit();
+                return bootstrap;
+            } catch (Throwable failure) {
+                channel.close();
+                throw failure;
+            }
         } catch (IOException | IllegalArgumentException e) {
             throw cannotJoin(environment, e);
         }

@@ -8,6 +8,8 @@ import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.bootstrap.Bootstraps;
 import dev.jshmem.mca.Parameters;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +24,8 @@ final class Lifecycle {
     private @Nullable StallWatch stallWatch;
     private int depth;
 
-    /** An embedded PE whose job failed. Its memory stays until its peers, who share the mapping, have stopped. */
-    private volatile @Nullable Pe abandoned;
+    /** Frees what failed PEs have left. Embedded peers use the same mapping, so it has to stay until they have stopped. */
+    private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
 
     Lifecycle(@Nullable Bootstrap embedded, Map<String, String> overrides) {
         this.embedded = embedded;
@@ -73,7 +75,7 @@ final class Lifecycle {
             stallWatch = new StallWatch(joined, activity, parameters);
             stallWatch.start();
         }
-        return new Pe(this, joined, parameters, embedded != null);
+        return Pe.init(this, joined, parameters, embedded != null);
     }
 
     private void runOn(@Nullable Pe pe) {
@@ -156,10 +158,17 @@ final class Lifecycle {
     /** Frees what a failed embedded PE has left. */
     void dispose() {
         abandon();
-        Pe pe = abandoned;
-        abandoned = null;
-        if (pe != null) {
-            pe.release();
+        for (Runnable release; (release = releases.poll()) != null; ) {
+            release.run();
+        }
+    }
+
+    /** Runs {@code release} now, or in an embedded job once all PEs have stopped. */
+    void releaseAfterFailedInit(Runnable release) {
+        if (embedded == null) {
+            release.run();
+        } else {
+            releases.add(release);
         }
     }
 
@@ -172,7 +181,7 @@ final class Lifecycle {
         if (pe != null && pe.nPes() == 1) {
             pe.release();
         } else if (pe != null) {
-            abandoned = pe;
+            releases.add(pe::release);
         }
     }
 

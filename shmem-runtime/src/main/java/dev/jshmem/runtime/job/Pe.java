@@ -47,15 +47,33 @@ final class Pe implements Shmem {
     private final Lifecycle lifecycle;
     private final Bootstrap bootstrap;
 
-    /** Collective. */
-    Pe(Lifecycle lifecycle, Bootstrap bootstrap, Parameters parameters, boolean embedded) {
+    /** Collective. If it fails, it stops and frees what it had started. */
+    static Pe init(Lifecycle lifecycle, Bootstrap bootstrap, Parameters parameters, boolean embedded) {
+        Spml spml = new Spml(bootstrap, parameters);
+        Observers observers = Observers.NONE;
+        try {
+            PeState state = new PeState(
+                    bootstrap.pe(), bootstrap.size(), spml, spml.newChannel(true), parameters.flag(Parameter.DEBUG));
+            TeamBlock world = TeamBlock.world(state);
+            observers = Tools.attach(world, bootstrap, parameters, embedded);
+            return new Pe(lifecycle, bootstrap, parameters, world, observers);
+        } catch (Throwable failure) {
+            try {
+                observers.detach();
+            } finally {
+                lifecycle.releaseAfterFailedInit(spml::close);
+            }
+            throw failure;
+        }
+    }
+
+    private Pe(Lifecycle lifecycle, Bootstrap bootstrap, Parameters parameters, TeamBlock world, Observers observers) {
         this.lifecycle = lifecycle;
         this.bootstrap = bootstrap;
-        number = bootstrap.pe();
-        spml = new Spml(bootstrap, parameters);
-        state = new PeState(number, bootstrap.size(), spml, spml.newChannel(true), parameters.flag(Parameter.DEBUG));
-        TeamBlock world = TeamBlock.world(state);
-        observers = Tools.attach(world, bootstrap, parameters, embedded);
+        this.observers = observers;
+        state = world.members().pe;
+        number = state.number;
+        spml = state.spml;
         mailboxes = new Mailboxes(parameters.size(Parameter.MAILBOX_BACKLOG_LIMIT));
         teams = new Teams(world, observers, mailboxes);
         defaultContext = teams.defaultContext;

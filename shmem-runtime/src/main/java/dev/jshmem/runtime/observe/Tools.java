@@ -100,16 +100,24 @@ public final class Tools implements ToolHost {
         for (Tool tool : ServiceLoader.load(Tool.class)) { // a program's own may lie in its own class loader
             found.putIfAbsent(tool.name(), tool);
         }
-        List<Listener> listeners = new ArrayList<>();
         for (String name : names) {
-            Tool tool = found.get(name);
-            if (tool == null) {
+            if (!found.containsKey(name)) {
                 throw new ShmemException(pe.mistakes.message(
                         "init",
                         "there is no tool '" + name + "'. The class path has " + found.keySet()
                                 + "; check and profile are in dev.jshmem:shmem-tools."));
             }
-            listeners.add(tool.attach(this));
+        }
+        found.keySet().retainAll(names);
+        List<Listener> listeners = new ArrayList<>();
+        try {
+            for (Tool tool : found.values()) {
+                listeners.add(tool.attach(this));
+            }
+        } catch (Throwable failure) {
+            listeners.forEach(Listener::detach);
+            end();
+            throw failure;
         }
         return listeners.size() == 1 ? listeners.getFirst() : new CompositeListener(listeners);
     }

@@ -1,0 +1,1 @@
+dev.jshmem.runtime.job.FailedInitTest$FailingTool
