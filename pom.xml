@@ -9,7 +9,7 @@
   <description>OpenSHMEM 1.6 in pure Java</description>
 
   <modules>
-    <module>codegen</module>
+    <module>build-tools</module>
     <module>shmem-api</module>
     <module>linux</module>
     <module>mca</module>
@@ -35,6 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <build.tools>${project.basedir}/../build-tools/target/classes</build.tools>
     <specialized>${project.build.directory}/generated-sources/specialized</specialized>
   </properties>
 
@@ -110,8 +111,8 @@
                 <arguments>
                   <argument>-XX:TieredStopAtLevel=1</argument>
                   <argument>--class-path</argument>
-                  <argument>${project.basedir}/../codegen/target/classes</argument>
-                  <argument>dev.jshmem.codegen.Specializer</argument>
+                  <argument>${build.tools}</argument>
+                  <argument>dev.jshmem.buildtools.Specializer</argument>
                   <argument>${project.build.sourceDirectory}</argument>
                   <argument>${specialized}</argument>
                 </arguments>

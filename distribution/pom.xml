@@ -32,8 +32,8 @@
               <executable>${java.home}/bin/java</executable>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>--class-path=${launcher.target}/lib/oshrun.jar</argument>
-                <argument>dev.jshmem.oshrun.assembly.MergedModule</argument>
+                <argument>--class-path=${build.tools}</argument>
+                <argument>dev.jshmem.buildtools.MergedModule</argument>
                 <argument>${project.basedir}/..</argument>
                 <argument>${launcher.target}/lib</argument>
                 <argument>${project.build.directory}</argument>

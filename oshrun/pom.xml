@@ -31,11 +31,12 @@
                 <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>-XX:-UsePerfData</argument>
                 <argument>--class-path</argument>
-                <classpath/>
-                <argument>dev.jshmem.oshrun.assembly.LibDirectory</argument>
+                <argument>${build.tools}</argument>
+                <argument>dev.jshmem.buildtools.LibDirectory</argument>
                 <argument>${project.basedir}/..</argument>
                 <argument>${project.build.directory}/lib</argument>
                 <argument>${project.version}</argument>
+                <classpath/>
               </arguments>
             </configuration>
           </execution>

@@ -6,7 +6,7 @@
   <description>What programs compile against</description>
 
   <dependencies>
-    <dependency><groupId>dev.jshmem</groupId><artifactId>codegen</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
+    <dependency><groupId>dev.jshmem</groupId><artifactId>build-tools</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
   </dependencies>
 
   <build>

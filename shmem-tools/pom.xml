@@ -7,5 +7,6 @@
 
   <dependencies>
     <dependency><groupId>dev.jshmem</groupId><artifactId>shmem-api</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.jshmem</groupId><artifactId>linux</artifactId><version>${project.version}</version></dependency>
   </dependencies>
 </project>

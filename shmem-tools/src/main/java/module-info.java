@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.jshmem.tools {
     requires dev.jshmem;
+    requires dev.jshmem.linux;
     requires jdk.jfr;
     requires jdk.management;
 

@@ -6,9 +6,10 @@ import java.util.concurrent.locks.LockSupport;
 public final class Threads {
     private Threads() {}
 
+    /** Returns at once for the caller's own thread, which gets here when it ends the job. */
     public static void join(Thread thread) {
         boolean interrupted = false;
-        while (thread.isAlive()) {
+        while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
             try {
                 thread.join();
             } catch (InterruptedException e) {

@@ -1,7 +1,10 @@
 package dev.jshmem.suite;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -11,12 +14,18 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** No module imports one above it or a sibling transport. The API imports nothing, and anyone may import it. */
+/**
+ * No module imports one above it or a sibling transport. The API imports nothing, and anyone may import it. Packages
+ * form no cycle, each says what it is for, and a class's simple name is enough to find it.
+ */
 class ModuleOrderTest {
     private static final String[] API = {"dev.jshmem", "dev.jshmem.spi"};
 
@@ -33,19 +42,36 @@ class ModuleOrderTest {
             List.of("mca.."),
             List.of("linux.."));
 
+    /** Modules that are still being sorted into packages. The rules on comments and names pass them over. */
+    private static final Set<String> UNSORTED =
+            Set.of("bootstrap", "btl-api", "btl-shm", "btl-tcp", "btl-verbs", "knem-bridge", "linux", "mca", "spml");
+
     private static JavaClasses product;
+    private static List<Path> sources;
 
     /** From the checkout, so that a new module is covered without being a dependency of this one. */
     @BeforeAll
     static void importModules() throws IOException {
-        try (Stream<Path> modules = Files.list(Launcher.CHECKOUT)) {
-            product = new ClassFileImporter()
-                    .importPaths(
-                            modules.filter(module -> Files.exists(module.resolve("src/main/java/module-info.java")))
-                                    .map(module -> module.resolve("target/classes"))
-                                    .filter(Files::isDirectory)
-                                    .toList());
+        List<Path> modules;
+        try (Stream<Path> entries = Files.list(Launcher.CHECKOUT)) {
+            modules = entries.filter(module -> Files.exists(module.resolve("src/main/java/module-info.java")))
+                    .toList();
         }
+        product = new ClassFileImporter()
+                .importPaths(modules.stream()
+                        .map(module -> module.resolve("target/classes"))
+                        .filter(Files::isDirectory)
+                        .toList());
+        sources = new ArrayList<>();
+        for (Path module : modules) {
+            if (!UNSORTED.contains(module.getFileName().toString())) {
+                try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
+                    files.filter(file -> file.getFileName().toString().matches("\\w+\\.java"))
+                            .forEach(sources::add);
+                }
+            }
+        }
+        assertTrue(sources.stream().anyMatch(file -> file.endsWith("Shmem.java")));
         assertTrue(product.containPackage("dev.jshmem.runtime") && product.containPackage("dev.jshmem.linux"));
     }
 
@@ -67,6 +93,35 @@ class ModuleOrderTest {
                         .check(product);
             }
         }
+    }
+
+    /** The one exception is released: {@code Shmem} loads a {@code ShmemProvider}, which returns a {@code Shmem}. */
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(resideInAPackage("dev.jshmem"), resideInAPackage("dev.jshmem.spi"))
+                .check(product);
+    }
+
+    @Test
+    void everyPackageHasItsComment() {
+        List<Path> without = sources.stream()
+                .map(Path::getParent)
+                .distinct()
+                .filter(directory -> !Files.exists(directory.resolve("package-info.java")))
+                .toList();
+        assertEquals(List.of(), without, "packages without a package-info.java");
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        List<List<Path>> namesakes =
+                sources.stream().collect(Collectors.groupingBy(Path::getFileName)).values().stream()
+                        .filter(files -> files.size() > 1)
+                        .toList();
+        assertEquals(List.of(), namesakes, "classes with one name");
     }
 
     @Test

@@ -9,28 +9,33 @@ import java.util.stream.Stream;
 final class AppsSuite {
     /** C makes about 300,000 updates a second over TCP, so some sizes are smaller there. */
     private static final List<App> APPS = List.of(
-            new App("is", Program.NAS_IS, "A", "A", "Both call a sum reduction, fetch-adds, puts and a barrier"),
+            new App(
+                    "is",
+                    MeasuredProgram.NAS_IS,
+                    "A",
+                    "A",
+                    "Both call a sum reduction, fetch-adds, puts and a barrier"),
             new App(
                     "stencil",
-                    Program.STENCIL,
+                    MeasuredProgram.STENCIL,
                     "2000 100",
                     "2000 100",
                     "JShmem calls putSignal for each row of a halo; C calls a put for the halo, a fence and shmem_long_p"),
             new App(
                     "random_access",
-                    Program.RANDOM_ACCESS,
+                    MeasuredProgram.RANDOM_ACCESS,
                     "23",
                     "17",
                     "Both call one atomic xor for each update, and a quiet after 1024"),
             new App(
                     "histogram_scatter",
-                    Program.HISTOGRAM,
+                    MeasuredProgram.HISTOGRAM,
                     "5000000 scatter",
                     "250000 scatter",
                     "JShmem calls scatterAdd; C calls shmem_long_atomic_add for each update. A barrier ends both"),
             new App(
                     "histogram_atomic",
-                    Program.HISTOGRAM,
+                    MeasuredProgram.HISTOGRAM,
                     "5000000 atomic",
                     "250000 atomic",
                     "JShmem calls atomicAdd, and C shmem_long_atomic_add, for each update. A barrier ends both"));
@@ -44,7 +49,8 @@ final class AppsSuite {
             "shm_random_access_warmed", 4,
             "tcp_histogram_scatter_warmed", 40);
 
-    private record App(String name, Program program, String sharedArguments, String tcpArguments, String calls) {
+    private record App(
+            String name, MeasuredProgram program, String sharedArguments, String tcpArguments, String calls) {
         Job job(boolean tcp, Timer timer) {
             String arguments = tcp ? tcpArguments : sharedArguments;
             String label = (tcp ? "tcp_" : "shm_") + name + (timer == Timer.WARMED ? "_warmed" : "_whole");

@@ -14,6 +14,6 @@ final class ControlMemorySuite {
 
     private static Job job(int pes, int processes, String... arguments) {
         Row row = new Row("control_np" + pes, 0).atMost(LIMIT_KIB);
-        return new Job(Program.CONTROL_MEMORY, processes, List.of(arguments), Job.Timer.PROGRAM, List.of(row));
+        return new Job(MeasuredProgram.CONTROL_MEMORY, processes, List.of(arguments), Job.Timer.PROGRAM, List.of(row));
     }
 }

@@ -19,7 +19,7 @@ final class ExposedSuite {
         List<Row> rows = Stream.of("put_native", "put_array", "get_native", "get_array")
                 .flatMap(name -> ExposedBench.sizes().mapToObj(bytes -> new Row(name, bytes).atLeast(0.9)))
                 .toList();
-        var job = new Job(Program.EXPOSED_BENCH, 2, List.of(), Job.Timer.PROGRAM, rows);
+        var job = new Job(MeasuredProgram.EXPOSED_BENCH, 2, List.of(), Job.Timer.PROGRAM, rows);
         return new Suite("Exposed memory", List.of(job), SEND, CMA);
     }
 

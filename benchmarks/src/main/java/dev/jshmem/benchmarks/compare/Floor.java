@@ -20,7 +20,7 @@ record Floor(Path executable) implements Contender {
 
     @Override
     public Optional<List<String>> command(Job job) {
-        boolean covered = job.program() == Program.SHMEM_BENCH && job.pes() == 2;
+        boolean covered = job.program() == MeasuredProgram.SHMEM_BENCH && job.pes() == 2;
         String program = executable.toString();
         return covered ? Optional.of(job.tcp() ? List.of(program, "tcp") : List.of(program)) : Optional.empty();
     }

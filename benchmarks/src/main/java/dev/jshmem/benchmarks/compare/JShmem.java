@@ -11,7 +11,7 @@ record JShmem(Side side, Path checkout, List<String> mca) implements Contender {
     /** Runs one job, so that the launcher's first build is in no measurement. */
     static void build(Path checkout) throws IOException, InterruptedException {
         List<String> command = new JShmem(Side.OURS, checkout, List.of()).launcher(2);
-        command.add(Program.HELLO.mainClass);
+        command.add(MeasuredProgram.HELLO.mainClass);
         Command.run(command);
     }
 

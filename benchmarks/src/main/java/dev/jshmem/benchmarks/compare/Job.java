@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One start of a program, and the rows that it yields. The sides take turns job by job. */
-record Job(Program program, int pes, List<String> arguments, Timer timer, List<Row> rows, boolean tcp) {
+record Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer, List<Row> rows, boolean tcp) {
     /** How long a warmed job repeats its program. A JVM on one slow core compiles for the first two seconds. */
     static final String WARM_SECONDS = "5";
 
@@ -37,7 +37,7 @@ record Job(Program program, int pes, List<String> arguments, Timer timer, List<R
     }
 
     /** Over shared memory. */
-    Job(Program program, int pes, List<String> arguments, Timer timer, List<Row> rows) {
+    Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer, List<Row> rows) {
         this(program, pes, arguments, timer, rows, false);
     }
 

@@ -18,22 +18,23 @@ final class LaunchSuite {
 
     static Suite create() {
         List<Job> jobs = new ArrayList<>();
-        jobs.add(new Job(Program.HELLO, 2, List.of(), Timer.WALL_CLOCK, List.of(new Row("launch_np2", 0).atLeast(1))));
+        jobs.add(new Job(
+                MeasuredProgram.HELLO, 2, List.of(), Timer.WALL_CLOCK, List.of(new Row("launch_np2", 0).atLeast(1))));
         for (boolean tcp : List.of(false, true)) {
             String suffix = tcp ? "_tcp" : "";
             for (String fault : List.of(KILL, "throw", "exit", "leave", "mismatch")) {
                 Row row = new Row("end_after_" + fault + suffix, 0).atMost(FAULT_LIMIT_MILLIS);
-                jobs.add(new Job(Program.FAULT, 4, List.of(fault), Timer.AFTER_FAULT, List.of(row), tcp));
+                jobs.add(new Job(MeasuredProgram.FAULT, 4, List.of(fault), Timer.AFTER_FAULT, List.of(row), tcp));
             }
             Row idle = new Row("idle_cpu" + suffix, 0)
                     .atMost(1)
                     .noting("the busiest of three PEs, which sleep, wait for a word and wait in a barrier");
-            jobs.add(new Job(Program.IDLE, 3, List.of(), Timer.PROGRAM, List.of(idle), tcp));
+            jobs.add(new Job(MeasuredProgram.IDLE, 3, List.of(), Timer.PROGRAM, List.of(idle), tcp));
         }
         List<Row> controlled = Stream.of(new Row("gups_add", 8), new Row("barrier_all", 0))
                 .map(row -> row.atLeast(0.98).noting("beside idle controllers, which are JVMs in a job of their own"))
                 .toList();
-        jobs.add(new Job(Program.SHMEM_BENCH, 2, List.of(), Timer.PROGRAM, controlled));
+        jobs.add(new Job(MeasuredProgram.SHMEM_BENCH, 2, List.of(), Timer.PROGRAM, controlled));
         return new Suite("Launch and failure", jobs);
     }
 
@@ -46,8 +47,8 @@ final class LaunchSuite {
         if (options.peers()) {
             var bare = new JShmem(new Side(Side.Role.PEER, "JShmem, no controllers"), ours.checkout(), ours.mca());
             contenders.add(new Only(bare, LaunchSuite::isControlled));
-            Predicate<Job> hasTwin =
-                    job -> job.program() == Program.HELLO || job.arguments().contains(KILL);
+            Predicate<Job> hasTwin = job ->
+                    job.program() == MeasuredProgram.HELLO || job.arguments().contains(KILL);
             var twins = new Suite("", create().jobs().stream().filter(hasTwin).toList());
             for (OpenMpi peer : OpenMpi.prepareAll(new CPrograms(ours.checkout()), options.peerPrefixes(), twins)) {
                 contenders.add(new Only(peer, hasTwin));
@@ -57,13 +58,13 @@ final class LaunchSuite {
     }
 
     private static boolean isControlled(Job job) {
-        return job.program() == Program.SHMEM_BENCH;
+        return job.program() == MeasuredProgram.SHMEM_BENCH;
     }
 
     private static JShmem withControllers(JShmem ours) {
         List<String> options = new ArrayList<>(ours.mca());
         String controller = "exec " + quoted(ours.checkout().resolve("bin/oshjava")) + " -cp "
-                + quoted(ours.checkout().resolve("benchmarks/target/classes")) + " " + Program.IDLE.mainClass;
+                + quoted(ours.checkout().resolve("benchmarks/target/classes")) + " " + MeasuredProgram.IDLE.mainClass;
         options.addAll(List.of("--controller-wait", "0", "--controller", controller));
         return new JShmem(ours.side(), ours.checkout(), options);
     }

@@ -44,7 +44,7 @@ record OpenMpi(Side side, String version, Path bin, Path programs) implements Co
             List<String> compiler = List.of(
                     "env", "OSHMEM_CC=gcc", "OMPI_CC=gcc", bin.resolve("oshcc").toString());
             Path directory = programs.directory("peer-" + peers.size());
-            for (Program program :
+            for (MeasuredProgram program :
                     suite.jobs().stream().map(Job::program).distinct().toList()) {
                 // The microbenchmarks only call the library. An application's own loops need the best code.
                 List<String> options = program.example ? List.of("-O3", "-march=native") : List.of("-O2");

@@ -20,10 +20,10 @@ final class ScalingSuite {
     private final Map<Job, Job> bases = new LinkedHashMap<>();
 
     ScalingSuite() {
-        add("stencil", Program.STENCIL, "3000 10", "9487 10", "6000 10");
-        add("histogram", Program.HISTOGRAM, "3000000", "30000000", "3000000");
-        add("index_gather", Program.INDEX_GATHER, "3000000", "30000000", "3000000");
-        add("search", Program.BREADTH_FIRST_SEARCH, "16 8", "16 80", "18 8");
+        add("stencil", MeasuredProgram.STENCIL, "3000 10", "9487 10", "6000 10");
+        add("histogram", MeasuredProgram.HISTOGRAM, "3000000", "30000000", "3000000");
+        add("index_gather", MeasuredProgram.INDEX_GATHER, "3000000", "30000000", "3000000");
+        add("search", MeasuredProgram.BREADTH_FIRST_SEARCH, "16 8", "16 80", "18 8");
     }
 
     Suite suite() {
@@ -34,12 +34,12 @@ final class ScalingSuite {
         return new Base(new JShmem(BASE, checkout, mca), bases);
     }
 
-    private void add(String name, Program program, String base, String moreData, String morePes) {
+    private void add(String name, MeasuredProgram program, String base, String moreData, String morePes) {
         add(name + "_data", 10, program, base, PES, moreData);
         add(name + "_pes", 4, program, base, 4 * PES, morePes);
     }
 
-    private void add(String name, int work, Program program, String base, int pes, String grown) {
+    private void add(String name, int work, MeasuredProgram program, String base, int pes, String grown) {
         String note = "%s %s on %d PEs, against %s on %d".formatted(program.mainClass, grown, pes, base, PES);
         for (Timer timer : List.of(Timer.WARMED, Timer.PEAK_MEMORY)) {
             String label = name + work + (timer == Timer.WARMED ? "_time" : "_memory");

@@ -51,9 +51,9 @@ final class SharedMemorySuite {
         return new Suite(
                         "Shared memory",
                         List.of(
-                                new Job(Program.SHMEM_BENCH, 2, List.of(), Timer.PROGRAM, TWO_PES),
+                                new Job(MeasuredProgram.SHMEM_BENCH, 2, List.of(), Timer.PROGRAM, TWO_PES),
                                 new Job(
-                                        Program.HELLO,
+                                        MeasuredProgram.HELLO,
                                         2,
                                         List.of(),
                                         Timer.WALL_CLOCK,
@@ -70,6 +70,6 @@ final class SharedMemorySuite {
                 new Row("mem_pss_np" + pes, 0),
                 new Row("mem_shared_mapped_np" + pes, 0),
                 new Row("mem_shared_pss_np" + pes, 0));
-        return new Job(Program.SHMEM_BENCH, pes, List.of("scale"), Timer.PROGRAM, rows);
+        return new Job(MeasuredProgram.SHMEM_BENCH, pes, List.of("scale"), Timer.PROGRAM, rows);
     }
 }

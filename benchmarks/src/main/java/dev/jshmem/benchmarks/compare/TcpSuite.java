@@ -10,7 +10,7 @@ final class TcpSuite {
         List<Row> rows = SharedMemorySuite.TWO_PES.stream()
                 .map(row -> row.atLeast(target(row)))
                 .toList();
-        var job = new Job(Program.SHMEM_BENCH, 2, List.of(), Job.Timer.PROGRAM, rows, true);
+        var job = new Job(MeasuredProgram.SHMEM_BENCH, 2, List.of(), Job.Timer.PROGRAM, rows, true);
         return new Suite("TCP on loopback", List.of(job), Side.FLOOR, Side.PCJ).withMeanOfAtLeast(2);
     }
 

@@ -21,7 +21,11 @@ final class ToolsSuite {
         for (String tool : List.of("profile", "check")) {
             jobs.add(kernel(new Row("atomics_" + tool, 0)));
             jobs.add(new Job(
-                    Program.HELLO, 2, List.of(), Job.Timer.WALL_CLOCK, List.of(new Row("empty_job_" + tool, 0))));
+                    MeasuredProgram.HELLO,
+                    2,
+                    List.of(),
+                    Job.Timer.WALL_CLOCK,
+                    List.of(new Row("empty_job_" + tool, 0))));
         }
         return new Suite("Tools", jobs, PLAIN);
     }
@@ -40,7 +44,7 @@ final class ToolsSuite {
     }
 
     private static Job kernel(Row row) {
-        return new Job(Program.TOOL_KERNELS, 2, List.of(), Job.Timer.PROGRAM, List.of(row));
+        return new Job(MeasuredProgram.TOOL_KERNELS, 2, List.of(), Job.Timer.PROGRAM, List.of(row));
     }
 
     private record WithTool(JShmem launcher) implements Contender {

@@ -26,8 +26,8 @@ public final class PcjBench implements StartPoint {
         String rows = PCJ.getProperty(ROWS);
         var loops = new PcjLoops();
         var meter = new Meter(loops, rows.isEmpty() ? List.of() : List.of(rows.split(" ", -1)));
-        int window = OneSided.WINDOW;
-        int[] bulk = {4 * KIB, 64 * KIB, MIB, OneSided.TABLE_BYTES};
+        int window = OneSidedLoops.WINDOW;
+        int[] bulk = {4 * KIB, 64 * KIB, MIB, OneSidedLoops.TABLE_BYTES};
 
         warmUp(loops);
         meter.measure("put_quiet", 8, Who.PE0_ONLY, 1, Unit.NS, loops::putQuiet);

@@ -1,7 +1,7 @@
 package dev.jshmem.benchmarks.micro;
 
-import static dev.jshmem.benchmarks.micro.OneSided.TABLE_WORDS;
-import static dev.jshmem.benchmarks.micro.OneSided.WINDOW;
+import static dev.jshmem.benchmarks.micro.OneSidedLoops.TABLE_WORDS;
+import static dev.jshmem.benchmarks.micro.OneSidedLoops.WINDOW;
 import static dev.jshmem.benchmarks.micro.ShmemBench.MIB;
 import static dev.jshmem.benchmarks.micro.ShmemBench.check;
 
@@ -13,7 +13,7 @@ import org.pcj.PcjFuture;
 import org.pcj.ReduceOperation;
 import org.pcj.Storage;
 
-/** The loops of {@link OneSided} and {@link Collectives} in PCJ. Waiting for the futures stands for a quiet. */
+/** The loops of {@link OneSidedLoops} and {@link CollectiveLoops} in PCJ. Waiting for the futures stands for a quiet. */
 final class PcjLoops implements Crew {
     /** PCJ finds the fields below by these names. */
     @Storage(PcjLoops.class)
@@ -166,7 +166,7 @@ final class PcjLoops implements Crew {
     void gups(ReduceOperation<Long> op, int n) {
         for (int window = 0; window < n; window++) {
             for (int i = 0; i < WINDOW; i++) {
-                random = OneSided.nextRandom(random);
+                random = OneSidedLoops.nextRandom(random);
                 int index = (int) (random & (TABLE_WORDS - 1));
                 pending.add(PCJ.asyncAccumulate(op, random, (int) (random >>> 63), Shared.table, index));
             }

@@ -35,14 +35,14 @@ public final class ShmemBench {
 
     private static void scale(Shmem shmem, Meter meter) throws IOException {
         MemoryUse.report(shmem);
-        meter.measure("barrier_np" + shmem.nPes(), 0, Who.TOGETHER, 1, Unit.NS, n -> Collectives.barrier(shmem, n));
+        meter.measure("barrier_np" + shmem.nPes(), 0, Who.TOGETHER, 1, Unit.NS, n -> CollectiveLoops.barrier(shmem, n));
     }
 
     private static void twoPes(Shmem shmem, Meter meter) {
-        var oneSided = new OneSided(shmem);
-        var collectives = new Collectives(shmem);
-        int window = OneSided.WINDOW;
-        int[] bulk = {4 * KIB, 64 * KIB, MIB, OneSided.TABLE_BYTES};
+        var oneSided = new OneSidedLoops(shmem);
+        var collectives = new CollectiveLoops(shmem);
+        int window = OneSidedLoops.WINDOW;
+        int[] bulk = {4 * KIB, 64 * KIB, MIB, OneSidedLoops.TABLE_BYTES};
         int[] reduce = {8, 8 * KIB, MIB};
 
         meter.measure("put_quiet", 8, Who.PE0_ONLY, 1, Unit.NS, oneSided::putQuiet);
@@ -53,7 +53,7 @@ public final class ShmemBench {
         meter.measure("compare_swap", 8, Who.PE0_ONLY, 1, Unit.NS, oneSided::compareSwap);
         meter.measureSizes("put_bw", Who.PE0_ONLY, Unit.GBPS, oneSided::putBandwidth, bulk);
         meter.measureSizes("get_bw", Who.PE0_ONLY, Unit.GBPS, oneSided::getBandwidth, bulk);
-        meter.measure("barrier_all", 0, Who.TOGETHER, 1, Unit.NS, n -> Collectives.barrier(shmem, n));
+        meter.measure("barrier_all", 0, Who.TOGETHER, 1, Unit.NS, n -> CollectiveLoops.barrier(shmem, n));
         meter.measureSizes("sum_reduce", Who.TOGETHER, Unit.NS, collectives::sumReduce, reduce);
         meter.measureSizes("max_reduce", Who.TOGETHER, Unit.NS, collectives::maxReduce, reduce);
         meter.measureSizes("broadcast", Who.TOGETHER, Unit.NS, collectives::broadcast, 8, MIB);

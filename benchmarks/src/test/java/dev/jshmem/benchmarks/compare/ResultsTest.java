@@ -24,7 +24,7 @@ class ResultsTest {
     }
 
     private Report report(Row... rows) {
-        var job = new Job(Program.SHMEM_BENCH, 2, List.of(), Job.Timer.PROGRAM, List.of(rows));
+        var job = new Job(MeasuredProgram.SHMEM_BENCH, 2, List.of(), Job.Timer.PROGRAM, List.of(rows));
         return new Report(new Suite("Test", List.of(job)), results);
     }
 

@@ -8,10 +8,12 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -26,7 +28,10 @@ public final class ClassDataArchive {
 
     private ClassDataArchive() {}
 
-    /** Remakes the archive of an unpacked release, for the JDK that runs this. */
+    /**
+     * Remakes the archive of an unpacked release, for the JDK that runs this. The build passes {@code --checkout DIR},
+     * which makes the checkout's archive if it is missing.
+     */
     public static void main(String[] arguments) throws IOException, InterruptedException, URISyntaxException {
         Path jar = Path.of(ClassDataArchive.class
                 .getProtectionDomain()
@@ -34,6 +39,14 @@ public final class ClassDataArchive {
                 .getLocation()
                 .toURI());
         Path lib = Objects.requireNonNull(jar.getParent());
+        if (arguments.length != 2 || !arguments[0].equals("--checkout")) {
+            remake(lib);
+        } else if (!Files.exists(archive(lib))) {
+            make(Path.of(arguments[1]), lib, lib.resolveSibling("class-data"));
+        }
+    }
+
+    private static void remake(Path lib) throws IOException, InterruptedException {
         Path home = Objects.requireNonNull(lib.getParent());
         Path work = lib.resolve("class-data");
         if (!Files.exists(home.resolve("bin/oshrun"))) {
@@ -43,7 +56,7 @@ public final class ClassDataArchive {
         } else if (!make(home, lib, work)) {
             fail("the JVM made no archive. See the logs in " + work + ".");
         }
-        MergedModule.deleteTree(work);
+        delete(work);
         System.out.println("Made " + archive(lib));
     }
 
@@ -52,18 +65,12 @@ public final class ClassDataArchive {
         System.exit(1);
     }
 
-    static void ensure(Path checkout, Path lib) throws IOException, InterruptedException {
-        if (!Files.exists(archive(lib))) {
-            make(checkout, lib, lib.resolveSibling("class-data"));
-        }
-    }
-
     private static Path archive(Path lib) {
         return lib.resolve("jdk-" + System.getProperty("java.version") + ".jsa");
     }
 
     private static boolean make(Path home, Path lib, Path work) throws IOException, InterruptedException {
-        MergedModule.deleteTree(work);
+        delete(work);
         Files.createDirectories(work);
         String javaHome = System.getProperty("java.home");
         train(home, work, "vader,self", "MaxReduction.java");
@@ -71,8 +78,7 @@ public final class ClassDataArchive {
         Set<String> classes = mergeClassLists(work);
         addOwnClasses(lib, classes);
         Files.write(work.resolve("all"), classes);
-        String classPath =
-                LibDirectory.list(lib, ".jar").stream().map(Path::toString).collect(Collectors.joining(":"));
+        String classPath = list(lib, ".jar").stream().map(Path::toString).collect(Collectors.joining(":"));
         ProcessBuilder dump = new ProcessBuilder(
                 javaHome + "/bin/java",
                 "-Xshare:dump",
@@ -108,7 +114,7 @@ public final class ClassDataArchive {
 
     /** An archived class costs nothing until it is used, and no example uses them all. */
     private static void addOwnClasses(Path lib, Set<String> classes) throws IOException {
-        for (Path jar : LibDirectory.list(lib, ".jar")) {
+        for (Path jar : list(lib, ".jar")) {
             try (ZipFile zip = new ZipFile(jar.toFile())) {
                 zip.stream()
                         .map(ZipEntry::getName)
@@ -125,7 +131,7 @@ public final class ClassDataArchive {
         if (Files.exists(jdkList)) {
             Files.copy(jdkList, work.resolve("jdk.classes"));
         }
-        for (Path list : LibDirectory.list(work, ".classes")) {
+        for (Path list : list(work, ".classes")) {
             for (String line : Files.readAllLines(list)) {
                 if (!line.contains(" source: ") && !line.startsWith("@cp ")) {
                     lines.add(line.replaceFirst(" id: .*", ""));
@@ -133,6 +139,24 @@ public final class ClassDataArchive {
             }
         }
         return lines;
+    }
+
+    private static List<Path> list(Path directory, String suffix) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.filter(file -> file.toString().endsWith(suffix))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** The working directory holds only plain files. */
+    private static void delete(Path work) throws IOException {
+        if (Files.exists(work)) {
+            for (Path file : list(work, "")) {
+                Files.delete(file);
+            }
+            Files.delete(work);
+        }
     }
 
     private static boolean run(ProcessBuilder command, Path work, String log) throws IOException, InterruptedException {

@@ -1,6 +1,7 @@
 package dev.jshmem.tools.check;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.linux.Threads;
 import dev.jshmem.tool.ToolHost;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -34,31 +35,16 @@ final class Analyst {
                 .start(this::run);
     }
 
-    /** Waits, keeping the interrupt flag. A thread that ends the job gets here too, and must not wait for itself. */
-    static void join(Thread thread) {
-        boolean interrupted = Thread.interrupted();
-        while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
     /** Waits for every PE's last event. Returns what is wrong with the program, if anything. */
     Optional<String> awaitVerdict() {
-        join(thread);
+        Threads.join(thread);
         reports.noteUnfreed();
         return reports.verdict(host.isEmbedded());
     }
 
     void stop() {
         stopping = true;
-        join(thread);
+        Threads.join(thread);
     }
 
     private void run() {

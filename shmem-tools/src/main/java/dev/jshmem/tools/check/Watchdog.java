@@ -1,6 +1,7 @@
 package dev.jshmem.tools.check;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.jshmem.linux.Threads;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.CallSites;
 import dev.jshmem.tool.Span;
@@ -73,7 +74,7 @@ final class Watchdog {
     void stop() {
         stopping = true;
         LockSupport.unpark(thread);
-        Analyst.join(thread);
+        Threads.join(thread);
     }
 
     private void watch() {

@@ -12,7 +12,7 @@ import dev.jshmem.Team;
 import java.util.function.LongUnaryOperator;
 
 /** The loops that both of two PEs take part in. Each has its own method, so that their profiles stay apart. */
-final class Collectives {
+final class CollectiveLoops {
     private final Shmem shmem;
     private final Team world;
     private final SymmetricLongs sources;
@@ -20,7 +20,7 @@ final class Collectives {
     private final SymmetricLock lock;
     private int root;
 
-    Collectives(Shmem shmem) {
+    CollectiveLoops(Shmem shmem) {
         this.shmem = shmem;
         world = shmem.world();
         sources = shmem.allocateLongs(MIB / Long.BYTES, ALIGNMENT);

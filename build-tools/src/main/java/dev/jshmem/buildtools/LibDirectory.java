@@ -1,9 +1,8 @@
-package dev.jshmem.oshrun.assembly;
+package dev.jshmem.buildtools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import dev.jshmem.bootstrap.HoldAgent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,16 +10,14 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.jar.JarFile;
-import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * A build step: fills the lib directory with one jar for each entry of its own class path, and the class-data
+ * Fills the lib directory with one jar for each entry of the launcher's class path, and the class-data
  * archive. Files are replaced by renaming, and only if they changed, so running jobs keep theirs.
  */
 public final class LibDirectory {
@@ -28,13 +25,13 @@ public final class LibDirectory {
 
     private LibDirectory() {}
 
-    /** Takes the checkout, the directory to fill and the project's version. */
+    /** Takes the checkout, the directory to fill, the project's version and the class path. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path checkout = Path.of(arguments[0]).toRealPath();
         Path lib = Files.createDirectories(Path.of(arguments[1])).toRealPath();
         Set<Path> wanted = new HashSet<>();
         boolean changed = false;
-        for (String name : System.getProperty("java.class.path").split(":", -1)) {
+        for (String name : arguments[3].split(":", -1)) {
             Path entry = Path.of(name).toRealPath();
             // A module is a jar or a directory, depending on how far Maven goes. Packing its classes gives one result.
             Path classes = entry.resolveSibling("classes");
@@ -44,26 +41,33 @@ public final class LibDirectory {
             changed |= update(jar, ours ? pack(classes, arguments[2]) : Files.readAllBytes(entry));
             wanted.add(jar);
         }
-        for (Path file : list(lib, ".jar")) {
+        for (Path file : FileTrees.endingIn(lib, ".jar")) {
             if (!wanted.contains(file)) {
                 Files.delete(file);
                 changed = true;
             }
         }
         if (changed) {
-            for (Path archive : list(lib, ".jsa")) {
+            for (Path archive : FileTrees.endingIn(lib, ".jsa")) {
                 Files.delete(archive);
             }
         }
-        ClassDataArchive.ensure(checkout, lib);
+        ensureArchive(checkout, lib);
         Files.writeString(lib.resolve("built"), "Sources newer than this file are rebuilt by bin/oshrun.\n");
     }
 
-    static List<Path> list(Path directory, String suffix) throws IOException {
-        try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.toString().endsWith(suffix))
-                    .sorted()
-                    .toList();
+    /** The launcher makes the archive, since users remake it for their own JDK. */
+    private static void ensureArchive(Path checkout, Path lib) throws IOException, InterruptedException {
+        ProcessBuilder command = new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "--class-path=" + lib.resolve("oshrun.jar"),
+                "dev.jshmem.oshrun.assembly.ClassDataArchive",
+                "--checkout",
+                checkout.toString());
+        if (command.inheritIO().start().waitFor() != 0) {
+            throw new IOException(command.command() + " failed");
         }
     }
 
@@ -77,15 +81,17 @@ public final class LibDirectory {
 
     private static byte[] pack(Path classes, String version) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ZipOutputStream jar = new ZipOutputStream(bytes);
-                Stream<Path> files = Files.walk(classes)) {
+        try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             jar.setLevel(Deflater.BEST_SPEED);
             String manifest = "Manifest-Version: 1.0\nImplementation-Version: " + version + "\n";
-            if (Files.exists(classes.resolve(HoldAgent.class.getName().replace('.', '/') + ".class"))) {
-                manifest += "Premain-Class: " + HoldAgent.class.getName() + "\n";
+            for (Path agent : FileTrees.endingIn(classes, "/HoldAgent.class")) {
+                String name = classes.relativize(agent).toString().replace(".class", "");
+                manifest += "Premain-Class: " + name.replace('/', '.') + "\n";
             }
             add(jar, JarFile.MANIFEST_NAME, manifest.getBytes(UTF_8));
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+            for (Path file : FileTrees.walk(classes).stream()
+                    .filter(Files::isRegularFile)
+                    .toList()) {
                 add(jar, classes.relativize(file).toString(), Files.readAllBytes(file));
             }
         }

@@ -1,4 +1,4 @@
-package dev.jshmem.codegen;
+package dev.jshmem.buildtools;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
@@ -7,6 +7,7 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ModifiersTree;
 import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.PrimitiveTypeTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
@@ -35,8 +36,8 @@ public final class ApiStubs {
             CompilationUnitTree unit = parse(Files.readString(source));
             String stub = stub(unit);
             if (!stub.isEmpty()) {
-                Path directory =
-                        Path.of(arguments[0], unit.getPackageName().toString().replace('.', '/'));
+                Path directory = Path.of(
+                        arguments[0], String.valueOf(unit.getPackageName()).replace('.', '/'));
                 Files.writeString(Files.createDirectories(directory).resolve(source.getFileName()), stub);
             }
         }
@@ -123,7 +124,7 @@ public final class ApiStubs {
 
     private static String field(VariableTree field) {
         boolean constant =
-                field.getInitializer() instanceof LiteralTree || field.getType().getKind() == Tree.Kind.PRIMITIVE_TYPE;
+                field.getInitializer() instanceof LiteralTree || field.getType() instanceof PrimitiveTypeTree;
         return modifiers(field.getModifiers()) + field.getType() + " " + field.getName() + " = "
                 + (constant ? field.getInitializer() : "null") + ";\n";
     }

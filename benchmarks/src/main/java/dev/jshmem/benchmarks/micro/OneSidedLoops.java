@@ -13,7 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** The loops of puts, gets and atomics between two PEs. Each has its own method, so that their profiles stay apart. */
-final class OneSided {
+final class OneSidedLoops {
     /** Operations between two quiets. */
     static final int WINDOW = 1024;
 
@@ -35,7 +35,7 @@ final class OneSided {
     private long swapped;
     private long random;
 
-    OneSided(Shmem shmem) {
+    OneSidedLoops(Shmem shmem) {
         this.shmem = shmem;
         me = shmem.myPe();
         peer = 1 - me;

@@ -2,6 +2,6 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>dev.jshmem</groupId><artifactId>jshmem-parent</artifactId><version>0.1.0</version></parent>
-  <artifactId>codegen</artifactId>
-  <description>Writes the typed arrays from their one source at build time</description>
+  <artifactId>build-tools</artifactId>
+  <description>Programs that only the build runs</description>
 </project>

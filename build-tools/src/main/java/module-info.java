@@ -1,8 +1,8 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Writes the typed arrays from their one source at build time. */
+/** Programs that only the build runs. */
 @NullMarked
-module dev.jshmem.codegen {
+module dev.jshmem.buildtools {
     requires jdk.compiler;
     requires static org.jspecify;
 }

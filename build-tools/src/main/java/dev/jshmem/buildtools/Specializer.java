@@ -1,11 +1,12 @@
-package dev.jshmem.codegen;
+package dev.jshmem.buildtools;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * Turns each source file whose name ends in {@code Longs.java} into its five siblings.
@@ -25,20 +26,20 @@ public final class Specializer {
     /** Arguments: the source root, and the root to write to. */
     public static void main(String[] args) throws IOException {
         Path sources = Path.of(args[0]);
-        List<Path> originals;
-        try (Stream<Path> files = Files.walk(sources)) {
-            originals =
-                    files.filter(file -> file.toString().endsWith("Longs.java")).toList();
-        }
-        for (Path original : originals) {
+        Path output = Path.of(args[1]);
+        // Siblings of a source that has moved would no longer compile.
+        Set<Path> stale = new HashSet<>(FileTrees.endingIn(output, ".java"));
+        for (Path original : FileTrees.endingIn(sources, "Longs.java")) {
             String name = original.getFileName().toString();
             for (String type : SIBLINGS) {
-                Path sibling = Path.of(args[1])
-                        .resolve(sources.relativize(original))
-                        .resolveSibling(name.replace("Long", type));
+                Path sibling = output.resolve(sources.relativize(original)).resolveSibling(name.replace("Long", type));
                 String header = "// Generated from " + name + ". Edit that file.\n";
                 writeIfChanged(sibling, header + specialize(Files.readString(original), type));
+                stale.remove(sibling);
             }
+        }
+        for (Path file : stale) {
+            Files.delete(file);
         }
     }
 

@@ -3,7 +3,7 @@ package dev.jshmem.benchmarks.compare;
 import java.util.Locale;
 
 /** A class of this module, or an example, that a job starts. Some have a twin in {@code benchmarks/c}. */
-enum Program {
+enum MeasuredProgram {
     SHMEM_BENCH("micro.ShmemBench"),
     HELLO("micro.Hello"),
     FAULT("micro.Fault"),
@@ -23,7 +23,7 @@ enum Program {
     /** The examples have no package. */
     final boolean example;
 
-    Program(String javaName) {
+    MeasuredProgram(String javaName) {
         cName = name().toLowerCase(Locale.ROOT);
         example = !javaName.contains(".");
         mainClass = example ? javaName : "dev.jshmem.benchmarks." + javaName;

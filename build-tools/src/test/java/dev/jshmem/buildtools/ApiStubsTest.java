@@ -1,4 +1,4 @@
-package dev.jshmem.codegen;
+package dev.jshmem.buildtools;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

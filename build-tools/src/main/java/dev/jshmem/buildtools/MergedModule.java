@@ -1,4 +1,4 @@
-package dev.jshmem.oshrun.assembly;
+package dev.jshmem.buildtools;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -17,15 +17,13 @@ import java.lang.reflect.AccessFlag;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
- * A build step: merges the library's modules into the one that users depend on. It has the API's name and exports, so
+ * Merges the library's modules into the one that users depend on. It has the API's name and exports, so
  * that a program requires one module and grants native access to one.
  */
 public final class MergedModule {
@@ -39,10 +37,10 @@ public final class MergedModule {
         Path checkout = Path.of(arguments[0]);
         Path classes = Path.of(arguments[2], "classes");
         Path sources = Path.of(arguments[2], "sources");
-        deleteTree(classes);
-        deleteTree(sources);
+        FileTrees.delete(classes);
+        FileTrees.delete(sources);
         List<ModuleDescriptor> parts = new ArrayList<>();
-        for (Path jar : LibDirectory.list(Path.of(arguments[1]), ".jar")) {
+        for (Path jar : FileTrees.endingIn(Path.of(arguments[1]), ".jar")) {
             ModuleDescriptor part =
                     ModuleFinder.of(jar).findAll().iterator().next().descriptor();
             if (isOurs(part.name()) && !part.name().equals(LAUNCHER)) {
@@ -96,7 +94,7 @@ public final class MergedModule {
 
     /** Lists of services are joined. Any other file that two modules have fails the build. */
     private static void addTree(Path from, Path to) throws IOException {
-        for (Path file : tree(from)) {
+        for (Path file : FileTrees.walk(from)) {
             String name = from.relativize(file).toString();
             if (Files.isDirectory(file)) {
                 Files.createDirectories(to.resolve(name));
@@ -105,22 +103,6 @@ public final class MergedModule {
             } else if (!name.startsWith("module-info.")) {
                 Files.copy(file, to.resolve(name));
             }
-        }
-    }
-
-    static void deleteTree(Path root) throws IOException {
-        for (Path file : tree(root).reversed()) {
-            Files.delete(file);
-        }
-    }
-
-    /** Parents come first. */
-    private static List<Path> tree(Path root) throws IOException {
-        if (!Files.exists(root)) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.walk(root)) {
-            return files.sorted(Comparator.naturalOrder()).toList();
         }
     }
 }

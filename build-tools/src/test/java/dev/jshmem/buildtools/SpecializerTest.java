@@ -1,8 +1,13 @@
-package dev.jshmem.codegen;
+package dev.jshmem.buildtools;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SpecializerTest {
     @Test
@@ -12,6 +17,16 @@ class SpecializerTest {
                 Specializer.specialize(
                         "@Element long f(long index, SymmetricLongs a, SymmetricLongs signal) { LONG; Bits.toLong(Long.MAX_VALUE); }",
                         "Int"));
+    }
+
+    @Test
+    void siblingsFollowTheirSource(@TempDir Path sources, @TempDir Path output) throws IOException {
+        String[] arguments = {sources.toString(), output.toString()};
+        Path original = Files.writeString(sources.resolve("OldLongs.java"), "class OldLongs {}");
+        Specializer.main(arguments);
+        Files.move(original, sources.resolve("NewLongs.java"));
+        Specializer.main(arguments);
+        assertEquals(List.of(output.resolve("NewInts.java")), FileTrees.endingIn(output, "Ints.java"));
     }
 
     @Test
