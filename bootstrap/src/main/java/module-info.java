@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Who am I, and the exchange of addresses. */
+/** A PE's link to its launcher, and the watch on a job's long waits. */
 @NullMarked
 module dev.jshmem.bootstrap {
     requires transitive dev.jshmem;
@@ -9,4 +9,6 @@ module dev.jshmem.bootstrap {
 
     exports dev.jshmem.bootstrap;
     exports dev.jshmem.bootstrap.pmi;
+    exports dev.jshmem.bootstrap.pmix;
+    exports dev.jshmem.bootstrap.watch;
 }

@@ -1,5 +1,7 @@
 package dev.jshmem.bootstrap;
 
+import dev.jshmem.bootstrap.pmi.LauncherLink;
+import dev.jshmem.bootstrap.watch.Activity;
 import java.util.List;
 
 /**
@@ -9,7 +11,7 @@ import java.util.List;
  */
 public interface Bootstrap {
     /** The most bytes that one PE may give to an exchange. */
-    int MAX_CONTRIBUTION_BYTES = 8192;
+    int MAX_CONTRIBUTION_BYTES = LauncherLink.MAX_CONTRIBUTION_BYTES;
 
     int pe();
 

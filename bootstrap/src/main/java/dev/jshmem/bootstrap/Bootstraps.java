@@ -14,16 +14,16 @@ public final class Bootstraps {
      * @throws dev.jshmem.ShmemException if one did, but offers no protocol that JShmem speaks
      */
     public static boolean hasLauncher() {
-        return Protocol.of(System.getenv()) != Protocol.NONE;
+        return LauncherProtocol.of(System.getenv()) != LauncherProtocol.NONE;
     }
 
     /** Joins the job that a launcher started, or makes a job of one PE if there is no launcher. */
     public static synchronized Bootstrap join() {
         if (connection == null) {
-            connection = Protocol.connect(System.getenv());
+            connection = LauncherProtocol.connect(System.getenv());
         }
         if (connection == null) {
-            return new Singleton();
+            return new SingletonBootstrap();
         }
         connection.join();
         return connection;

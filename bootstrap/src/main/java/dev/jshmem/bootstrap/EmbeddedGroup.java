@@ -42,7 +42,7 @@ public final class EmbeddedGroup {
     public void end(int pe, @Nullable Throwable cause) {
         lock.lock();
         try {
-            // That a PE is missing may be reported before the exception that explains why.
+            // A peer may report that a PE is missing before that PE reports its own exception, which is the real cause.
             boolean explains =
                     this.cause instanceof PeFailedException && cause != null && !(cause instanceof PeFailedException);
             if (endedBy < 0 || explains) {

@@ -8,6 +8,7 @@ import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.bootstrap.pmi.PmiClient;
 import dev.jshmem.bootstrap.pmi.PmiMessage;
 import dev.jshmem.bootstrap.pmi.SocketLineChannel;
+import dev.jshmem.bootstrap.watch.Activity;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -24,7 +25,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
     private static final int TEXT_PIECE_BYTES = 1200;
     private static final long HEARTBEAT_NANOS = 500_000_000;
 
-    /** A failed PE waits for oshrun to end it. Its exit would fail peers that are about to tell of the same error. */
+    /** A failed PE waits for oshrun to end it. An early exit would keep its peers from reporting the same error. */
     private static final long LINGER_MILLIS = 2000;
 
     private static final int RESERVE_BYTES = 1 << 20;
@@ -35,13 +36,13 @@ final class OshrunBootstrap extends ProcessBootstrap {
     private final int pe;
     private final int size;
 
-    /** Held by whoever reads the channel: an exchange, or between those the heartbeat. */
+    /** Held by the thread that reads the channel: one that exchanges, or else the heartbeat. */
     private final ReentrantLock reading = new ReentrantLock();
 
     private volatile @Nullable Activity activity;
     private volatile boolean joined;
 
-    /** Given up on a failure, so that a full heap has room for its report. */
+    /** Dropped on a failure, so that a full heap has room for its report. */
     @SuppressWarnings("UnusedVariable")
     private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
@@ -60,7 +61,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
             try {
                 OshrunBootstrap bootstrap = new OshrunBootstrap(channel, environment);
                 bootstrap.new Heartbeat().start();
-                bootstrap.watchExit();
+                bootstrap.addExitHook();
                 return bootstrap;
             } catch (Throwable failure) {
                 channel.close();
@@ -71,7 +72,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
         }
     }
 
-    /** Says hello, and hangs up on the welcome, which oshrun keeps back while it holds the job. */
+    /** Returns when oshrun answers a greeting, which it does not while it holds the job. */
     static void awaitWelcome(Map<String, String> environment) {
         try (SocketLineChannel channel = open(environment)) {
             greet(channel, environment);
@@ -159,7 +160,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
         reserve = null;
         joined = false;
         StandardStreams.flushOrGiveUp();
-        String trace = Stacks.of(cause);
+        String trace = StackTraces.of(cause);
         try {
             send(trace, OshrunProtocol.FAILED + " lost=" + lostPe(cause));
             pause(LINGER_MILLIS);
@@ -194,9 +195,9 @@ final class OshrunBootstrap extends ProcessBootstrap {
         }
     }
 
-    private void watchExit() {
+    private void addExitHook() {
         try {
-            Runtime.getRuntime().addShutdownHook(new ExitWatch());
+            Runtime.getRuntime().addShutdownHook(new ExitHook());
         } catch (IllegalStateException exiting) {
             // The program's first init is in a shutdown hook.
         }
@@ -221,8 +222,8 @@ final class OshrunBootstrap extends ProcessBootstrap {
     }
 
     /** Tells oshrun where a PE that the job still needs has called {@code System.exit}. */
-    private final class ExitWatch extends Thread {
-        ExitWatch() {
+    private final class ExitHook extends Thread {
+        ExitHook() {
             super("jshmem-exit");
         }
 
@@ -230,7 +231,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
         public void run() {
             try {
                 if (joined) {
-                    send(Stacks.ofExit(), OshrunProtocol.EXITING);
+                    send(StackTraces.ofExit(), OshrunProtocol.EXITING);
                 }
             } catch (IOException e) {
                 // With oshrun gone there is nobody to tell.

@@ -11,6 +11,7 @@ import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.base.ShellWords;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Launch.Result;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -107,6 +109,32 @@ class FailureTest {
         Launch job = Launch.command(Path.of("unshare"), words.toArray(String[]::new))
                 .environment("BEFORE_THE_SIGNAL", "echo oom_kill 7 >" + ShellWords.join(List.of(counts.toString())));
         assertContains(run(job, "tcp", 137), "oshrun: PE 1 on " + HOST, "the kernel's OOM killer");
+    }
+
+    /** PE 0 has a thread that is stuck in a print. Nobody reads standard output until the PEs have ended. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "1"})
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aFailureShowsBehindAFullPipe(String failingPe) throws Exception {
+        Process launcher = Launch.job(2, FullPipe.class, failingPe)
+                .option(Faults.QUICK_JVM)
+                .start();
+        try {
+            String err = Processes.readUntil(launcher.errorReader(), "planted");
+            assertContains(err, "oshrun: PE " + failingPe + " on " + HOST + " failed");
+            assertEquals(2, Processes.named(err).size(), err);
+            assertAllEnd(Processes.named(err));
+            launcher.getInputStream().transferTo(OutputStream.nullOutputStream());
+            assertEquals(
+                    List.of(),
+                    launcher.errorReader()
+                            .lines()
+                            .filter(line -> line.contains("planted"))
+                            .toList());
+            assertEquals(1, launcher.waitFor());
+        } finally {
+            launcher.destroyForcibly();
+        }
     }
 
     @Test

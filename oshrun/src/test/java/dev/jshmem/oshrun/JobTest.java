@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.jshmem.bootstrap.PeSets;
+import dev.jshmem.bootstrap.watch.PeSets;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.placement.CpuTree;
 import dev.jshmem.oshrun.testing.Launch;

@@ -14,8 +14,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Lines over an inherited socket, which Java has no way to open but system calls. */
-public final class DescriptorLineChannel implements LineChannel {
+/** Lines over an inherited socket, which Java can reach only by system calls. */
+final class DescriptorLineChannel implements LineChannel {
     private static final int POLLIN = 1;
     private static final int POLLOUT = 4;
 
@@ -23,8 +23,8 @@ public final class DescriptorLineChannel implements LineChannel {
     private final LineReader in = new LineReader(new Input());
     private volatile int timeoutMillis;
 
-    /** The number of a descriptor that a wrapper closed goes to the JVM's next file, which must not be written to. */
-    public DescriptorLineChannel(int descriptor) throws IOException {
+    /** If a wrapper closed the descriptor, the JVM has reused its number for a file. So this checks that it is a socket. */
+    DescriptorLineChannel(int descriptor) throws IOException {
         Path link = Path.of("/proc/self/fd/" + descriptor);
         if (!Files.isSymbolicLink(link)
                 || !Files.readSymbolicLink(link).toString().startsWith("socket:")) {
@@ -34,7 +34,7 @@ public final class DescriptorLineChannel implements LineChannel {
     }
 
     /** Limits each wait. 0 means no limit. */
-    public void setTimeoutMillis(int timeoutMillis) {
+    void setTimeoutMillis(int timeoutMillis) {
         this.timeoutMillis = timeoutMillis;
     }
 

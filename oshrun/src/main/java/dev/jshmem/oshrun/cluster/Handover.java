@@ -1,7 +1,7 @@
 package dev.jshmem.oshrun.cluster;
 
-import dev.jshmem.bootstrap.PmixLibrary;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import dev.jshmem.bootstrap.pmix.PmixLibrary;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.ShellWords;

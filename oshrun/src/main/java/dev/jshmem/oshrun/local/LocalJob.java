@@ -1,7 +1,6 @@
 package dev.jshmem.oshrun.local;
 
-import dev.jshmem.bootstrap.Activity;
-import dev.jshmem.bootstrap.WaitReport;
+import dev.jshmem.bootstrap.watch.JobWatch;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
@@ -10,6 +9,7 @@ import dev.jshmem.oshrun.base.SignalCounter;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.output.JobOutput;
+import dev.jshmem.oshrun.pmi.Activities;
 import dev.jshmem.oshrun.pmi.HeldPes;
 import dev.jshmem.oshrun.verdict.Verdict;
 import java.io.File;
@@ -28,9 +28,8 @@ public final class LocalJob {
 
     private final JobSpec spec;
     private final LocalPlan plan;
-    private final SignalCounter questions;
-    private final long limitSeconds;
-    private final long stallSeconds;
+    private final JobWatch watch;
+    private final Reporter reporter;
     private final JobOutput output;
     private final @Nullable HeldPes hold;
     private final Guardian guardian;
@@ -43,19 +42,22 @@ public final class LocalJob {
             throws LaunchException, IOException {
         this.spec = spec;
         this.plan = plan;
-        this.questions = questions;
+
         boolean debugged = spec.has(Option.DEBUG);
         if (debugged && parameters.number(Parameter.JOB_TIMEOUT) > 0) {
             Notes.print("with --debug the job has no time limit.");
         }
-        limitSeconds = debugged ? 0 : parameters.number(Parameter.JOB_TIMEOUT);
-        stallSeconds = debugged ? 0 : parameters.number(Parameter.WAIT_REPORT_SECONDS);
+        watch = debugged
+                ? new JobWatch(0, 0)
+                : new JobWatch(
+                        parameters.number(Parameter.WAIT_REPORT_SECONDS), parameters.number(Parameter.JOB_TIMEOUT));
         output = new JobOutput(spec, plan.size());
         hold = spec.has(Option.HOLD) ? new HeldPes(plan.size(), output) : null;
         guardian = new Guardian();
         descendants = new Descendants(guardian);
         job = new PeGroup(plan.size(), guardian, hold);
         controllers = spec.has(Option.CONTROLLER) ? new Controllers(spec, plan.size(), guardian, output) : null;
+        reporter = new Reporter(job, output, questions, spec.stdin());
     }
 
     /** Returns the job's exit status. */
@@ -68,11 +70,7 @@ public final class LocalJob {
         try (job;
                 controllers) {
             startAll();
-            Verdict verdict = end(supervise());
-            if (!verdict.message().isEmpty()) {
-                output.say(verdict.message());
-            }
-            return verdict.status();
+            return drain(end(supervise()));
         } finally {
             guardian.finish();
             finished.countDown();
@@ -88,12 +86,12 @@ public final class LocalJob {
         for (int pe = 0; pe < plan.size() && !job.referee.hasDecided(); pe++) {
             job.start(plan.command(pe), pe == spec.stdin() ? Redirect.INHERIT : others, output.ofPe(pe));
         }
-        new Reporter(job, output, questions, stallSeconds, spec.stdin()).start();
+        reporter.start();
     }
 
     /** Waits for the verdict. Nothing here prints, so that the time limit holds even if nobody reads the output. */
     private Verdict supervise() throws InterruptedException {
-        long startNanos = System.nanoTime();
+        watch.restartClock();
         boolean inputIsDue = spec.stdin() == JobSpec.STDIN_ALL;
         for (long tick = FIRST_TICK_MILLIS; ; tick = TICK_MILLIS) {
             if (controllers != null) {
@@ -104,7 +102,7 @@ public final class LocalJob {
                 }
             }
             if (hold != null && hold.poll()) {
-                startNanos = System.nanoTime();
+                watch.restartClock();
             } else if (inputIsDue) {
                 inputIsDue = false;
                 new InputCopier(job.processes()).start();
@@ -115,15 +113,21 @@ public final class LocalJob {
             }
             descendants.adoptOrphans();
             descendants.tendOrphans();
-            if (limitSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) >= limitSeconds) {
-                String report = job.server.activities().ask();
-                job.referee.decide(
-                        new Verdict(Activity.TIMEOUT_STATUS, WaitReport.timeoutHeading(limitSeconds) + report));
-            }
+            checkWaits();
         }
     }
 
-    /** Ends what still runs, waits for all output, and returns the last word. */
+    private void checkWaits() throws InterruptedException {
+        Activities activities = job.server.activities();
+        JobWatch.Answer answer = watch.check(activities.waits());
+        if (answer == JobWatch.Answer.REPORT) {
+            reporter.report(watch.heading());
+        } else if (answer == JobWatch.Answer.TIME_IS_UP) {
+            job.referee.decide(new Verdict(JobWatch.TIMEOUT_STATUS, watch.heading() + activities.ask()));
+        }
+    }
+
+    /** Ends what still runs, and returns the verdict on the PEs and their controllers together. */
     private Verdict end(Verdict ofPes) throws InterruptedException {
         descendants.tendOrphans();
         if (job.anyRuns() || ofPes.status() != 0) {
@@ -135,6 +139,17 @@ public final class LocalJob {
             if (controllers.group.anyRuns()) {
                 descendants.terminate(List.of());
             }
+        }
+        return verdict;
+    }
+
+    /** Waits for all output, says why the job ended, and returns its status. */
+    private int drain(Verdict verdict) throws InterruptedException {
+        FinalMessage message = new FinalMessage(output);
+        if (verdict.status() != 0) {
+            message.sayIfOutputIsSlow(verdict.message());
+        }
+        if (controllers != null) {
             controllers.group.drain(verdict.message());
         }
         job.drain(verdict.message());
@@ -142,7 +157,9 @@ public final class LocalJob {
         if (descendants.tendOrphans()) {
             descendants.terminate(List.of());
         }
-        return verdict.status() == 0 ? job.referee.await() : verdict; // the last output may have failed
+        Verdict last = verdict.status() == 0 ? job.referee.await() : verdict; // the last output may have failed
+        message.say(last.message());
+        return last.status();
     }
 
     /** On SIGINT, SIGTERM or SIGHUP, holds the JVM's exit until the job has been ended in order. */

@@ -13,6 +13,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -24,8 +25,9 @@ public final class JobOutput {
     /** The two streams of one process. */
     public record Streams(Outlet out, StartFailure err) {}
 
+    private final boolean separate = !isOneFile();
     private final LineSink out = new LineSink(new FileOutputStream(FileDescriptor.out), this);
-    private final LineSink err = new LineSink(new FileOutputStream(FileDescriptor.err), this);
+    private final LineSink err = new LineSink(new FileOutputStream(FileDescriptor.err), separate ? new Object() : this);
     private final JobSpec spec;
     private final int size;
     private @Nullable File directory;
@@ -61,6 +63,19 @@ public final class JobOutput {
             err.write(this, text, text.length);
         } catch (IOException e) {
             // The exit status is all that is left to tell anything by.
+        }
+    }
+
+    /** Whether standard error has a reader of its own, so that {@link #say} works while standard output is full. */
+    public boolean hasSeparateError() {
+        return separate;
+    }
+
+    private static boolean isOneFile() {
+        try {
+            return Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
+        } catch (IOException closed) {
+            return false;
         }
     }
 

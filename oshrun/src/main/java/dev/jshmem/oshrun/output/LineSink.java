@@ -10,7 +10,7 @@ final class LineSink {
     private final Object lock;
     private @Nullable Object unfinishedLineOwner;
 
-    /** Standard output and error share a lock, because they often lead to one pipe. */
+    /** Standard output and error share a lock if they lead to one file, so that their lines do not mix. */
     LineSink(OutputStream out, Object lock) {
         this.out = out;
         this.lock = lock;

@@ -1,6 +1,6 @@
 package dev.jshmem.oshrun.placement;
 
-import dev.jshmem.bootstrap.PeSets;
+import dev.jshmem.bootstrap.watch.PeSets;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.base.Numbers;
 import dev.jshmem.oshrun.options.CpuLevel;

@@ -1,11 +1,13 @@
 package dev.jshmem.oshrun.pmi;
 
-import dev.jshmem.bootstrap.WaitReport;
 import dev.jshmem.bootstrap.pmi.LineChannel;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import dev.jshmem.bootstrap.watch.PeWait;
+import dev.jshmem.bootstrap.watch.WaitReport;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.verdict.Referee;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -67,21 +69,17 @@ public final class Activities {
         notifyAll();
     }
 
-    /** Whether every PE that is between init and finalize has waited this long, or been silent as a stopped one is. */
-    public synchronized boolean isStalled(long seconds) {
-        boolean anyWaits = false;
+    /** How long each PE has waited, by its last heartbeat. */
+    public synchronized List<PeWait> waits() {
+        long now = System.nanoTime();
+        List<PeWait> waits = new ArrayList<>(pes.length);
         for (Pe pe : pes) {
-            if (pe.inJob && pe.waitedMillis / 1000 >= seconds) {
-                anyWaits = true;
-            } else if (pe.inJob && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - pe.heardNanos) < seconds) {
-                return false;
-            }
+            waits.add(
+                    pe.inJob
+                            ? new PeWait(true, pe.waitedMillis, TimeUnit.NANOSECONDS.toMillis(now - pe.heardNanos))
+                            : PeWait.NOT_JOINED);
         }
-        return anyWaits;
-    }
-
-    public synchronized boolean haveAllJoined() {
-        return Arrays.stream(pes).allMatch(pe -> pe.inJob);
+        return waits;
     }
 
     /** Asks every PE, and returns the lines of a {@link WaitReport}. */

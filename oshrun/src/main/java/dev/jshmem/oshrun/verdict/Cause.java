@@ -1,6 +1,6 @@
 package dev.jshmem.oshrun.verdict;
 
-import dev.jshmem.bootstrap.PeSets;
+import dev.jshmem.bootstrap.watch.PeSets;
 import java.util.BitSet;
 
 /** One way in which PEs have failed, with the PEs that failed so. */

@@ -3,7 +3,7 @@ package dev.jshmem.oshrun.placement;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.jshmem.bootstrap.PeSets;
+import dev.jshmem.bootstrap.watch.PeSets;
 import dev.jshmem.oshrun.options.ArgumentParser;
 import dev.jshmem.oshrun.options.BindingSpec;
 import dev.jshmem.oshrun.options.CpuLevel;

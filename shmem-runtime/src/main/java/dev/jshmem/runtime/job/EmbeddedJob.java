@@ -5,16 +5,18 @@ import dev.jshmem.Program;
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.EmbeddedGroup;
 import dev.jshmem.bootstrap.StandardStreams;
-import dev.jshmem.bootstrap.WaitReport;
+import dev.jshmem.bootstrap.watch.JobWatch;
+import dev.jshmem.bootstrap.watch.PeWait;
+import dev.jshmem.bootstrap.watch.WaitReport;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -34,10 +36,7 @@ final class EmbeddedJob {
     private final List<Thread> threads = new ArrayList<>();
     private final AtomicInteger running;
     private final Thread caller = Thread.currentThread();
-    private final long reportSeconds;
-    private final long limitSeconds;
-    private final long startNanos = System.nanoTime();
-    private boolean wasStalled;
+    private final JobWatch watch;
     private volatile boolean over;
 
     EmbeddedJob(int pes, Map<String, String> parameters, Program program) {
@@ -46,8 +45,7 @@ final class EmbeddedJob {
         }
         Map<String, String> overrides = Map.copyOf(parameters);
         Parameters resolved = Parameters.resolve(overrides); // a bad one is the caller's mistake, not the job's failure
-        reportSeconds = resolved.number(Parameter.WAIT_REPORT_SECONDS);
-        limitSeconds = resolved.number(Parameter.JOB_TIMEOUT);
+        watch = new JobWatch(resolved.number(Parameter.WAIT_REPORT_SECONDS), resolved.number(Parameter.JOB_TIMEOUT));
         this.program = program;
         group = new EmbeddedGroup(pes);
         lifecycles = new Lifecycle[pes];
@@ -67,7 +65,7 @@ final class EmbeddedJob {
             if (caller.isInterrupted()) {
                 cancel();
             } else {
-                watch();
+                checkWaits();
                 Threads.nap(CHECK_NANOS);
             }
         }
@@ -86,20 +84,14 @@ final class EmbeddedJob {
         threads.forEach(Thread::interrupt);
     }
 
-    /** Reports long waits and keeps the time limit, as oshrun does for processes. */
-    private void watch() {
-        if (limitSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) >= limitSeconds) {
-            group.end(0, new ShmemException(WaitReport.timeoutHeading(limitSeconds) + whoWaits()));
-            return;
+    private void checkWaits() {
+        List<PeWait> waits =
+                Arrays.stream(lifecycles).map(pe -> PeWait.of(pe.activity())).toList();
+        switch (watch.check(waits)) {
+            case GO_ON -> {}
+            case REPORT -> StandardStreams.printErrorOrGiveUp("JShmem: " + watch.heading() + whoWaits());
+            case TIME_IS_UP -> group.end(0, new ShmemException(watch.heading() + whoWaits()));
         }
-        boolean stalled = reportSeconds > 0;
-        for (int pe = 0; stalled && pe < lifecycles.length; pe++) {
-            stalled = lifecycles[pe].activity().waitedMillis() / 1000 >= reportSeconds;
-        }
-        if (stalled && !wasStalled) {
-            StandardStreams.printErrorOrGiveUp("JShmem: " + WaitReport.stallHeading(reportSeconds) + whoWaits());
-        }
-        wasStalled = stalled;
     }
 
     private String whoWaits() {

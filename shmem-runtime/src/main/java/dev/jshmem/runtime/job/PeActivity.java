@@ -1,6 +1,6 @@
 package dev.jshmem.runtime.job;
 
-import dev.jshmem.bootstrap.Activity;
+import dev.jshmem.bootstrap.watch.Activity;
 import dev.jshmem.spml.LongWaits;
 import dev.jshmem.spml.Spml;
 import dev.jshmem.tool.CallSites;

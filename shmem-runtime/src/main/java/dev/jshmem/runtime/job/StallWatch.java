@@ -1,41 +1,39 @@
 package dev.jshmem.runtime.job;
 
-import dev.jshmem.bootstrap.Activity;
 import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.bootstrap.StandardStreams;
-import dev.jshmem.bootstrap.WaitReport;
+import dev.jshmem.bootstrap.watch.JobWatch;
+import dev.jshmem.bootstrap.watch.PeWait;
+import dev.jshmem.bootstrap.watch.WaitReport;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.spml.Spml;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Reports long waits and keeps the time limit in a process that has no oshrun to do so. The PEs find out among
- * themselves that all are waiting, and each then prints its own part.
+ * Runs a {@link JobWatch} in a process that has no oshrun to do so. The watch sees this PE alone. The tree of PEs finds
+ * out when every PE's watch sees a stall, and each PE then prints its own part of the report.
  */
 final class StallWatch extends Thread {
     private static final long TICK_NANOS = 500_000_000;
 
     /** For the other PEs, whose clocks started at other moments, to print before the job is killed. */
-    private static final long LAST_WORDS_NANOS = 1_500_000_000;
+    private static final long OTHERS_PRINT_NANOS = 1_500_000_000;
 
     private final Bootstrap bootstrap;
     private final PeActivity activity;
-    private final long reportSeconds;
-    private final long limitSeconds;
-    private final long startNanos = System.nanoTime();
+    private final JobWatch watch;
     private volatile boolean stopping;
-    private boolean reported;
 
     StallWatch(Bootstrap bootstrap, PeActivity activity, Parameters parameters) {
         super("jshmem-stall-watch");
         this.bootstrap = bootstrap;
         this.activity = activity;
-        reportSeconds = parameters.number(Parameter.WAIT_REPORT_SECONDS);
-        limitSeconds = parameters.number(Parameter.JOB_TIMEOUT);
+        watch = new JobWatch(
+                parameters.number(Parameter.WAIT_REPORT_SECONDS), parameters.number(Parameter.JOB_TIMEOUT));
         setDaemon(true);
     }
 
@@ -47,25 +45,23 @@ final class StallWatch extends Thread {
     @Override
     public void run() {
         for (Threads.nap(TICK_NANOS); !stopping; Threads.nap(TICK_NANOS)) {
-            if (limitSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos) >= limitSeconds) {
-                print(WaitReport.timeoutHeading(limitSeconds));
-                Threads.nap(bootstrap.size() == 1 ? 0 : LAST_WORDS_NANOS);
-                bootstrap.abortJob(Activity.TIMEOUT_STATUS);
-            }
-            lookForStall();
+            check();
         }
     }
 
-    private void lookForStall() {
-        boolean waitedLong = reportSeconds > 0 && activity.waitedMillis() / 1000 >= reportSeconds;
+    private void check() {
         Spml spml = activity.spml();
-        if (spml == null) { // in init there is no way yet to hear of the others
-            if (waitedLong && !reported) {
-                print(WaitReport.initHeading(reportSeconds));
-            }
-            reported = waitedLong;
-        } else if (spml.notices().stalls().update(waitedLong)) {
-            print(WaitReport.stallHeading(reportSeconds));
+        PeWait own = PeWait.of(activity);
+        // In init there is no tree yet, and no other PE is known to have joined.
+        JobWatch.Answer answer = watch.check(spml == null ? List.of(own, PeWait.NOT_JOINED) : List.of(own));
+        if (answer == JobWatch.Answer.TIME_IS_UP) {
+            print(watch.heading());
+            Threads.nap(bootstrap.size() == 1 ? 0 : OTHERS_PRINT_NANOS);
+            bootstrap.abortJob(JobWatch.TIMEOUT_STATUS);
+        } else if (spml == null && answer == JobWatch.Answer.REPORT) {
+            print(watch.heading());
+        } else if (spml != null && spml.notices().stalls().update(watch.isStalled())) {
+            print(watch.stallHeading());
         }
     }
 

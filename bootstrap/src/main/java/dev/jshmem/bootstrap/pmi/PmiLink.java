@@ -1,10 +1,5 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.pmi;
 
-import dev.jshmem.bootstrap.pmi.DescriptorLineChannel;
-import dev.jshmem.bootstrap.pmi.LineChannel;
-import dev.jshmem.bootstrap.pmi.PmiClient;
-import dev.jshmem.bootstrap.pmi.PmiMessage;
-import dev.jshmem.bootstrap.pmi.SocketLineChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -12,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** PMI-1, as MPICH's mpiexec and srun --mpi=pmi2 serve it. */
-final class PmiLink implements LauncherLink {
+public final class PmiLink implements LauncherLink {
     /** A launcher answers a greeting at once, while an exchange waits for the slowest PE however long it takes. */
     private static final int GREETING_MILLIS = 60_000;
 
@@ -33,7 +28,8 @@ final class PmiLink implements LauncherLink {
         this.client = new PmiClient(channel, rank, size, 0);
     }
 
-    static PmiLink overDescriptor(Map<String, String> environment) throws IOException {
+    /** Greets the launcher over the inherited socket that {@code PMI_FD} names. */
+    public static PmiLink overDescriptor(Map<String, String> environment) throws IOException {
         try {
             DescriptorLineChannel channel = new DescriptorLineChannel(number(environment, "PMI_FD"));
             channel.setTimeoutMillis(GREETING_MILLIS);
@@ -49,7 +45,8 @@ final class PmiLink implements LauncherLink {
         }
     }
 
-    static PmiLink overPort(Map<String, String> environment) throws IOException {
+    /** Connects to the address in {@code PMI_PORT}, and greets the launcher. */
+    public static PmiLink overPort(Map<String, String> environment) throws IOException {
         String address = environment.getOrDefault("PMI_PORT", "");
         SocketLineChannel channel = null;
         try {

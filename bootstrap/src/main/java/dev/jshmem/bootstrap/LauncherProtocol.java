@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How the launcher of a process wants to be spoken to, as its environment shows. */
-enum Protocol {
+/** The protocol that this process's launcher offers, as the environment shows. */
+enum LauncherProtocol {
     OSHRUN,
     PMIX,
     PMI_FD,
@@ -25,7 +25,7 @@ enum Protocol {
      *
      * @throws ShmemException if this is one of several processes that have no way to find each other
      */
-    static Protocol of(Map<String, String> environment) {
+    static LauncherProtocol of(Map<String, String> environment) {
         if (environment.containsKey(OshrunProtocol.PORT_VARIABLE)) {
             return OSHRUN;
         }
@@ -49,11 +49,11 @@ enum Protocol {
 
     /** Returns null if there is no launcher. */
     static @Nullable ProcessBootstrap connect(Map<String, String> environment) {
-        Protocol protocol = of(environment);
+        LauncherProtocol protocol = of(environment);
         if (protocol == OSHRUN) {
             return OshrunBootstrap.connect(environment);
         }
-        return protocol == NONE ? null : ForeignBootstrap.connect(protocol, environment);
+        return protocol == NONE ? null : ClusterBootstrap.connect(protocol, environment);
     }
 
     /** The PE's number for a message, before any launcher has confirmed it. */

@@ -4,7 +4,7 @@ import dev.jshmem.JobFailedException;
 import java.util.List;
 
 /** The job of one PE that no launcher started. */
-final class Singleton implements Bootstrap {
+final class SingletonBootstrap implements Bootstrap {
     @Override
     public int pe() {
         return 0;

@@ -1,10 +1,11 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.pmix;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.jshmem.bootstrap.pmi.LauncherLink;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -23,7 +24,7 @@ import java.util.List;
  * </pre>
  */
 @SuppressWarnings("restricted")
-final class PmixLink implements LauncherLink {
+public final class PmixLink implements LauncherLink {
     private static final int PROC_BYTES = 260;
     private static final int PROC_RANK_OFFSET = 256;
     private static final int VALUE_BYTES = 32;
@@ -54,7 +55,8 @@ final class PmixLink implements LauncherLink {
         release(value);
     }
 
-    static PmixLink connect() throws IOException {
+    /** Loads libpmix, and connects to the server that the environment names. */
+    public static PmixLink connect() throws IOException {
         PmixLibrary pmix = PmixLibrary.load();
         try {
             return new PmixLink(pmix);
@@ -129,7 +131,7 @@ final class PmixLink implements LauncherLink {
         MemorySegment value = get(pe, key, BYTE_OBJECT);
         try {
             long length = value.get(JAVA_LONG, VALUE_SIZE_OFFSET) - PADDING_BYTES;
-            if (length < 0 || length > Bootstrap.MAX_CONTRIBUTION_BYTES) {
+            if (length < 0 || length > MAX_CONTRIBUTION_BYTES) {
                 throw new ProtocolException("the launcher damaged what PE " + pe + " gave to an exchange");
             }
             return MemorySegment.ofAddress(value.get(JAVA_LONG, VALUE_DATA_OFFSET) + PADDING_BYTES)

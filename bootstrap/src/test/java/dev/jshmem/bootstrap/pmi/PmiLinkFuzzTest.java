@@ -1,4 +1,4 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.pmi;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -6,9 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.jshmem.bootstrap.pmi.LineChannel;
-import dev.jshmem.bootstrap.pmi.LineReader;
-import dev.jshmem.bootstrap.pmi.PmiMessage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,7 +29,7 @@ class PmiLinkFuzzTest {
     private static final String BARRIER = "cmd=barrier_out\n";
 
     @Property(seed = "5", tries = 200)
-    void whatIsPutComesBackAndFitsSlurmsLines(@ForAll @IntRange(max = Bootstrap.MAX_CONTRIBUTION_BYTES) int length)
+    void whatIsPutComesBackAndFitsSlurmsLines(@ForAll @IntRange(max = LauncherLink.MAX_CONTRIBUTION_BYTES) int length)
             throws IOException {
         byte[] bytes = new byte[length];
         new Random(length).nextBytes(bytes);

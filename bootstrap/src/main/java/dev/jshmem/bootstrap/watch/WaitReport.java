@@ -1,4 +1,4 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.watch;
 
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -10,19 +10,6 @@ public final class WaitReport {
 
     /** An empty report. */
     public WaitReport() {}
-
-    /** The first line of a report that a long wait brings about. */
-    public static String stallHeading(long seconds) {
-        return "every PE has waited for " + seconds + " s or more. This may be a deadlock; the job goes on.";
-    }
-
-    public static String initHeading(long seconds) {
-        return "init has lasted " + seconds + " s, since it waits for every PE to call it. The job goes on.";
-    }
-
-    public static String timeoutHeading(long seconds) {
-        return "the job's time limit of " + seconds + " s has run out.";
-    }
 
     /** Takes what {@link Activity#describe} gave. */
     public WaitReport add(int pe, String description) {

@@ -1,10 +1,7 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.watch;
 
 /** What a PE is doing, for reports of who waits for what. Any thread may ask. */
 public interface Activity {
-    /** The exit status of a job whose time ran out: ETIMEDOUT, as under Open MPI. */
-    int TIMEOUT_STATUS = 110;
-
     /**
      * How long the same threads have been waiting for other PEs while none of the PE's other threads was seen to work, or
      * 0. It samples those threads, so one thread should call it a few times a second.

@@ -1,4 +1,4 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.pmix;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;

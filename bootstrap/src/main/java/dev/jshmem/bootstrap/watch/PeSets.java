@@ -1,4 +1,4 @@
-package dev.jshmem.bootstrap;
+package dev.jshmem.bootstrap.watch;
 
 import java.util.BitSet;
 import java.util.StringJoiner;

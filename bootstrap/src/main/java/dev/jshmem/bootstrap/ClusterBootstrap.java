@@ -1,7 +1,10 @@
 package dev.jshmem.bootstrap;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.pmi.LauncherLink;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import dev.jshmem.bootstrap.pmi.PmiLink;
+import dev.jshmem.bootstrap.pmix.PmixLink;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Syscall;
 import java.io.IOException;
@@ -14,11 +17,14 @@ import java.util.List;
 import java.util.Map;
 
 /** A PE under a cluster's own launcher, which knows nothing of JShmem: it can exchange data, and kill the job. */
-final class ForeignBootstrap extends ProcessBootstrap {
-    /** How long a mere consequence waits to be killed on its cause's account. mpirun lets a second pass first. */
+final class ClusterBootstrap extends ProcessBootstrap {
+    /**
+     * A PE that fails only because another did stays quiet this long, so that the launcher kills it before it prints.
+     * mpirun waits a second before it kills.
+     */
     private static final long CAUSE_GRACE_MILLIS = 4000;
 
-    /** The program may finalize in a shutdown hook of its own. */
+    /** How long the exit hook waits, since the program may finalize in a shutdown hook of its own. */
     private static final long OTHER_HOOKS_MILLIS = 500;
 
     private static final long DRAIN_LIMIT_MILLIS = 2000;
@@ -33,25 +39,27 @@ final class ForeignBootstrap extends ProcessBootstrap {
     private volatile boolean joined;
     private volatile boolean ending;
 
-    private ForeignBootstrap(LauncherLink link) {
+    private ClusterBootstrap(LauncherLink link) {
         super("its launcher");
         this.link = link;
     }
 
-    static ForeignBootstrap connect(Protocol protocol, Map<String, String> environment) {
+    static ClusterBootstrap connect(LauncherProtocol protocol, Map<String, String> environment) {
         try {
-            ForeignBootstrap bootstrap = new ForeignBootstrap(
+            ClusterBootstrap bootstrap = new ClusterBootstrap(
                     switch (protocol) {
                         case PMIX -> PmixLink.connect();
                         case PMI_FD -> PmiLink.overDescriptor(environment);
                         case PMI_PORT -> PmiLink.overPort(environment);
                         case OSHRUN, NONE -> throw new IllegalArgumentException(protocol.name());
                     });
-            Runtime.getRuntime().addShutdownHook(bootstrap.new Farewell());
+            Runtime.getRuntime().addShutdownHook(bootstrap.new ExitHook());
             return bootstrap;
         } catch (IOException e) {
             throw new ShmemException(
-                    Protocol.presumedPe(environment) + ": init cannot join the launcher's job: " + e.getMessage(), e);
+                    LauncherProtocol.presumedPe(environment) + ": init cannot join the launcher's job: "
+                            + e.getMessage(),
+                    e);
         }
     }
 
@@ -97,7 +105,7 @@ final class ForeignBootstrap extends ProcessBootstrap {
             pause(CAUSE_GRACE_MILLIS);
         }
         StandardStreams.printErrorOrGiveUp("PE " + pe() + " on " + Machine.hostName() + " failed: "
-                + Stacks.of(cause).stripTrailing());
+                + StackTraces.of(cause).stripTrailing());
         abortAndExit(1);
     }
 
@@ -147,12 +155,12 @@ final class ForeignBootstrap extends ProcessBootstrap {
     }
 
     /**
-     * The protocol's own finalize is final, so it waits for the JVM's exit. A PE that is still in its job aborts
-     * instead: Hydra would kill the others and report success, and srun would leave them waiting.
+     * Sends the protocol's finalize at the JVM's exit, because no init can follow it. A PE that exits while in its job
+     * aborts instead. Otherwise Hydra would kill the others and report success, and srun would leave them waiting.
      */
-    private final class Farewell extends Thread {
-        Farewell() {
-            super("jshmem-farewell");
+    private final class ExitHook extends Thread {
+        ExitHook() {
+            super("jshmem-exit");
         }
 
         @Override
@@ -167,7 +175,7 @@ final class ForeignBootstrap extends ProcessBootstrap {
                 StandardStreams.flushOrGiveUp();
                 StandardStreams.printErrorOrGiveUp(
                         "PE " + pe() + " on " + Machine.hostName() + " exited between init and finalize."
-                                + " Close the Shmem first, or end the job with globalExit." + Stacks.ofExit());
+                                + " Close the Shmem first, or end the job with globalExit." + StackTraces.ofExit());
                 abort(1);
                 return;
             }

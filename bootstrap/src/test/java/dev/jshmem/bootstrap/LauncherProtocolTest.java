@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ProtocolTest {
+class LauncherProtocolTest {
     @ParameterizedTest
     @CsvSource({
         "JSHMEM_PMI_PORT=1 PMI_FD=3 PMIX_NAMESPACE=n SLURM_STEP_NUM_TASKS=4, OSHRUN",
@@ -22,8 +22,8 @@ class ProtocolTest {
         "SLURM_PROCID=0 SLURM_NTASKS=4, NONE",
         "SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1, NONE"
     })
-    void theInnermostLauncherCounts(String variables, Protocol expected) {
-        assertEquals(expected, Protocol.of(environment(variables)));
+    void theInnermostLauncherCounts(String variables, LauncherProtocol expected) {
+        assertEquals(expected, LauncherProtocol.of(environment(variables)));
     }
 
     @ParameterizedTest
@@ -49,7 +49,7 @@ class ProtocolTest {
     }
 
     private static void assertRefused(String variables, String remedy) {
-        String message = assertThrows(ShmemException.class, () -> Protocol.connect(environment(variables)))
+        String message = assertThrows(ShmemException.class, () -> LauncherProtocol.connect(environment(variables)))
                 .getMessage();
         assertTrue(message.startsWith("PE 3: init") && message.contains(remedy), message);
     }

@@ -5,10 +5,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 
 /** Stack traces as a job's last message shows them. */
-final class Stacks {
+final class StackTraces {
     private static final String CONSEQUENCE = "\tSuppressed: " + PeFailedException.class.getName();
 
-    private Stacks() {}
+    private StackTraces() {}
 
     /** Leaves out what {@code close()} threw because of the failure, on the way out of a try block. */
     static String of(Throwable failure) {
