@@ -88,8 +88,8 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     abstract A create(View other);
 
     /**
-     * The whole fast path: the address of an element that can be loaded and stored from here. It is 0 if the element is
-     * elsewhere or anything is amiss, and the slow path then finds out which. A tool that only counts is told here.
+     * The direct path: the address of an element that can be loaded and stored from here. It is 0 if the element is not
+     * mapped or a check fails, and the caller then takes the checked path. A tool that only counts is told here.
      */
     final long direct(Traffic kind, long index, int elementWidth, int pe) {
         long address = address(context.heapBases, index, elementWidth, pe);

@@ -53,7 +53,7 @@ final class Indexed {
         }
         if (batch != null) {
             dispatch(array, op, data, batch);
-            spare.setRelease(batch); // not after an exception, when replies may still be on their way to it
+            spare.setRelease(batch); // an exception skips this, since replies may still be on their way to the batch
         }
     }
 

@@ -19,8 +19,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The typed face of a symmetric array. It converts to bits and passes on, and holds no logic but the direct path, which
- * must inline whole into the caller, with the width and the operation as constants.
+ * The typed methods of a symmetric array. They convert to bits and call shared code. The only logic here is the direct
+ * path, which must inline whole into the caller, with the width and the operation as constants.
  */
 final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements SymmetricLongs {
     private static final int WIDTH = ElementType.LONG.width();

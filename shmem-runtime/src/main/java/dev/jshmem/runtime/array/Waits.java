@@ -93,7 +93,7 @@ final class Waits {
         return tested(array, true);
     }
 
-    /** Each call starts at a random element, so that none is passed over for ever, whatever other arrays are watched. */
+    /** Each call starts its search at a random element, so that repeated calls report every match in the end. */
     static long any(
             AbstractArray<?> array,
             boolean wait,

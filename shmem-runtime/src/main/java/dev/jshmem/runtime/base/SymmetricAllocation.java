@@ -50,7 +50,8 @@ public final class SymmetricAllocation {
             try {
                 segments.close();
             } catch (IllegalStateException inUse) {
-                // Another thread holds a segment in an I/O call, and so races with this free. It cannot be stopped.
+                // Another thread is using a segment in an I/O call. That is the program's race, and the free must go
+                // on.
             }
         }
     }

@@ -15,6 +15,7 @@ import dev.jshmem.runtime.element.Accumulator;
  * +256  counters that peers add to, one for each {@link TeamChannel} signal
  * +768  slots of the {@link CheckedBarrier}: the group's result, two for each step, one for each member of the group
  *       a line for each round, which this member shares with that round's partner
+ *       the owner's word for the {@link SourceAgreement}, and its own words in a gather
  *       the stage, through which memory passes that peers cannot reach
  *       scratch space that only the owner uses
  * </pre>
@@ -29,6 +30,7 @@ public final class BlockLayout {
     static final int RESULT_SLOT = 768;
 
     static final int SLOT_HEADER_BYTES = 32;
+    static final int OWN_WORDS_BYTES = 1024;
     static final int SCRATCH_BYTES = 256 << 10;
 
     /** Among PEs that map each other, more than this is quicker to read in place than to send. */
@@ -85,8 +87,16 @@ public final class BlockLayout {
         return arrivalSlot(largestGroup) + (long) round * LINE_PAIR;
     }
 
-    long stage() {
+    long sourceCode() {
         return pairLine(rounds);
+    }
+
+    long ownWords() {
+        return sourceCode() + LINE_PAIR;
+    }
+
+    long stage() {
+        return ownWords() + OWN_WORDS_BYTES;
     }
 
     public long scratch() {

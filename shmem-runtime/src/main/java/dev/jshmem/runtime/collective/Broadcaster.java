@@ -5,7 +5,7 @@ import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.element.Accumulator;
 
 /**
- * Broadcasts to a mappable destination. A small one rides in the meeting, to which all but the root give zeros. A large
+ * Broadcasts to a mappable destination. A small one is an OR in the meeting, of the root's data and the others' zeros. A large
  * one is read from the root by its group, and reaches the other groups' leaders in pieces down a binary tree.
  */
 final class Broadcaster {
@@ -86,7 +86,7 @@ final class Broadcaster {
                 int member = head((child + rootGroup) % count, root);
                 team.putSignal(member, data, at, from + at, Math.min(PIECE_BYTES, bytes - at), TeamChannel.ARRIVED);
             }
-            team.channel.fence(); // the count of arrivals must name the first pieces
+            team.channel.fence(); // n arrivals must mean that the first n pieces are there
         }
     }
 

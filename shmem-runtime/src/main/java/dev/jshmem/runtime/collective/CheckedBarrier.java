@@ -151,7 +151,7 @@ final class CheckedBarrier {
         team.waiter.done(attempt);
     }
 
-    /** The last member, who would compare all signatures, may never come. Later ones make this check themselves. */
+    /** Normally the last member compares all signatures. After a mismatch it may never come, so a long wait compares them too. */
     private void compareWithEarlierArrivals(long resultWord, long stamp, int attempt) {
         for (int rank = 0; rank < groups.local.length; rank++) {
             long slot = center + layout.arrivalSlot(rank);

@@ -26,8 +26,7 @@ public final class CollectiveGate {
     private final PeState pe;
     private final Collectives collectives;
     private final Channel defaultChannel;
-    /** Plain, so that catching two threads in one team's collectives costs nothing, and nearly always works. */
-    private boolean busy;
+    private final SingleEntry entry;
 
     /** {@code defaultChannel} is the one that barriers and allocations complete. */
     public CollectiveGate(Members members, Collectives collectives, Channel defaultChannel, TeamObserver observer) {
@@ -36,6 +35,7 @@ public final class CollectiveGate {
         this.defaultChannel = defaultChannel;
         this.observer = observer;
         pe = members.pe;
+        entry = collectives.entry;
     }
 
     /** Starts a collective that has no arguments to compare. */
@@ -52,25 +52,33 @@ public final class CollectiveGate {
     public Collectives enter(Call call, long what, long count, long where, @Nullable View source) {
         members.checkOpen(call.method());
         pe.spml.health().check();
-        if (busy) {
+        if (!entry.tryEnter()) {
             throw pe.mistakes.state(
                     call.method(),
                     "another thread is in a collective on " + members
                             + ". Let one thread at a time call them, or give each thread its own team.");
         }
-        busy = true;
-        collectives.sign(what, count, where);
-        observer.entered(call, what, count, where, source);
+        try {
+            collectives.sign(what, count, where);
+            observer.entered(call, what, count, where, source);
+        } catch (RuntimeException | Error e) {
+            entry.exit();
+            throw e;
+        }
         return collectives;
     }
 
     public void exit() {
-        busy = false;
-        observer.exited();
+        try {
+            observer.exited();
+        } finally {
+            entry.exit();
+        }
     }
 
-    public boolean isBusy() {
-        return busy;
+    /** Keeps every later call out. Returns false, and changes nothing, if a thread is inside. */
+    public boolean tryShut() {
+        return entry.tryEnter();
     }
 
     /** A collective that is only a meeting. */

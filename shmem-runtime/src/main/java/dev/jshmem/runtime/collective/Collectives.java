@@ -8,6 +8,7 @@ import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.element.Accumulator;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.spml.AtomicOp;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * team's {@link CollectiveGate}, which admits one thread at a time.
  */
 public final class Collectives {
+    /** Shared by the program's gate and the tools'. */
+    final SingleEntry entry = new SingleEntry();
+
     private final TeamChannel team;
 
     private final BlockLayout layout;
@@ -32,8 +36,9 @@ public final class Collectives {
         team = new TeamChannel(members, groups, blocks);
         layout = team.layout;
         barrier = new CheckedBarrier(team);
-        reducer = new Reducer(team, barrier);
-        scanner = new Scanner(team, barrier);
+        SourceAgreement sources = new SourceAgreement(team, barrier, accumulator(ElementType.LONG));
+        reducer = new Reducer(team, barrier, sources);
+        scanner = new Scanner(team, barrier, sources);
         broadcaster = new Broadcaster(team, barrier, accumulator(ElementType.LONG));
         exchanger = new Exchanger(team, barrier, reducer, accumulator(ElementType.LONG));
         stage = team.stage.bufferOffset();
@@ -49,10 +54,10 @@ public final class Collectives {
         barrier.meet();
     }
 
-    /** Reduces, scans or broadcasts, as {@code call} says. What peers cannot reach passes through the stage in pieces. */
+    /** Reduces, scans or broadcasts, as {@code call} says. A destination that peers cannot reach is filled through the stage. */
     public void combine(
             Call call, Reduction op, ElementType type, Operand destination, Operand source, long bytes, int root) {
-        if (destination.isMappable() && (source.isMappable() || call == Call.BROADCAST)) {
+        if (destination.isMappable()) {
             combineInPlace(call, op, type, destination, source, bytes, root);
             return;
         }
@@ -88,7 +93,8 @@ public final class Collectives {
     public long[] allGather(long... words) {
         long[] all = new long[team.size * words.length];
         long bytes = (long) words.length * Long.BYTES;
-        long own = team.own + layout.scratch() + layout.slotBytes;
+        Objects.checkFromIndexSize(0, bytes, BlockLayout.OWN_WORDS_BYTES);
+        long own = team.own + layout.ownWords();
         Buffers.read(words, 0, own, bytes);
         exchanger.gather(array.of(all), own, team.me * bytes, bytes, team.size * bytes);
         array.clear();

@@ -7,7 +7,7 @@ import dev.jshmem.runtime.element.Accumulator;
 
 /**
  * The collectives that move blocks: once all have met, each member puts its blocks where they belong and waits for its
- * own. Members start at different targets, so that no one is everybody's first.
+ * own. Each member starts with a different target, which spreads the load.
  */
 final class Exchanger {
     /** Below this per member, a gather is quicker as a logarithmic reduction of zero-padded blocks. */

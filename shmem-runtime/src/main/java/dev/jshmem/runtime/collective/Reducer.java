@@ -6,7 +6,7 @@ import dev.jshmem.runtime.element.Accumulator;
 import java.util.Arrays;
 
 /**
- * Reductions of mappable operands. A small one is a single meeting. A large one is a reduce-scatter and a gather, so
+ * Reductions to a mappable destination. A small one is a single meeting. A large one is a reduce-scatter and a gather, so
  * each element is combined by one member in a fixed order: first within each group, then between their leaders by
  * recursive halving.
  */
@@ -21,15 +21,17 @@ final class Reducer {
     private final HostGroups groups;
     private final BlockLayout layout;
     private final CheckedBarrier barrier;
+    private final SourceAgreement sources;
     private final int rankInGroup;
     private final int group;
 
     /** Whether nothing is combined before the first round, so that no source need be copied to its destination. */
     private final boolean startsFromSources;
 
-    Reducer(TeamChannel team, CheckedBarrier barrier) {
+    Reducer(TeamChannel team, CheckedBarrier barrier, SourceAgreement sources) {
         this.team = team;
         this.barrier = barrier;
+        this.sources = sources;
         groups = team.groups;
         layout = team.layout;
         rankInGroup = Arrays.binarySearch(groups.local, team.me);
@@ -43,15 +45,15 @@ final class Reducer {
         return Math.min(bytes, (grains / parts * index + Math.min(index, grains % parts)) * GRAIN_BYTES);
     }
 
-    void reduce(Reduction op, Accumulator accumulator, Operand destination, Operand source, long bytes) {
+    void reduce(Reduction op, Accumulator accumulator, Operand destination, Operand ownSource, long bytes) {
         if (bytes <= layout.eagerBytes()) {
-            accumulator.load(source.bufferOffset(), (int) bytes);
+            accumulator.load(ownSource.bufferOffset(), (int) bytes);
             barrier.meet(accumulator, op);
             accumulator.unifyNaNs();
             accumulator.store(destination.bufferOffset());
             return;
         }
-        barrier.meet();
+        Operand source = sources.meet(destination, ownSource, bytes);
         if (groups.isSingle()) {
             reduceOwnSlice(op, accumulator, destination, source, bytes, groups.local.length);
             barrier.meet();

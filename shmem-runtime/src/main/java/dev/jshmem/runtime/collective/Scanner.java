@@ -6,7 +6,7 @@ import dev.jshmem.runtime.element.Accumulator;
 import dev.jshmem.runtime.element.ElementType;
 
 /**
- * Scans of mappable operands. A small one takes a logarithmic number of rounds. In a large one each member carries one
+ * Scans to a mappable destination. A small one takes a logarithmic number of rounds. In a large one each member carries one
  * slice through all members in order, so every byte is read and written once.
  */
 final class Scanner {
@@ -15,11 +15,13 @@ final class Scanner {
 
     private final TeamChannel team;
     private final CheckedBarrier barrier;
+    private final SourceAgreement sources;
     private final long scratch;
 
-    Scanner(TeamChannel team, CheckedBarrier barrier) {
+    Scanner(TeamChannel team, CheckedBarrier barrier, SourceAgreement sources) {
         this.team = team;
         this.barrier = barrier;
+        this.sources = sources;
         scratch = team.own + team.layout.scratch();
     }
 
@@ -31,11 +33,11 @@ final class Scanner {
             Operand source,
             long bytes,
             boolean exclusive) {
-        barrier.meet();
         if (bytes > SMALL_BYTES) {
-            scanOwnSlice(op, accumulator, destination, source, bytes, exclusive);
+            scanOwnSlice(op, accumulator, destination, sources.meet(destination, source, bytes), bytes, exclusive);
             team.signalAllAndAwaitAll();
         } else {
+            barrier.meet();
             accumulator.load(source.bufferOffset(), (int) bytes);
             scanByDoubling(op, accumulator, exclusive);
             accumulator.store(destination.bufferOffset());

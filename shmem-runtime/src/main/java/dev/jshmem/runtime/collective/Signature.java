@@ -5,6 +5,7 @@ import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.element.ElementType;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // all PEs run one release
 public final class Signature {
+    private static final int FIELD_BITS = 12;
+    private static final long FIELD = (1 << FIELD_BITS) - 1;
+
     long what;
     long count;
     long where;
@@ -34,6 +38,16 @@ public final class Signature {
                 | (long) root << 32;
     }
 
+    /**
+     * The third word of a call with two numbers to compare besides a place. The low bits hold a short hash of each number,
+     * from which a refusal can tell which differs.
+     */
+    public static long where(long place, long first, long second) {
+        return hash(hash(place, first), second) << (2 * FIELD_BITS)
+                | (hash(first, 0) & FIELD) << FIELD_BITS
+                | (hash(second, 0) & FIELD);
+    }
+
     public static int root(long what) {
         return (int) (what >> 32);
     }
@@ -45,6 +59,58 @@ public final class Signature {
 
     Call call() {
         return Call.values()[(int) what & 0xff];
+    }
+
+    /** Names the first argument that differs in another member's signature, unless that is of another kind of call. */
+    Optional<String> differingArgument(Signature other) {
+        if (call() != other.call()) {
+            return Optional.empty();
+        }
+        if (typeField() != other.typeField()) {
+            return Optional.of("the element type");
+        }
+        if (operatorField() != other.operatorField()) {
+            return Optional.of("the operator");
+        }
+        if (root(what) != root(other.what)) {
+            return Optional.of("the root");
+        }
+        return Optional.of(count != other.count ? countArgument() : whereArgument(other.where));
+    }
+
+    private String countArgument() {
+        return switch (call()) {
+            case ALLOCATE, REALLOCATE -> "the length";
+            case SPLIT_STRIDED -> "the size";
+            case SPLIT_2D -> "xRange";
+            case ALLTOALL_STRIDED -> "the count";
+            default -> "the source's length";
+        };
+    }
+
+    private String whereArgument(long otherWhere) {
+        boolean first = ((where ^ otherWhere) >> FIELD_BITS & FIELD) != 0;
+        boolean second = ((where ^ otherWhere) & FIELD) != 0;
+        String destination =
+                "the destination, which must start at the same index of the same symmetric array on every member";
+        return switch (call()) {
+            case ALLOCATE -> "the alignment";
+            case REALLOCATE -> "the array";
+            case FREE -> "the array or lock";
+            case SPLIT_STRIDED -> first ? "the start" : "the stride";
+            case ALLTOALL_STRIDED -> first ? "the destination's stride" : second ? "the source's stride" : destination;
+            default -> destination;
+        };
+    }
+
+    /** The element type's ordinal plus one, or 0 for none. */
+    private int typeField() {
+        return (int) what >> 8 & 0xff;
+    }
+
+    /** The same for the operator. */
+    private int operatorField() {
+        return (int) what >> 16 & 0xff;
     }
 
     void set(long newWhat, long newCount, long newWhere) {
@@ -89,8 +155,8 @@ public final class Signature {
     @Override
     public String toString() {
         Call call = call();
-        int type = (int) what >> 8 & 0xff;
-        int op = (int) what >> 16 & 0xff;
+        int type = typeField();
+        int op = operatorField();
         StringBuilder text = new StringBuilder(call == Call.BARRIER ? "barrier or sync" : call.method());
         if (op != 0) {
             text.append('(').append(Reduction.values()[op - 1]).append(')');

@@ -199,7 +199,7 @@ public final class TeamChannel implements Awaited {
         waiter.done(attempt);
     }
 
-    long fetch(AtomicOp op, int member, long place, long operand) {
+    public long fetch(AtomicOp op, int member, long place, long operand) {
         return channel.fetch(op, Long.BYTES, control, blocks[member] + place, operand, 0, worldPes[member]);
     }
 
@@ -259,7 +259,11 @@ public final class TeamChannel implements Awaited {
                 + (signature.what == theirs.what && signature.count == theirs.count
                         ? " with other arrays, slices or arguments"
                         : "")
-                + ". All members must call a team's collectives in the same order, with the same arguments.";
+                + ". All members must call a team's collectives in the same order, with the same arguments."
+                + signature
+                        .differingArgument(theirs)
+                        .map(name -> " The calls differ in " + name + ".")
+                        .orElse("");
         spml.notices().fail(worldPes[me], message);
         return new CollectiveMismatchException(message);
     }
@@ -270,6 +274,11 @@ public final class TeamChannel implements Awaited {
     }
 
     private void checkForDeserters(long meeting) {
+        if (signature.call() == Call.TOOL) {
+            // Tools finish after every member has announced its finalize. A member that leaves their collectives early
+            // goes on to a last meeting, where the signatures differ.
+            return;
+        }
         if (members.closable && longAttempts++ % ATTEMPTS_PER_LOOK == 0) {
             closers = fetch(AtomicOp.LOAD, 0, BlockLayout.CLOSERS, 0);
         }

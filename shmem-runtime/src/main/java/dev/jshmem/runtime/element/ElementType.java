@@ -33,7 +33,7 @@ public enum ElementType {
     }
 
     public boolean supports(Cmp cmp) {
-        return !isFloating() || cmp.compareTo(Cmp.LE) <= 0;
+        return !isFloating() || !isUnsigned(cmp);
     }
 
     public boolean supports(Reduction op) {
@@ -55,7 +55,7 @@ public enum ElementType {
             }
             order = left < right ? -1 : left > right ? 1 : 0;
         } else {
-            order = cmp.compareTo(Cmp.LE) <= 0 ? Long.compare(seen, value) : Long.compareUnsigned(seen, value);
+            order = isUnsigned(cmp) ? Long.compareUnsigned(seen, value) : Long.compare(seen, value);
         }
         return switch (cmp) {
             case EQ -> order == 0;
@@ -78,6 +78,10 @@ public enum ElementType {
             case MIN -> isFloating() ? fromDouble(Double.POSITIVE_INFINITY) : greatest;
             case MAX -> isFloating() ? fromDouble(Double.NEGATIVE_INFINITY) : ~greatest;
         };
+    }
+
+    private static boolean isUnsigned(Cmp cmp) {
+        return cmp == Cmp.UNSIGNED_GT || cmp == Cmp.UNSIGNED_GE || cmp == Cmp.UNSIGNED_LT || cmp == Cmp.UNSIGNED_LE;
     }
 
     private double toDouble(long bits) {

@@ -7,16 +7,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mailbox's packets that found their ring full, and its empty ones. A handler cannot wait for room, since the member
- * that it would wait for may be waiting in a handler too. So its packets gather here, and past a point the whole team is
- * asked to hold back new work. One thread at a time.
+ * A mailbox's packets that found their ring full, and its empty packets. A handler cannot wait for room, since the member
+ * that it would wait for may be in a handler too. So its packets gather here. One thread at a time.
+ *
+ * <p>Three marks bound it. Past the first it is <i>stalled</i>, and all members hold back their sends from outside
+ * handlers. Past the second it is <i>high</i>, and the handlers that add to it get a {@link DeliveryPause}. At the third it
+ * is <i>full</i>, and a handler's send throws.
  */
 final class Backlog {
     private static final int STALL_BYTES = 1 << 20;
 
-    private final PacketRings rings;
+    private final PacketSink rings;
     private final int packetBytes;
     private final long stallPackets;
+    private final long highPackets;
     private final long limitPackets;
     private final List<@Nullable ArrayDeque<long[]>> queues;
     private final ArrayDeque<long[]> empties = new ArrayDeque<>();
@@ -26,13 +30,17 @@ final class Backlog {
 
     private int awaitedCount;
     private long packets;
+    private long shipped;
     private boolean stalled;
+    /** Set until it is empty again, once a pause for it has been found to be in vain. */
+    private boolean pausingGivenUp;
 
-    Backlog(PacketRings rings, int members, long limitBytes) {
+    Backlog(PacketSink rings, int members, long limitBytes) {
         this.rings = rings;
         packetBytes = rings.packetWords() * Long.BYTES;
         limitPackets = Math.max(1, limitBytes / packetBytes);
         stallPackets = Math.min(STALL_BYTES / packetBytes, limitPackets / 4);
+        highPackets = Math.max(stallPackets, limitPackets / 8);
         queues = new ArrayList<>(Collections.nCopies(members, null));
         awaited = new int[members];
     }
@@ -48,6 +56,33 @@ final class Backlog {
 
     boolean isFull() {
         return packets >= limitPackets;
+    }
+
+    boolean isHigh() {
+        return packets > highPackets && !pausingGivenUp;
+    }
+
+    /** Whether the handlers that paused for it may go on. */
+    boolean allowsResuming() {
+        return packets <= highPackets / 2 || pausingGivenUp;
+    }
+
+    void giveUpPausing() {
+        pausingGivenUp = true;
+    }
+
+    /** How many packets have left its queues so far. */
+    long shipped() {
+        return shipped;
+    }
+
+    /** The longest {@link DeliveryPause} chain among the members that have no room. */
+    long longestPauseChain() {
+        long longest = 0;
+        for (int i = 0; i < awaitedCount; i++) {
+            longest = Math.max(longest, rings.pauseChainOf(awaited[i]));
+        }
+        return longest;
     }
 
     /** A member that has no room, if the backlog is not empty. */
@@ -83,11 +118,13 @@ final class Backlog {
             while (queue != null && !queue.isEmpty() && rings.ship(awaited[i], queue.getFirst())) {
                 recycle(queue.removeFirst());
                 packets--;
+                shipped++;
             }
             if (queue == null || queue.isEmpty()) {
                 awaited[i] = awaited[--awaitedCount];
             }
         }
+        pausingGivenUp &= packets > 0;
         if (stalled && packets <= stallPackets / 2) {
             stalled = false;
             rings.announce(false);

@@ -10,14 +10,21 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This PE's open mailboxes. A wait in one serves the thread's others, or two PEs that wait in different ones would wait
- * for ever.
+ * This PE's open mailboxes. A wait in one serves others too, or two PEs that wait in different ones would wait for ever.
+ *
+ * <p>It serves all but the <i>confined</i> mailboxes of other threads. A thread's mailboxes are confined while it is alive
+ * and no other thread has sent to or finished one of them. Their handlers may then share data with that thread without
+ * a lock.
  */
 public final class Mailboxes {
     /** Guards them all, since a handler of one may send to another. Nobody holds it while waiting for a member's handler. */
     final ReentrantLock lock = new ReentrantLock();
 
     final long backlogLimitBytes;
+    /** The pause of the mailbox whose handler is running, if one is. */
+    @Nullable
+    DeliveryPause running;
+
     private final List<RuntimeMailbox> open = new ArrayList<>();
 
     public Mailboxes(long backlogLimitBytes) {
@@ -37,6 +44,9 @@ public final class Mailboxes {
         RuntimeMailbox mailbox = new RuntimeMailbox(this, gate, new PacketRings(channel), closeTeam, handler);
         lock.lock();
         try {
+            for (RuntimeMailbox other : open) {
+                mailbox.usedByOthers |= other.usedByOthers && other.creator.equals(mailbox.creator);
+            }
             open.add(mailbox);
             return mailbox;
         } finally {
@@ -49,21 +59,30 @@ public final class Mailboxes {
         open.remove(mailbox);
     }
 
+    /** Notes that the calling thread uses a mailbox. The caller holds the lock. */
+    void noteUse(RuntimeMailbox used) {
+        if (!used.usedByOthers && !used.creator.equals(Thread.currentThread())) {
+            for (RuntimeMailbox mailbox : open) {
+                mailbox.usedByOthers |= mailbox.creator.equals(used.creator);
+            }
+        }
+    }
+
     /** Returns the work done. The caller holds the lock. */
     @SuppressWarnings("ListIteration") // an iterator would be allocated
-    int serve(RuntimeMailbox called, boolean everySender, IdleReport idle) {
+    int serve(boolean everySender, IdleReport idle) {
         int work = 0;
         for (int i = 0; i < open.size(); i++) {
             RuntimeMailbox mailbox = open.get(i);
-            work += isServedWith(mailbox, called) ? mailbox.serve(everySender, idle) : 0;
+            work += mayServe(mailbox) ? mailbox.serve(everySender, idle) : mailbox.passOver();
         }
         return work;
     }
 
-    /** Whether new work must wait, lest the handlers that it sets off pile up more. The caller holds the lock. */
-    boolean isStalled(RuntimeMailbox called) {
+    /** Whether sends from outside handlers must wait, because some member's backlog has stalled. The caller holds the lock. */
+    boolean isStalled() {
         for (int i = 0; i < open.size(); i++) {
-            if (isServedWith(open.get(i), called) && open.get(i).isStalled()) {
+            if (mayServe(open.get(i)) && open.get(i).isStalled()) {
                 return true;
             }
         }
@@ -80,7 +99,7 @@ public final class Mailboxes {
         return complaint;
     }
 
-    private static boolean isServedWith(RuntimeMailbox mailbox, RuntimeMailbox called) {
-        return mailbox.equals(called) || mailbox.creator.equals(Thread.currentThread());
+    private static boolean mayServe(RuntimeMailbox mailbox) {
+        return mailbox.usedByOthers || mailbox.creator.equals(Thread.currentThread()) || !mailbox.creator.isAlive();
     }
 }

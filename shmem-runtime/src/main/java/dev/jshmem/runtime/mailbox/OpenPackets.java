@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** The packet that is being filled for each member of a mailbox. One thread at a time. */
 final class OpenPackets {
-    /** Has no room, so the first message for a member takes the slow path, as a full packet's next does. */
+    /** Stands for no packet. It has no room, so one check in {@link #offer} covers both a full packet and none. */
     private static final long[] NONE = {};
 
     private final long[][] packets;
@@ -54,7 +54,7 @@ final class OpenPackets {
         return sealed;
     }
 
-    /** Sends every later message the slow way, which finds out what is amiss. */
+    /** Makes every later offer fail, so that the send takes the slow path and finds the mailbox closed. */
     void shut() {
         Arrays.fill(packets, NONE);
         open = 0;

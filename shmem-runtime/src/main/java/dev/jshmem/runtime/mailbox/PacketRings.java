@@ -4,6 +4,7 @@ import dev.jshmem.Mailbox;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.collective.TeamChannel;
+import dev.jshmem.spml.AtomicOp;
 
 /**
  * One member's end of a mailbox's rings. Each pair of members has a ring of packets at the receiver, which the sender
@@ -14,15 +15,17 @@ import dev.jshmem.runtime.collective.TeamChannel;
  * <pre>
  * +0    how often members have begun to stall; they add to it
  * +8    how often they have resumed
+ * +16   the chain of this member's {@link DeliveryPause}; it writes it, and others read it
  * +64   the slots of the {@link Termination}
  * +256  for each member, the packets that have arrived from it
  *       for each member, the credits that it has given
  *       for each member, its ring. A packet is its length in words, this one included, and then its messages
  * </pre>
  */
-public final class PacketRings {
+public final class PacketRings implements PacketSink {
     private static final int STALLS = 0;
     private static final int RESUMES = 8;
+    private static final int PAUSE_CHAIN = 16;
     private static final int TERMINATION = 64;
     private static final int ARRIVED = 256;
 
@@ -50,7 +53,7 @@ public final class PacketRings {
     /** The messages shipped to each member since {@link #takeMessagesTo} was last called. */
     private final long[] messages;
 
-    /** The messages already handled in a member's next packet, which a handler's exception leaves behind. */
+    /** The messages already handled in a member's next packet, when a pause or an exception has interrupted it. */
     private final int[] handled;
 
     // Packets and notices of stalls, for all members together.
@@ -76,16 +79,17 @@ public final class PacketRings {
         return LINE_BYTES + ARRIVED + 2 * tableBytes(members) + members * ringBytes;
     }
 
-    int packetWords() {
+    @Override
+    public int packetWords() {
         return packetWords;
     }
 
-    /** Sends a packet, unless the member's ring is full. */
-    boolean ship(int member, long[] packet) {
+    @Override
+    public boolean ship(int member, long[] packet) {
         if (shipped[member] - creditsFrom(member) * PACKETS_PER_CREDIT >= RING_PACKETS) {
             return false;
         }
-        team.channel.fence(); // a later packet's signal must not pass for an earlier one's
+        team.channel.fence(); // the count of arrivals must not grow before the earlier packets are there
         long arrived = base + ARRIVED + (long) team.me * Long.BYTES;
         team.putWords(member, slot(team.me, shipped[member]++), packet, (int) packet[0], arrived);
         messages[member] += packet[0] - 1;
@@ -105,11 +109,10 @@ public final class PacketRings {
         return (int) (Memory.getLongAcquire(team.own + base + ARRIVED + (long) member * Long.BYTES) - consumed[member]);
     }
 
-    /** Hands over what has arrived from a member, and returns the number of packets. */
-    int deliver(int member, Mailbox.Handler handler) {
+    /** Hands over what has arrived from a member, until a pause begins. Returns the number of packets that were waiting. */
+    int deliver(int member, Mailbox.Handler handler, DeliveryPause pause) {
         int packets = waiting(member);
-        for (int i = 0; i < packets; i++) {
-            unpack(team.own + slot(member, consumed[member]), member, handler);
+        for (int i = 0; i < packets && unpack(team.own + slot(member, consumed[member]), member, handler, pause); i++) {
             received++;
             if (++consumed[member] % PACKETS_PER_CREDIT == 0) {
                 team.add(member, credits + (long) team.me * Long.BYTES);
@@ -119,8 +122,17 @@ public final class PacketRings {
         return packets;
     }
 
-    /** Tells every member, this one too, that this one has begun or ceased to hold too much. */
-    void announce(boolean stalled) {
+    void publishPauseChain(long chain) {
+        Memory.setLongRelease(team.own + base + PAUSE_CHAIN, chain);
+    }
+
+    @Override
+    public long pauseChainOf(int member) {
+        return team.fetch(AtomicOp.LOAD, member, base + PAUSE_CHAIN, 0);
+    }
+
+    @Override
+    public void announce(boolean stalled) {
         for (int member = 0; member < team.size; member++) {
             team.add(member, base + (stalled ? STALLS : RESUMES));
         }
@@ -145,31 +157,36 @@ public final class PacketRings {
         return termination.steps();
     }
 
-    /** Whether something has left that the end does not vouch for. */
+    /** Whether this member has shipped a packet since its last report, which the finish therefore does not cover. */
     boolean hasSentSinceReport() {
         return sent != termination.reportedSent();
     }
 
-    /** After an end that vouches for all that this member has sent: returns when no credit is on its way to its block. */
+    /** After a finish that covers all its packets: waits for their credits, so that none arrives after the block is reused. */
     void awaitCredits() {
         for (int member = 0; member < team.size; member++) {
             team.awaitAtLeast(team.own + credits + (long) member * Long.BYTES, shipped[member] / PACKETS_PER_CREDIT);
         }
     }
 
-    /** Called with each attempt of a wait for members, all of whom have the finish's meeting still before them. */
+    /** Called with each attempt of a wait. In a long one, it fails the job if a member has left without a finish. */
     int checkWait(int attempt) {
         return team.checkWaitBefore(Call.FINISH, attempt);
     }
 
-    private void unpack(long packet, int member, Mailbox.Handler handler) {
+    /** Returns whether it has reached the end of the packet. */
+    private boolean unpack(long packet, int member, Mailbox.Handler handler, DeliveryPause pause) {
         int count = (int) Memory.getLong(packet) - 1;
         int done = handled[member];
         try {
             while (done < count) {
+                if (pause.isPaused()) {
+                    return false;
+                }
                 handler.receive(Memory.getLong(packet + (long) ++done * Long.BYTES), member);
             }
             done = 0;
+            return true;
         } finally {
             handled[member] = done;
         }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class RuntimeMailbox implements Mailbox, Awaited {
     /** How many senders' rings a send looks at for each packet that it fills. */
     private static final int SENDERS_PER_LOOK = 64;
+    /** How long only passing over makes a mailbox count as one that may never take its packets. */
+    private static final long UNSERVED_NANOS = 200_000_000;
 
     // What a wait is for, besides a member's number.
     private static final int A_STALL = -1;
@@ -27,6 +29,8 @@ final class RuntimeMailbox implements Mailbox, Awaited {
     private static final int IDLE = 0;
 
     final Thread creator = Thread.currentThread();
+    /** Whether another thread has used this mailbox, or another of its creator's. */
+    boolean usedByOthers;
 
     private final PeState pe;
     private final Members team;
@@ -36,6 +40,7 @@ final class RuntimeMailbox implements Mailbox, Awaited {
     private final Mailboxes all;
     private final PacketRings rings;
     private final Backlog backlog;
+    private final DeliveryPause pause;
     private final int members;
 
     /** The creator fills this with no lock. */
@@ -45,6 +50,10 @@ final class RuntimeMailbox implements Mailbox, Awaited {
     private final OpenPackets shared;
 
     private int nextSender;
+    /** Whether other threads have passed it over since it was last served, and from when. */
+    private boolean passedOver;
+
+    private long passedOverNanos;
     private boolean hasSent;
     private volatile boolean finishing;
     private boolean closed;
@@ -59,6 +68,7 @@ final class RuntimeMailbox implements Mailbox, Awaited {
         pe = team.pe;
         members = team.worldPes.length;
         backlog = new Backlog(rings, members, all.backlogLimitBytes);
+        pause = new DeliveryPause(rings::publishPauseChain);
         own = new OpenPackets(members);
         shared = new OpenPackets(members);
     }
@@ -78,6 +88,7 @@ final class RuntimeMailbox implements Mailbox, Awaited {
         try {
             checkOpen("finish");
             checkNotFinishing("finish", "Let one thread call it.");
+            all.noteUse(this);
             finishing = true;
         } finally {
             all.lock.unlock();
@@ -102,6 +113,7 @@ final class RuntimeMailbox implements Mailbox, Awaited {
             checkNotFinishing("close", "Let it return first.");
             IllegalStateException complaint = unfinished("close");
             shut();
+            rings.publishPauseChain(DeliveryPause.ENDLESS);
             all.remove(this);
             if (complaint != null) {
                 // Its block stays until finalize, since members may still write to it.
@@ -132,14 +144,38 @@ final class RuntimeMailbox implements Mailbox, Awaited {
     /** Handles what has come and ships what can go. Returns the work done. The caller holds the lock. */
     int serve(boolean everySender, IdleReport idle) {
         int work = backlog.drain();
-        for (int left = everySender ? members : Math.min(members, SENDERS_PER_LOOK); left > 0; left--) {
+        if (passedOver) {
+            passedOver = false;
+            pause.publish();
+        }
+        if (pause.isPaused()) {
+            pause.review(System.nanoTime());
+        }
+        for (int left = everySender ? members : Math.min(members, SENDERS_PER_LOOK);
+                left > 0 && !pause.isPaused();
+                left--) {
             if (rings.waiting(nextSender) > 0) {
                 idle.end(true);
-                work += rings.deliver(nextSender, handler);
+                work += deliver(nextSender);
             }
             nextSender = nextSender + 1 == members ? 0 : nextSender + 1;
         }
         return work;
+    }
+
+    /**
+     * In place of {@link #serve}, by a thread that may not run the handler. If the creator stays away, it may be waiting for
+     * that thread, so no member should pause until this mailbox takes packets.
+     */
+    int passOver() {
+        long now = System.nanoTime();
+        if (!passedOver) {
+            passedOver = true;
+            passedOverNanos = now;
+        } else if (now - passedOverNanos > UNSERVED_NANOS) {
+            rings.publishPauseChain(DeliveryPause.ENDLESS);
+        }
+        return backlog.drain();
     }
 
     boolean isStalled() {
@@ -150,6 +186,7 @@ final class RuntimeMailbox implements Mailbox, Awaited {
         closed = true;
         own.shut();
         shared.shut();
+        backlog.giveUpPausing();
     }
 
     @Nullable
@@ -162,12 +199,22 @@ final class RuntimeMailbox implements Mailbox, Awaited {
                 : null;
     }
 
+    private int deliver(int sender) {
+        all.running = pause;
+        try {
+            return rings.deliver(sender, handler, pause);
+        } finally {
+            all.running = null;
+        }
+    }
+
     private void sendSlowly(long value, int member) {
         boolean handling = all.isHandling();
         all.lock.lock();
         try {
             checkOpen("send");
             team.worldPe("send", member);
+            all.noteUse(this);
             OpenPackets outbox = creator.equals(Thread.currentThread()) ? own : shared;
             if (outbox.offer(value, member)) {
                 return;
@@ -182,6 +229,9 @@ final class RuntimeMailbox implements Mailbox, Awaited {
             }
             hasSent = true;
             outbox.restart(value, member, backlog);
+            if (all.running != null && backlog.isHigh()) {
+                all.running.begin(backlog, System.nanoTime());
+            }
         } finally {
             all.lock.unlock();
         }
@@ -218,11 +268,11 @@ final class RuntimeMailbox implements Mailbox, Awaited {
         all.lock.lock();
         try {
             checkOpen(theEnd ? "finish" : "send");
-            int work = all.serve(this, everySender, idle);
+            int work = all.serve(everySender, idle);
             if (theEnd) {
                 return approachEnd(work);
             }
-            return backlog.isEmpty() && !all.isStalled(this) ? OVER : work;
+            return backlog.isEmpty() && !all.isStalled() ? OVER : work;
         } catch (RuntimeException | Error e) {
             pe.spml.waiter().done(attempt);
             throw e;
@@ -232,14 +282,14 @@ final class RuntimeMailbox implements Mailbox, Awaited {
     }
 
     /**
-     * Another mailbox's handler may send here after this member's last report. So the end is heeded even with work in
-     * hand, which nobody would take any more, and that work belongs to the next finish.
+     * One turn of a finish. Another mailbox's handler may send here after this member's last report. The other members
+     * have then stopped taking packets, so this one must end too, and those messages belong to the next finish.
      */
     private int approachEnd(int served) {
         // Short packets leave only when there is nothing else to do, since more messages may yet join them.
         int work = served > 0 || !backlog.isEmpty() ? served : own.sealAll(backlog) + shared.sealAll(backlog);
         long steps = rings.stepsTowardsEnd();
-        if (!rings.tryFinish(work == 0 && backlog.isEmpty())) {
+        if (!rings.tryFinish(work == 0 && backlog.isEmpty() && !pause.isPaused())) {
             return rings.stepsTowardsEnd() == steps ? work : work + 1;
         }
         hasSent = rings.hasSentSinceReport() || !backlog.isEmpty() || !own.isEmpty() || !shared.isEmpty();

@@ -4,7 +4,7 @@ import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.collective.TeamChannel;
 
 /**
- * Finds out that a mailbox has fallen silent, without ever blocking a member, who must go on handling messages.
+ * Finds out when all of a mailbox's messages have been handled. It never blocks, since members must go on handling.
  *
  * <p>Waves run up a binary tree and sum what the members have sent and received. If one wave's receipts equal the next
  * wave's sends, then between the two nothing was under way and nobody had work: Mattern's four counters.

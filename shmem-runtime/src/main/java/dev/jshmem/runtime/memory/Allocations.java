@@ -93,6 +93,7 @@ public final class Allocations {
         Collectives collectives =
                 gate.enter(Call.REALLOCATE, Signature.what(Call.REALLOCATE, type, null, 0), length, old.offset);
         try {
+            checkStillLive(Call.REALLOCATE, old);
             barrier(collectives); // puts to the old block have landed
             long bytes = bytes(type, length);
             checkLimit(collectives, Call.REALLOCATE, bytes, old.bytes);
@@ -105,21 +106,27 @@ public final class Allocations {
     }
 
     public void free(SymmetricAllocation allocation) {
-        boolean inHeap = allocation.region.isHeap();
-        if (inHeap && allocation.bytes == 0) {
+        if (!allocation.region.isHeap()) {
+            free(allocation, Call.FREE, 0);
+        } else if (allocation.bytes == 0) {
             allocation.end();
-            return;
+        } else {
+            free(allocation, Call.FREE, allocation.bytes);
         }
-        freeInternal(allocation, Call.FREE);
-        used -= inHeap ? allocation.bytes : 0;
     }
 
     public void freeInternal(SymmetricAllocation allocation, Call call) {
+        free(allocation, call, 0);
+    }
+
+    private void free(SymmetricAllocation allocation, Call call, long countedBytes) {
         Collectives collectives =
                 gate.enter(call, Signature.what(call), 0, Signature.hash(allocation.region.id(), allocation.offset));
         try {
+            checkStillLive(call, allocation);
             barrier(collectives);
             end(allocation);
+            used -= countedBytes;
             if (allocation.region.isHeap()) {
                 heap.shrink(allocation.offset, allocation.bytes, 0);
             }
@@ -217,6 +224,14 @@ public final class Allocations {
         return new HeapExhaustedException(pe.mistakes.message(
                 call.method(),
                 "no room for " + size + " on every PE: " + Sizes.format(used) + " are in use, and " + limitText));
+    }
+
+    /** The caller has checked, but outside the gate, where another thread may have been quicker. */
+    private void checkStillLive(Call call, SymmetricAllocation allocation) {
+        if (!allocation.live) {
+            throw pe.mistakes.state(
+                    call.method(), "another thread has just freed or reallocated it. Let one thread do that.");
+        }
     }
 
     private void checkLength(Call call, long length) {

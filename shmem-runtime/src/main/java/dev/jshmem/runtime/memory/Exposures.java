@@ -14,7 +14,7 @@ import java.util.Objects;
 
 /** The collective that makes a region of the program's own memory: it works on all PEs, or all get the same exception. */
 public final class Exposures {
-    /** A PE tells the others what is wrong with its segment by an index into this. */
+    /** What can be wrong with a segment. Each PE sends the others an index into this list. */
     private static final List<String> FAULTS = List.of(
             "",
             "a segment on the Java heap, which the collector may move. Pass native memory.",

@@ -53,7 +53,11 @@ final class Probe implements Observers {
 
     @Override
     public void finish() {
-        listener.finish();
+        try {
+            listener.finish();
+        } finally {
+            host.meetAfterFinish();
+        }
     }
 
     @Override

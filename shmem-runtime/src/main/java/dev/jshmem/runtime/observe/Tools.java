@@ -70,6 +70,11 @@ public final class Tools implements ToolHost {
         return new Probe(host.pe, host, host.attach(names));
     }
 
+    /** If a tool has skipped a collective on this PE, the PEs that wait in it find out here. */
+    void meetAfterFinish() {
+        gate.meet(Call.FINALIZE);
+    }
+
     /** Ends the tools' arrays. */
     void end() {
         allocations.endAll();

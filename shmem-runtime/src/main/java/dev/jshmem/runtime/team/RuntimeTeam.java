@@ -20,7 +20,6 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A team's lifetime, contexts and splits. It passes the collectives that carry data on to {@link TeamCollectives}. */
 public final class RuntimeTeam implements Team, Members.Holder {
@@ -35,7 +34,7 @@ public final class RuntimeTeam implements Team, Members.Holder {
     private final int me;
     private final TeamCollectives calls;
     private final Config config;
-    private final AtomicBoolean closing = new AtomicBoolean();
+    private boolean closing;
     /** How many teams have been split from this one. */
     private long children;
 
@@ -101,7 +100,7 @@ public final class RuntimeTeam implements Team, Members.Holder {
     public Optional<Team> splitStrided(int start, int stride, int size, Config childConfig) {
         Objects.requireNonNull(childConfig, "config");
         Call call = Call.SPLIT_STRIDED;
-        Collectives collectives = gate.enter(call, Signature.what(call), size, Signature.hash(start, stride));
+        Collectives collectives = gate.enter(call, Signature.what(call), size, Signature.where(0, start, stride));
         try {
             collectives.meet(); // from here on all have the same arguments, so all throw or none
             long last = start + (size - 1L) * stride;
@@ -191,11 +190,7 @@ public final class RuntimeTeam implements Team, Members.Holder {
         if (!members.closable) {
             throw pe.mistakes.state("close", members + " lasts as long as the job. Close only teams from a split.");
         }
-        if (gate.isBusy()) {
-            throw pe.mistakes.state(
-                    "close", "another thread is in a collective on " + members + ". Let it finish first.");
-        }
-        if (closing.getAndSet(true)) {
+        if (!beginClose()) {
             return;
         }
         try {
@@ -364,5 +359,18 @@ public final class RuntimeTeam implements Team, Members.Holder {
             members[i] = start + i * stride;
         }
         return members;
+    }
+
+    /** Returns false if another thread has begun already. */
+    private synchronized boolean beginClose() {
+        if (closing) {
+            return false;
+        }
+        if (!gate.tryShut()) {
+            throw pe.mistakes.state(
+                    "close", "another thread is in a collective on " + members + ". Let it finish first.");
+        }
+        closing = true;
+        return true;
     }
 }

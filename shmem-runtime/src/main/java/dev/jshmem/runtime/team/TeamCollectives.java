@@ -106,7 +106,7 @@ final class TeamCollectives {
         long sourceSpan = pe.mistakes.span(call.method(), sourceStride, 1, elements);
         pe.mistakes.checkRange(call.method(), "the source", 0, sourceSpan, from.length);
         checkRoom(call, to, pe.mistakes.span(call.method(), destinationStride, 1, elements), from, sourceSpan);
-        long where = Signature.hash(Signature.hash(to.place(), destinationStride), sourceStride);
+        long where = Signature.where(to.place(), destinationStride, sourceStride);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), count, where, from.view);
         try {
             collectives.alltoallStrided(to, from, destinationStride, sourceStride, count, from.width);
@@ -170,9 +170,9 @@ final class TeamCollectives {
         AbstractArray<?> from = source(call, source);
         AbstractArray<?> to = destination(call, destination, from);
         checkRoom(call, to, from.length, from, to.localAddress == from.localAddress ? 0 : from.length);
-        long where = call == Call.BROADCAST ? to.place() : Signature.hash(to.place(), from.place());
+
         Collectives collectives =
-                gate.enter(call, what(call, op, from.type, from.length, root), from.length, where, from.view);
+                gate.enter(call, what(call, op, from.type, from.length, root), from.length, to.place(), from.view);
         try {
             collectives.combine(call, op, from.type, to, from, from.bytes(), root);
             deliveredIfRoot(call, root, from.bytes());

@@ -89,6 +89,23 @@ final class CollectiveChecks {
         assertSums(data, pe.me);
     }
 
+    /** Member 0's source is the destination itself. Each other member's starts at its own index of another array. */
+    static void eachMemberMayPassItsOwnSource(Pe pe) {
+        SymmetricLongs result = pe.longs(LARGE);
+        SymmetricLongs spare = pe.longs(LARGE + pe.n);
+        long[] mine = LongStream.range(0, LARGE).map(i -> i + pe.me).toArray();
+        for (int length : new int[] {3, LARGE}) {
+            SymmetricLongs sums = result.slice(0, length);
+            SymmetricLongs source = pe.me == 0 ? sums : spare.slice(pe.me, length);
+            source.copyFrom(0, mine, 0, length);
+            pe.world.reduce(Reduction.SUM, sums, source);
+            assertHolds(sums, length, i -> (long) i * pe.n + pe.n * (pe.n - 1L) / 2);
+            source.copyFrom(0, mine, 0, length);
+            pe.world.exclusiveScan(Reduction.SUM, sums, source);
+            assertHolds(sums, length, i -> (long) i * pe.me + pe.me * (pe.me - 1L) / 2);
+        }
+    }
+
     static void aTeamOfOneStillCopies(Pe pe) {
         SymmetricLongs source = pe.longs(2);
         SymmetricLongs result = pe.longs(2);

@@ -1,0 +1,15 @@
+package dev.jshmem.runtime.mailbox;
+
+/** What a {@link Backlog} needs of a mailbox's rings. */
+interface PacketSink {
+    int packetWords();
+
+    /** Sends a packet, unless the member's ring is full. */
+    boolean ship(int member, long[] packet);
+
+    /** Tells every member, this one too, that this one has begun or ceased to hold too much. */
+    void announce(boolean stalled);
+
+    /** Reads what a member's {@link DeliveryPause} has published. */
+    long pauseChainOf(int member);
+}
