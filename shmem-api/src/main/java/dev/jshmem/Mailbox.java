@@ -13,9 +13,12 @@ package dev.jshmem;
  * }
  * }
  *
- * <p>Handlers run inside {@link #send} and {@link #finish}, one at a time on each PE. Either call serves its own mailbox
- * and every other that the calling thread created. A sender waits while its receiver is in neither, so between its first
- * send and its finish a member must not wait for another in any other way, such as a barrier.
+ * <p>Handlers run inside {@link #send} and {@link #finish}, one at a time on each PE. A sender waits while its
+ * receiver is in neither, so between its first send and its finish a member must not wait for another in any other way,
+ * such as a barrier.
+ *
+ * <p>Either call runs the handlers of all the PE's mailboxes, with one exception. While a thread is alive and alone sends
+ * to and finishes the mailboxes that it created, their handlers run on that thread only.
  *
  * <p>The messages of one thread to one member arrive in order. A message orders no other access to memory: {@code finish}
  * does. Any thread may send, and the one that created the mailbox does so fastest.
@@ -38,10 +41,13 @@ public interface Mailbox extends AutoCloseable {
      * Sends a word to member {@code pe}, who may be the caller. It is handled before the next {@link #finish} returns.
      *
      * <p>A handler's send never waits. What cannot leave is kept, and while a member keeps much, the sends from outside
-     * handlers wait on all members.
+     * handlers wait on all members. Past an eighth of {@code mailbox_backlog_limit}, a handler that adds to what is kept
+     * gets no further message until that has shrunk, unless its receivers wait for it in turn.
      *
-     * @throws IllegalStateException if handlers multiply messages until they pass the parameter
-     *     {@code mailbox_backlog_limit}
+     * @throws IllegalArgumentException if there is no such member
+     * @throws IllegalStateException if the mailbox is closed, or handlers multiply messages until they pass the
+     *     parameter {@code mailbox_backlog_limit}
+     * @throws PeFailedException if a member has failed, or has left while it is needed
      */
     void send(long value, int pe);
 
@@ -51,6 +57,10 @@ public interface Mailbox extends AutoCloseable {
      *
      * <p>What another mailbox's handler sends to this one meanwhile may be left for the next finish, so finish that
      * mailbox first.
+     *
+     * @throws IllegalStateException if the mailbox is closed, a handler calls it, another thread is in it, or as
+     *     {@link Context#quiet()} does
+     * @throws PeFailedException if a member has failed, or left without this call
      */
     void finish();
 
@@ -58,7 +68,9 @@ public interface Mailbox extends AutoCloseable {
      * Closes the mailbox. It waits for nobody: the memory returns once every member has closed. Closing again does
      * nothing.
      *
-     * @throws IllegalStateException if this member has sent what no finish has covered, or another thread is in one
+     * @throws IllegalStateException if this member has sent what no finish has covered, another thread is in one, or a
+     *     handler calls it
+     * @throws PeFailedException if the job has failed
      */
     @Override
     void close();

@@ -49,7 +49,12 @@ public interface Shmem extends AutoCloseable {
         Runtimes.provider().run(program);
     }
 
-    /** Runs an embedded job with default parameters: see {@link #run(int, Map, Program)}. */
+    /**
+     * Runs an embedded job with default parameters: see {@link #run(int, Map, Program)}.
+     *
+     * @throws IllegalArgumentException unless there are 1 to 4,096 PEs
+     * @throws JobFailedException for the first failure or a nonzero {@code globalExit}
+     */
     static void run(int pes, Program program) {
         run(pes, Map.of(), program);
     }
@@ -62,6 +67,7 @@ public interface Shmem extends AutoCloseable {
      * @param parameters values by their {@code --mca} names
      * @throws JobFailedException for the first failure, a nonzero {@code globalExit} or the caller's interrupt; after a
      *     grace period, even if a PE still computes
+     * @throws IllegalArgumentException unless there are 1 to 4,096 PEs, and every parameter is known and valid
      */
     static void run(int pes, Map<String, String> parameters, Program program) {
         Runtimes.provider().runEmbedded(pes, parameters, program);
@@ -71,6 +77,9 @@ public interface Shmem extends AutoCloseable {
      * Joins the job, collectively ({@code shmem_init}, {@code shmem_init_thread}). Calls nest, each needs its own
      * {@link #close()}, and a process may initialize again afterwards. Prefer {@link #run(Program)}, which also sees
      * the program's exceptions.
+     *
+     * @throws IllegalArgumentException if a parameter is unknown or not valid
+     * @throws ShmemException if the job cannot be set up
      */
     static Shmem init() {
         return Runtimes.provider().init();
@@ -85,6 +94,11 @@ public interface Shmem extends AutoCloseable {
      * Finalizes, collectively ({@code shmem_finalize}). An inner close is a {@link #barrierAll()}. The outermost one
      * completes every context, keeps serving peers until all have come, and then frees everything. A peer that needs
      * this PE in another collective meanwhile gets {@link PeFailedException}. After the outermost, closing again does nothing.
+     *
+     * @throws IllegalStateException if a mailbox has messages that no finish has covered, another thread is in a
+     *     collective of the world team, or as {@link Context#quiet()} does
+     * @throws PeFailedException if a PE has failed, or needs this one in another collective
+     * @throws ShmemException if the checker has found a fault in the program
      */
     @Override
     void close();
@@ -95,34 +109,86 @@ public interface Shmem extends AutoCloseable {
     /** {@return the number of PEs} ({@code shmem_n_pes}) */
     int nPes();
 
-    /** {@return the team of all PEs} ({@code SHMEM_TEAM_WORLD}) */
+    /**
+     * {@return the team of all PEs} ({@code SHMEM_TEAM_WORLD})
+     *
+     * @throws IllegalStateException if the job has been finalized
+     */
     Team world();
 
-    /** {@return the team of the PEs that map each other's heaps} ({@code SHMEM_TEAM_SHARED}) */
+    /**
+     * {@return the team of the PEs that map each other's heaps} ({@code SHMEM_TEAM_SHARED})
+     *
+     * @throws IllegalStateException if the job has been finalized
+     */
     Team shared();
 
-    /** {@return the context of arrays that were given no other} It cannot be closed ({@code SHMEM_CTX_DEFAULT}). */
+    /**
+     * {@return the context of arrays that were given no other} It cannot be closed ({@code SHMEM_CTX_DEFAULT}).
+     *
+     * @throws IllegalStateException if the job has been finalized
+     */
     Context defaultContext();
 
-    /** Makes a context on the world team. Not collective ({@code shmem_ctx_create}). */
+    /**
+     * Makes a context on the world team. Not collective ({@code shmem_ctx_create}).
+     *
+     * @throws IllegalStateException if the job has been finalized
+     */
     Context createContext(Context.Option... options);
 
-    /** Quiets the default context, then waits for all PEs ({@code shmem_barrier_all}). */
+    /**
+     * Quiets the default context, then waits for all PEs ({@code shmem_barrier_all}).
+     *
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team, or as {@link Context#quiet()} does
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     void barrierAll();
 
-    /** Waits for all PEs. It makes local stores visible, but completes no puts or atomics ({@code shmem_sync_all}). */
+    /**
+     * Waits for all PEs. It makes local stores visible, but completes no puts or atomics ({@code shmem_sync_all}).
+     *
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     void syncAll();
 
-    /** {@link Context#fence()} on the default context ({@code shmem_fence}). */
+    /**
+     * {@link Context#fence()} on the default context ({@code shmem_fence}).
+     *
+     * @throws IllegalStateException if the job has been finalized
+     * @throws PeFailedException if the job has failed
+     */
     void fence();
 
-    /** {@link Context#quiet()} on the default context ({@code shmem_quiet}). */
+    /**
+     * {@link Context#quiet()} on the default context ({@code shmem_quiet}).
+     *
+     * @throws IllegalStateException if the job has been finalized, or the segment of a nonblocking transfer was closed
+     *     before it completed
+     * @throws PeFailedException if the job has failed
+     */
     void quiet();
 
-    /** {@link Context#quiet(int...)} on the default context ({@code shmem_pe_quiet}). */
+    /**
+     * {@link Context#quiet(int...)} on the default context ({@code shmem_pe_quiet}).
+     *
+     * @throws IllegalArgumentException if there is no such PE
+     * @throws IllegalStateException if the job has been finalized, or the segment of a nonblocking transfer was closed
+     *     before it completed
+     * @throws PeFailedException if the job has failed
+     */
     void quiet(int... pes);
 
-    /** Ends every PE, and the job with this status. Not collective; it never returns ({@code shmem_global_exit}). */
+    /**
+     * Ends every PE, and the job with this status. Not collective; it never returns ({@code shmem_global_exit}).
+     *
+     * @throws IllegalStateException if the job has been finalized
+     */
     void globalExit(int status);
 
     /** {@return whether {@code pe} is a PE of this job} ({@code shmem_pe_accessible}) */
@@ -140,6 +206,8 @@ public interface Shmem extends AutoCloseable {
     /**
      * {@return how often this PE has used each protocol, by name} For example {@code send.put}, {@code cma.get}. Direct
      * loads and stores are not counted, and threads that race may lose a count. An extension.
+     *
+     * @throws IllegalStateException if the job has been finalized
      */
     Map<String, Long> counters();
 
@@ -153,87 +221,261 @@ public interface Shmem extends AutoCloseable {
      *
      * @throws IllegalArgumentException on every PE if any passes a heap segment, a confined one, or a read-only one with
      *     a protection that writes
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
      */
     SymmetricBytes expose(MemorySegment memory, Protection protection);
 
-    /** Makes one lock for the whole job, collectively. */
+    /**
+     * Makes one lock for the whole job, collectively.
+     *
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricLock allocateLock();
 
-    /** Allocates bytes, {@linkplain Shmem as described above} ({@code shmem_calloc}). */
+    /**
+     * Allocates bytes, {@linkplain Shmem as described above} ({@code shmem_calloc}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricBytes allocateBytes(long length) {
         return allocateBytes(length, DEFAULT_ALIGNMENT);
     }
 
-    /** Allocates bytes for an intended use ({@code shmem_malloc_with_hints}). */
+    /**
+     * Allocates bytes for an intended use ({@code shmem_malloc_with_hints}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricBytes allocateBytes(long length, AllocationHint... hints) {
         return allocateBytes(length, DEFAULT_ALIGNMENT, hints);
     }
 
-    /** Allocates bytes at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}). */
+    /**
+     * Allocates bytes at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}).
+     *
+     * @throws IllegalArgumentException if the length is negative, or the alignment is not such a power
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricBytes allocateBytes(long length, long alignmentBytes, AllocationHint... hints);
 
-    /** Allocates shorts, {@linkplain Shmem as described above} ({@code shmem_calloc}). */
+    /**
+     * Allocates shorts, {@linkplain Shmem as described above} ({@code shmem_calloc}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricShorts allocateShorts(long length) {
         return allocateShorts(length, DEFAULT_ALIGNMENT);
     }
 
-    /** Allocates shorts for an intended use ({@code shmem_malloc_with_hints}). */
+    /**
+     * Allocates shorts for an intended use ({@code shmem_malloc_with_hints}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricShorts allocateShorts(long length, AllocationHint... hints) {
         return allocateShorts(length, DEFAULT_ALIGNMENT, hints);
     }
 
-    /** Allocates shorts at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}). */
+    /**
+     * Allocates shorts at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}).
+     *
+     * @throws IllegalArgumentException if the length is negative, or the alignment is not such a power
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricShorts allocateShorts(long length, long alignmentBytes, AllocationHint... hints);
 
-    /** Allocates ints, {@linkplain Shmem as described above} ({@code shmem_calloc}). */
+    /**
+     * Allocates ints, {@linkplain Shmem as described above} ({@code shmem_calloc}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricInts allocateInts(long length) {
         return allocateInts(length, DEFAULT_ALIGNMENT);
     }
 
-    /** Allocates ints for an intended use ({@code shmem_malloc_with_hints}). */
+    /**
+     * Allocates ints for an intended use ({@code shmem_malloc_with_hints}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricInts allocateInts(long length, AllocationHint... hints) {
         return allocateInts(length, DEFAULT_ALIGNMENT, hints);
     }
 
-    /** Allocates ints at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}). */
+    /**
+     * Allocates ints at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}).
+     *
+     * @throws IllegalArgumentException if the length is negative, or the alignment is not such a power
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricInts allocateInts(long length, long alignmentBytes, AllocationHint... hints);
 
-    /** Allocates longs, {@linkplain Shmem as described above} ({@code shmem_calloc}). */
+    /**
+     * Allocates longs, {@linkplain Shmem as described above} ({@code shmem_calloc}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricLongs allocateLongs(long length) {
         return allocateLongs(length, DEFAULT_ALIGNMENT);
     }
 
-    /** Allocates longs for an intended use ({@code shmem_malloc_with_hints}). */
+    /**
+     * Allocates longs for an intended use ({@code shmem_malloc_with_hints}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricLongs allocateLongs(long length, AllocationHint... hints) {
         return allocateLongs(length, DEFAULT_ALIGNMENT, hints);
     }
 
-    /** Allocates longs at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}). */
+    /**
+     * Allocates longs at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}).
+     *
+     * @throws IllegalArgumentException if the length is negative, or the alignment is not such a power
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricLongs allocateLongs(long length, long alignmentBytes, AllocationHint... hints);
 
-    /** Allocates floats, {@linkplain Shmem as described above} ({@code shmem_calloc}). */
+    /**
+     * Allocates floats, {@linkplain Shmem as described above} ({@code shmem_calloc}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricFloats allocateFloats(long length) {
         return allocateFloats(length, DEFAULT_ALIGNMENT);
     }
 
-    /** Allocates floats for an intended use ({@code shmem_malloc_with_hints}). */
+    /**
+     * Allocates floats for an intended use ({@code shmem_malloc_with_hints}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricFloats allocateFloats(long length, AllocationHint... hints) {
         return allocateFloats(length, DEFAULT_ALIGNMENT, hints);
     }
 
-    /** Allocates floats at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}). */
+    /**
+     * Allocates floats at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}).
+     *
+     * @throws IllegalArgumentException if the length is negative, or the alignment is not such a power
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricFloats allocateFloats(long length, long alignmentBytes, AllocationHint... hints);
 
-    /** Allocates doubles, {@linkplain Shmem as described above} ({@code shmem_calloc}). */
+    /**
+     * Allocates doubles, {@linkplain Shmem as described above} ({@code shmem_calloc}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricDoubles allocateDoubles(long length) {
         return allocateDoubles(length, DEFAULT_ALIGNMENT);
     }
 
-    /** Allocates doubles for an intended use ({@code shmem_malloc_with_hints}). */
+    /**
+     * Allocates doubles for an intended use ({@code shmem_malloc_with_hints}).
+     *
+     * @throws IllegalArgumentException if the length is negative
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     default SymmetricDoubles allocateDoubles(long length, AllocationHint... hints) {
         return allocateDoubles(length, DEFAULT_ALIGNMENT, hints);
     }
 
-    /** Allocates doubles at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}). */
+    /**
+     * Allocates doubles at a multiple of {@code alignmentBytes}, a power of two up to 1 GiB ({@code shmem_align}).
+     *
+     * @throws IllegalArgumentException if the length is negative, or the alignment is not such a power
+     * @throws HeapExhaustedException on every PE, if one has no room
+     * @throws IllegalStateException if the job has been finalized, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     SymmetricDoubles allocateDoubles(long length, long alignmentBytes, AllocationHint... hints);
 }

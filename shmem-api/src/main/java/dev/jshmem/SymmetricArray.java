@@ -13,19 +13,37 @@ import java.util.Optional;
  * Java array. Unless a range is given, all of it is transferred. Strides count elements, and are at least 1 and at
  * least the block's length.
  *
+ * <p>An array is <i>usable</i> until it is freed or reallocated, its context is closed, or the job is finalized. An
+ * {@code Nbi} form throws what its blocking form does.
+ *
  * @param <A> the array's own type
  */
 public interface SymmetricArray<A extends SymmetricArray<A>> {
     /** {@return the number of elements in this PE's copy} */
     long length();
 
-    /** {@return the number of elements in {@code pe}'s copy} Only exposed memory differs between PEs. */
+    /**
+     * {@return the number of elements in {@code pe}'s copy} Only exposed memory differs between PEs.
+     *
+     * @throws IllegalArgumentException if there is no such PE
+     * @throws IllegalStateException if this array is no longer usable
+     */
     long length(int pe);
 
-    /** {@return a view of a range} A view dies with its allocation and cannot free it. */
+    /**
+     * {@return a view of a range} A view dies with its allocation and cannot free it.
+     *
+     * @throws IndexOutOfBoundsException if the range is outside this array
+     * @throws IllegalStateException if this array is no longer usable
+     */
     A slice(long index, long length);
 
-    /** {@return a view whose operations use {@code context} and its team's PE numbers} (the {@code shmem_ctx_} forms) */
+    /**
+     * {@return a view whose operations use {@code context} and its team's PE numbers} (the {@code shmem_ctx_} forms)
+     *
+     * @throws IllegalArgumentException if the context is another PE's
+     * @throws IllegalStateException if this array is no longer usable, or the context is closed
+     */
     A with(Context context);
 
     /**
@@ -33,35 +51,84 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
      * and the rest is zero ({@code shmem_realloc}).
      *
      * @throws HeapExhaustedException on every PE, with this array intact
+     * @throws IllegalArgumentException if the length is negative
+     * @throws IllegalStateException if this array is no longer usable, is a view or is exposed memory, or another
+     *     thread is in a collective of the world team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
      */
     A reallocate(long length);
 
-    /** Frees the array, collectively, after a barrier. Quiet other contexts that use it first ({@code shmem_free}). */
+    /**
+     * Frees the array, collectively, after a barrier. Quiet other contexts that use it first ({@code shmem_free}).
+     *
+     * @throws IllegalStateException if this array is no longer usable or is a view, or another thread is in a
+     *     collective of the world team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     void free();
 
-    /** {@return this PE's copy, for plain loads and stores} The segment dies with its allocation. */
+    /**
+     * {@return this PE's copy, for plain loads and stores} The segment dies with its allocation.
+     *
+     * @throws IllegalStateException if this array is no longer usable
+     */
     MemorySegment segment();
 
     /**
      * {@return {@code pe}'s copy, if it is mapped here} The segment dies with its allocation ({@code shmem_ptr}).
+     *
+     * @throws IllegalArgumentException if there is no such PE
+     * @throws IllegalStateException if this array is no longer usable
      */
     Optional<MemorySegment> segment(int pe);
 
-    /** {@return the copy of member {@code pe} of {@code team}, if it is mapped here} ({@code shmem_team_ptr}) */
+    /**
+     * {@return the copy of member {@code pe} of {@code team}, if it is mapped here} ({@code shmem_team_ptr})
+     *
+     * @throws IllegalArgumentException if there is no such member, or the team is another PE's
+     * @throws IllegalStateException if this array is no longer usable, or the team is closed
+     */
     Optional<MemorySegment> segment(Team team, int pe);
 
     /** {@return whether this array is alive and {@code pe} has a copy of it} ({@code shmem_addr_accessible}) */
     boolean isAccessible(int pe);
 
-    /** Writes the source to {@code pe}'s copy ({@code shmem_put}). Complete after a quiet. */
+    /**
+     * Writes the source to {@code pe}'s copy ({@code shmem_put}). Complete after a quiet.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     default void put(long index, A source, int pe) {
         put(index, source, 0, source.length(), pe);
     }
 
-    /** The same, for a range of the source. */
+    /**
+     * The same, for a range of the source.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     void put(long index, A source, long offset, long count, int pe);
 
-    /** The same, with a segment as the source. */
+    /**
+     * The same, with a segment as the source.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the segment is not a whole number of elements
+     * @throws IllegalStateException if this array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     void put(long index, MemorySegment source, int pe);
 
     /** Starts a put ({@code shmem_put_nbi}). The source must stay unchanged until a quiet. */
@@ -75,15 +142,41 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     /** The same, with a segment as the source. */
     void putNbi(long index, MemorySegment source, int pe);
 
-    /** Fills the destination from {@code pe}'s copy ({@code shmem_get}). Complete on return. */
+    /**
+     * Fills the destination from {@code pe}'s copy ({@code shmem_get}). Complete on return.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids reading, or the destination is read-only
+     * @throws PeFailedException if the job has failed
+     */
     default void getInto(long index, A destination, int pe) {
         getInto(index, destination, 0, destination.length(), pe);
     }
 
-    /** The same, for a range of the destination. */
+    /**
+     * The same, for a range of the destination.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids reading, or the destination is read-only
+     * @throws PeFailedException if the job has failed
+     */
     void getInto(long index, A destination, long offset, long count, int pe);
 
-    /** The same, with a segment as the destination. */
+    /**
+     * The same, with a segment as the destination.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the segment is read-only or not a whole number of
+     *     elements
+     * @throws IllegalStateException if this array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids reading
+     * @throws PeFailedException if the job has failed
+     */
     void getInto(long index, MemorySegment destination, int pe);
 
     /** Starts a get ({@code shmem_get_nbi}). The destination is valid after a quiet. */
@@ -100,13 +193,29 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     /**
      * Puts, then updates a signal on the same PE ({@code shmem_put_signal}).
      * Whoever sees the signal sees this call's data.
+     *
+     * @throws IndexOutOfBoundsException if a range or the signal's index is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type,
+     *     or the signal is another PE's or not aligned
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids writing, or updating the signal
+     * @throws PeFailedException if the job has failed
      */
     default void putSignal(
             long index, A source, SymmetricLongs signal, long signalIndex, long value, SignalOp op, int pe) {
         putSignal(index, source, 0, source.length(), signal, signalIndex, value, op, pe);
     }
 
-    /** The same, for a range of the source. */
+    /**
+     * The same, for a range of the source.
+     *
+     * @throws IndexOutOfBoundsException if a range or the signal's index is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type,
+     *     or the signal is another PE's or not aligned
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids writing, or updating the signal
+     * @throws PeFailedException if the job has failed
+     */
     void putSignal(
             long index,
             A source,
@@ -118,7 +227,17 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
             SignalOp op,
             int pe);
 
-    /** The same, with a segment as the source. */
+    /**
+     * The same, with a segment as the source.
+     *
+     * @throws IndexOutOfBoundsException if a range or the signal's index is outside its array
+     * @throws IllegalArgumentException if there is no such PE, or the segment is not a whole number of elements, or the
+     *     signal is another PE's or not aligned
+     * @throws IllegalStateException if a symmetric array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids writing, or updating the signal
+     * @throws PeFailedException if the job has failed
+     */
     void putSignal(
             long index, MemorySegment source, SymmetricLongs signal, long signalIndex, long value, SignalOp op, int pe);
 
@@ -144,39 +263,109 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     void putSignalNbi(
             long index, MemorySegment source, SymmetricLongs signal, long signalIndex, long value, SignalOp op, int pe);
 
-    /** Puts {@code count} elements that lie a stride apart on each side ({@code shmem_iput}). Complete after a quiet. */
+    /**
+     * Puts {@code count} elements that lie a stride apart on each side ({@code shmem_iput}). Complete after a quiet.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     default void putStrided(long index, long stride, A source, long sourceStride, long count, int pe) {
         putBlocks(index, stride, source, sourceStride, 1, count, pe);
     }
 
-    /** The same, with a segment as the source. */
+    /**
+     * The same, with a segment as the source.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the segment is not a whole number of elements
+     * @throws IllegalStateException if this array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     default void putStrided(long index, long stride, MemorySegment source, long sourceStride, long count, int pe) {
         putBlocks(index, stride, source, sourceStride, 1, count, pe);
     }
 
-    /** Puts blocks whose starts lie a stride apart on each side ({@code shmem_ibput}). Complete after a quiet. */
+    /**
+     * Puts blocks whose starts lie a stride apart on each side ({@code shmem_ibput}). Complete after a quiet.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     void putBlocks(long index, long stride, A source, long sourceStride, long blockLength, long blocks, int pe);
 
-    /** The same, with a segment as the source. */
+    /**
+     * The same, with a segment as the source.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the segment is not a whole number of elements
+     * @throws IllegalStateException if this array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids writing
+     * @throws PeFailedException if the job has failed
+     */
     void putBlocks(
             long index, long stride, MemorySegment source, long sourceStride, long blockLength, long blocks, int pe);
 
-    /** Gets {@code count} elements that lie a stride apart on each side ({@code shmem_iget}). Complete on return. */
+    /**
+     * Gets {@code count} elements that lie a stride apart on each side ({@code shmem_iget}). Complete on return.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids reading, or the destination is read-only
+     * @throws PeFailedException if the job has failed
+     */
     default void getStridedInto(long index, long stride, A destination, long destinationStride, long count, int pe) {
         getBlocksInto(index, stride, destination, destinationStride, 1, count, pe);
     }
 
-    /** The same, with a segment as the destination. */
+    /**
+     * The same, with a segment as the destination.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the segment is read-only or not a whole number of
+     *     elements
+     * @throws IllegalStateException if this array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids reading
+     * @throws PeFailedException if the job has failed
+     */
     default void getStridedInto(
             long index, long stride, MemorySegment destination, long destinationStride, long count, int pe) {
         getBlocksInto(index, stride, destination, destinationStride, 1, count, pe);
     }
 
-    /** Gets blocks whose starts lie a stride apart on each side ({@code shmem_ibget}). Complete on return. */
+    /**
+     * Gets blocks whose starts lie a stride apart on each side ({@code shmem_ibget}). Complete on return.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the local array is another PE's or of another type
+     * @throws IllegalStateException if a symmetric array is no longer usable
+     * @throws ProtectionException if the target's protection forbids reading, or the destination is read-only
+     * @throws PeFailedException if the job has failed
+     */
     void getBlocksInto(
             long index, long stride, A destination, long destinationStride, long blockLength, long blocks, int pe);
 
-    /** The same, with a segment as the destination. */
+    /**
+     * The same, with a segment as the destination.
+     *
+     * @throws IndexOutOfBoundsException if a range is outside its array, or a stride is too small
+     * @throws IllegalArgumentException if there is no such PE, or the segment is read-only or not a whole number of
+     *     elements
+     * @throws IllegalStateException if this array is no longer usable, or the segment is closed
+     * @throws WrongThreadException if the segment is confined to another thread
+     * @throws ProtectionException if the target's protection forbids reading
+     * @throws PeFailedException if the job has failed
+     */
     void getBlocksInto(
             long index,
             long stride,

@@ -5,21 +5,34 @@ public interface SymmetricLock {
     /**
      * Blocks until this thread has the lock ({@code shmem_set_lock}).
      *
-     * @throws IllegalStateException if this thread has it already
+     * @throws IllegalStateException if this thread has it already, or it has been freed
+     * @throws PeFailedException if the job has failed, or a PE has finalized with the lock
      */
     void lock();
 
-    /** Takes the lock if it is free, and returns true if so. C's {@code shmem_test_lock} returns 0 for that. */
+    /**
+     * Takes the lock if it is free, and returns true if so. C's {@code shmem_test_lock} returns 0 for that.
+     *
+     * @throws IllegalStateException if the lock has been freed
+     * @throws PeFailedException if the job has failed
+     */
     boolean tryLock();
 
     /**
      * Quiets the default context, then releases the lock ({@code shmem_clear_lock}).
      *
-     * @throws IllegalStateException if this thread does not have it
+     * @throws IllegalStateException if this thread does not have it, it has been freed, or as {@link Context#quiet()}
+     *     does
+     * @throws PeFailedException if the job has failed
      */
     void unlock();
 
-    /** Runs the action with the lock, and releases it however the action ends. */
+    /**
+     * Runs the action with the lock, and releases it however the action ends.
+     *
+     * @throws IllegalStateException if this thread has it already, or it has been freed
+     * @throws PeFailedException if the job has failed, or a PE has finalized with the lock
+     */
     default void withLock(Runnable action) {
         lock();
         try {
@@ -29,6 +42,13 @@ public interface SymmetricLock {
         }
     }
 
-    /** Frees the lock, collectively. */
+    /**
+     * Frees the lock, collectively.
+     *
+     * @throws IllegalStateException if it has been freed already, or another thread is in a collective of the world
+     *     team
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
     void free();
 }

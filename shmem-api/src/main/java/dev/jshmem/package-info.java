@@ -5,6 +5,7 @@
  * <p>The index comes first and the PE last, as in C. Indices and lengths count elements. Every call is safe from any
  * thread, virtual threads included. Blocking calls are not interruptible, and keep the thread's interrupt flag.
  * Programs implement {@link dev.jshmem.Program} and callbacks only: the other interfaces gain methods over time.
+ * A null argument is a {@link NullPointerException}, unless the parameter is marked as nullable.
  *
  * <table class="striped">
  * <caption>Mistakes and their results</caption>
