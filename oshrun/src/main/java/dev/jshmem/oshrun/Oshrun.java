@@ -4,6 +4,7 @@ import dev.jshmem.Shmem;
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.Shortage;
 import dev.jshmem.oshrun.base.SignalCounter;
 import dev.jshmem.oshrun.cluster.ClusterJob;
 import dev.jshmem.oshrun.local.LocalJob;
@@ -24,6 +25,8 @@ public final class Oshrun {
     private Oshrun() {}
 
     public static void main(String[] arguments) throws InterruptedException {
+        Shortage.prepare();
+        Thread.setDefaultUncaughtExceptionHandler(new LastResort());
         int status;
         try {
             status = run(ArgumentParser.parse(List.of(arguments)));
@@ -31,7 +34,9 @@ public final class Oshrun {
             System.err.println("oshrun: " + e.getMessage());
             status = e.status();
         } catch (IOException e) {
-            System.err.println("oshrun: cannot start the job: " + e.getMessage());
+            Shortage shortage = Shortage.in(e);
+            System.err.println(
+                    "oshrun: " + (shortage == null ? "cannot start the job: " + e.getMessage() : shortage.explain()));
             status = LaunchException.FAILURE;
         }
         System.exit(status);
@@ -76,6 +81,27 @@ public final class Oshrun {
             return 0;
         }
         return new LocalJob(spec, plan, check.parameters(), questions).run();
+    }
+
+    /**
+     * Ends oshrun when any of its threads dies, since the job might otherwise wait for that thread for ever. It halts,
+     * as an exit needs new threads. The shells that watch oshrun then end the job.
+     */
+    private static final class LastResort implements Thread.UncaughtExceptionHandler {
+        @Override
+        public synchronized void uncaughtException(Thread thread, Throwable failure) {
+            try {
+                Shortage shortage = Shortage.in(failure);
+                if (shortage == null) {
+                    System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+                    failure.printStackTrace();
+                } else {
+                    System.err.println("oshrun: " + shortage.explain());
+                }
+            } finally {
+                Runtime.getRuntime().halt(LaunchException.FAILURE);
+            }
+        }
     }
 
     /** Does on a second core, which is idle until the PEs start, two things that take a cold JVM long. */

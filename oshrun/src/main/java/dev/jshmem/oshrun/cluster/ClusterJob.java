@@ -57,8 +57,14 @@ public final class ClusterJob {
     /** Only the launcher can end the PEs on other hosts, so it is asked to, and never killed. */
     private static int supervise(Process launcher, SignalCounter questions) throws IOException, InterruptedException {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> terminate(launcher)));
-        Process watcher =
-                new ProcessBuilder("/bin/sh", "-c", WATCHER, "oshrun-watcher", Long.toString(launcher.pid())).start();
+        Process watcher;
+        try {
+            watcher = new ProcessBuilder("/bin/sh", "-c", WATCHER, "oshrun-watcher", Long.toString(launcher.pid()))
+                    .start();
+        } catch (IOException | OutOfMemoryError e) {
+            terminate(launcher); // the shutdown hook may get no thread either
+            throw e;
+        }
         while (!launcher.waitFor(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
             if (questions.take(0)) {
                 Notes.print("under another launcher, oshrun cannot ask the PEs what they are doing. They say so"

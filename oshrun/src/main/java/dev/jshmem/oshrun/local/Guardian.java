@@ -18,12 +18,20 @@ import java.util.List;
  * afterwards. So there is no moment at which a PE runs unknown to the guardian.
  */
 final class Guardian {
-    /** A process is stopped before its children are listed, so that it cannot add any. All PEs are stopped first, or one might notice the end of another, exit, and orphan its children. */
+    /**
+     * A process is stopped before its children are listed, so that it cannot add any. All PEs are stopped first, or one
+     * might notice the end of another, exit, and orphan its children. Only builtins are used, since the job may have
+     * taken the last process that {@code ulimit -u} allows.
+     */
     private static final String WATCH = """
             trap '' HUP INT QUIT TERM
             kill_tree() {
                 kill -STOP "$1" || return
-                for child in $(cat /proc/"$1"/task/*/children); do kill_tree "$child"; done
+                for list in /proc/"$1"/task/*/children; do
+                    children=
+                    read -r children <"$list"
+                    for child in $children; do kill_tree "$child"; done
+                done
                 kill -KILL "$1"
             }
             pids=' '

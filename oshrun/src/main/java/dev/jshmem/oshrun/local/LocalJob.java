@@ -5,6 +5,7 @@ import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.Shortage;
 import dev.jshmem.oshrun.base.SignalCounter;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
@@ -159,6 +160,10 @@ public final class LocalJob {
         }
         Verdict last = verdict.status() == 0 ? job.referee.await() : verdict; // the last output may have failed
         message.say(last.message());
+        Shortage shortage = last.status() == 0 || last.message().isEmpty() ? null : job.shortage(last.message());
+        if (shortage != null) {
+            output.say(shortage.explain());
+        }
         return last.status();
     }
 

@@ -2,6 +2,7 @@ package dev.jshmem.oshrun.local;
 
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.Shortage;
 import dev.jshmem.oshrun.output.JobOutput;
 import dev.jshmem.oshrun.pmi.HeldPes;
 import dev.jshmem.oshrun.pmi.PmiServer;
@@ -47,8 +48,9 @@ final class PeGroup implements AutoCloseable {
         try {
             processes.add(PeProcess.watch(pe, builder.start(), streams, referee, guardian));
         } catch (IOException | OutOfMemoryError e) {
-            referee.decide(new Verdict(
-                    1, "cannot start PE " + pe + ": " + e.getMessage() + ". Check ulimit -n and ulimit -u."));
+            // The JDK's further lines guess at a broken installation.
+            String cause = String.valueOf(e.getMessage()).split("\n", 2)[0].strip();
+            referee.decide(new Verdict(1, "cannot start PE " + pe + ": " + cause + ". Check ulimit -n and ulimit -u."));
         }
     }
 
@@ -71,6 +73,16 @@ final class PeGroup implements AutoCloseable {
         for (PeProcess process : processes) {
             process.drain(end, message);
         }
+    }
+
+    /** The shortage that the job's last message or a process's first output tells of. For after {@link #drain}. */
+    @Nullable
+    Shortage shortage(String message) {
+        Shortage shortage = Shortage.in(message);
+        for (int pe = 0; shortage == null && pe < processes.size(); pe++) {
+            shortage = Shortage.in(processes.get(pe).firstOutput());
+        }
+        return shortage;
     }
 
     @Override

@@ -57,6 +57,11 @@ final class PeProcess extends Thread {
         return process;
     }
 
+    /** The start of both streams, where a JVM or a shell that cannot start says why. */
+    String firstOutput() {
+        return out.head() + "\n" + err.head();
+    }
+
     /** Passes on what has been kept back for long enough. A prompt is text that no newline follows. */
     void flush(boolean showPrompt) throws IOException {
         startFailure.releaseIfStale();

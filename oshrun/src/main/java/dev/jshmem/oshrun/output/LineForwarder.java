@@ -1,5 +1,7 @@
 package dev.jshmem.oshrun.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.jshmem.oshrun.verdict.Referee;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +13,7 @@ public final class LineForwarder extends Thread {
     static final int MAX_LINE_BYTES = 4 << 20;
 
     private static final int PIECE_BYTES = 16 << 10;
+    private static final int HEAD_BYTES = 1 << 10;
     private static final long PROMPT_NANOS = 200_000_000;
     private static final long POLL_MILLIS = 50;
     private static final long PATIENCE_NANOS = 2_000_000_000;
@@ -21,6 +24,7 @@ public final class LineForwarder extends Thread {
     private byte[] buffer = new byte[0];
     private int length;
 
+    private volatile String head = "";
     private volatile boolean reading;
     private volatile long readStart;
 
@@ -35,6 +39,7 @@ public final class LineForwarder extends Thread {
     @Override
     public void run() {
         byte[] piece = new byte[PIECE_BYTES];
+        StringBuilder start = new StringBuilder();
         try (in) {
             while (true) {
                 readStart = System.nanoTime();
@@ -43,6 +48,10 @@ public final class LineForwarder extends Thread {
                 reading = false;
                 if (count < 0) {
                     break;
+                }
+                if (head.length() < HEAD_BYTES) {
+                    start.append(new String(piece, 0, Math.min(count, HEAD_BYTES), ISO_8859_1));
+                    head = start.toString();
                 }
                 forwardLines(piece, count);
             }
@@ -69,6 +78,11 @@ public final class LineForwarder extends Thread {
                 return;
             }
         }
+    }
+
+    /** About the first kilobyte of the stream. */
+    public String head() {
+        return head;
     }
 
     /** Forwards an unfinished line to which nothing has been added for a moment. */

@@ -8,6 +8,7 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.Shortage;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -17,6 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
@@ -37,7 +40,8 @@ record SourceProgram(String jar, String mainClass) {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         List<String> options = options(userPath, jvmOptions);
         List<JavaFileObject> source = List.of(new MainSource(file));
-        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
+        DiagnosticCollector<JavaFileObject> unreadable = new DiagnosticCollector<>();
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(unreadable, null, UTF_8)) {
             // The package decides where other sources lie, so it is read first. Errors show in the second pass.
             JavacTask parser = (JavacTask) compiler.getTask(Writer.nullWriter(), files, null, options, null, source);
             CompilationUnitTree unit = parser.parse().iterator().next();
@@ -46,8 +50,16 @@ record SourceProgram(String jar, String mainClass) {
 
             MemoryJar classes = new MemoryJar(files);
             StringWriter messages = new StringWriter();
-            if (!compiler.getTask(messages, classes, null, options, null, source)
-                    .call()) {
+            boolean compiled = compiler.getTask(messages, classes, null, options, null, source)
+                    .call();
+            Shortage shortage = compiled ? null : Shortage.in(unreadable.getDiagnostics() + withoutLiterals(messages));
+            if (shortage != null) {
+                throw new LaunchException(LaunchException.FAILURE, shortage.explain());
+            }
+            for (Diagnostic<?> complaint : unreadable.getDiagnostics()) {
+                System.err.println(complaint);
+            }
+            if (!compiled) {
                 throw new LaunchException(
                         LaunchException.FAILURE,
                         file + " does not compile:\n" + messages.toString().stripTrailing());
@@ -58,6 +70,11 @@ record SourceProgram(String jar, String mainClass) {
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage("the compiler refuses an option: " + e.getMessage() + ".");
         }
+    }
+
+    /** The compiler quotes the program's lines, whose strings may say anything. */
+    private static String withoutLiterals(StringWriter messages) {
+        return messages.toString().replaceAll("\".*", "");
     }
 
     private static List<String> options(String userPath, List<String> jvmOptions) {
