@@ -9,6 +9,7 @@
   <description>OpenSHMEM 1.6 in pure Java</description>
 
   <modules>
+    <module>test-support</module>
     <module>build-tools</module>
     <module>shmem-api</module>
     <module>linux</module>
@@ -33,6 +34,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jqwik.version>1.9.3</jqwik.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <build.tools>${project.basedir}/../build-tools/target/classes</build.tools>
@@ -51,7 +53,7 @@
   <dependencies>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>test</scope></dependency>
-    <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
+    <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>${jqwik.version}</version><scope>test</scope></dependency>
   </dependencies>
 
   <build>
@@ -145,6 +147,14 @@
   </build>
 
   <profiles>
+    <!-- Every module with tests gets test-support, which seeds their properties. It has none, or it would need itself. -->
+    <profile>
+      <id>tested</id>
+      <activation><file><exists>${basedir}/src/test</exists></file></activation>
+      <dependencies>
+        <dependency><groupId>dev.jshmem</groupId><artifactId>test-support</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+      </dependencies>
+    </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out, as bin/oshrun does. -->
     <profile>
       <id>checks</id>

@@ -28,7 +28,7 @@ class PmiLinkFuzzTest {
     private static final String PUT = "cmd=put_result rc=0\n";
     private static final String BARRIER = "cmd=barrier_out\n";
 
-    @Property(seed = "5", tries = 200)
+    @Property(tries = 200)
     void whatIsPutComesBackAndFitsSlurmsLines(@ForAll @IntRange(max = LauncherLink.MAX_CONTRIBUTION_BYTES) int length)
             throws IOException {
         byte[] bytes = new byte[length];
@@ -53,7 +53,7 @@ class PmiLinkFuzzTest {
                         .get(1));
     }
 
-    @Property(seed = "5", tries = 3000)
+    @Property(tries = 3000)
     void damagedRepliesGiveAResultOrAnExplanation(
             @ForAll long seed, @ForAll @Size(max = 6) byte[] noise, @ForAll @IntRange(max = 6) int cut) {
         StringBuilder replies = new StringBuilder(

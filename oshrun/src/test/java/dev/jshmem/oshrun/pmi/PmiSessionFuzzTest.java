@@ -16,7 +16,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class PmiSessionFuzzTest {
-    @Property(seed = "5", tries = 2000)
+    @Property(tries = 2000)
     void anyRequestsGetWellFormedRepliesOrAVerdict(@ForAll("requests") List<String> requests) throws IOException {
         Iterator<String> script = requests.iterator();
         LineChannel channel = new LineChannel() {

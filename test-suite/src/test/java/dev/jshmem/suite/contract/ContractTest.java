@@ -1,5 +1,6 @@
 package dev.jshmem.suite.contract;
 
+import dev.jshmem.testsupport.Replay;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
@@ -36,7 +37,6 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code suite.budget} and {@code suite.case}.
  */
 class ContractTest {
-    private static final long SEED = Long.getLong("suite.seed", System.currentTimeMillis());
     private static final long SHRINKING_NANOS = TimeUnit.SECONDS.toNanos(15);
 
     @TempDir
@@ -47,7 +47,6 @@ class ContractTest {
 
     @TestFactory
     Stream<DynamicNode> contract() {
-
         return Configuration.selected().stream()
                 .flatMap(configuration -> shapes(configuration).stream()
                         .map(pes -> dynamicContainer(configuration + " on " + pes, cell(configuration, pes))));
@@ -55,7 +54,7 @@ class ContractTest {
 
     @Test
     void runsAsAPlainProgram() throws Exception {
-        String output = ProcessJob.run(Configuration.SHM, 2, Map.of(), Contract.class, "SHM", Long.toString(SEED), "1")
+        String output = ProcessJob.run(Configuration.SHM, 2, Map.of(), Contract.class, "SHM", Long.toString(Replay.SEED), "1")
                 .assertSuccess();
         assertEquals("PASS " + (Type.values().length + Check.all().size()) + " cases\n", output);
     }
@@ -78,37 +77,38 @@ class ContractTest {
 
     private Stream<DynamicNode> cell(Configuration configuration, int pes) {
         LiveJob job = new LiveJob(configuration, pes, mailboxes);
-        String replay = "Replay: bin/mvn test -pl test-suite -am -Dsurefire.failIfNoSpecifiedTests=false"
-                + " -Dtest=ContractTest#contract -Dsuite.configurations=" + configuration + " -Dsuite.pes=" + pes;
         String only = System.getProperty("suite.case");
         int budget = Integer.getInteger("suite.budget", configuration.effort.budget());
         Stream<DynamicNode> programs = Arrays.stream(Type.values())
                 .filter(_ -> only == null)
                 .map(type -> dynamicTest(
-                        "programs of " + type + " match the model", () -> property(job, type, pes, budget, replay)));
+                        "programs of " + type + " match the model", () -> property(job, type, pes, budget)));
         Stream<DynamicNode> checks = (only == null ? Check.all() : named(only))
                 .stream()
                         .map(check -> dynamicTest(
                                 check.toString(),
                                 () -> job.run(check)
-                                        .ifPresent(why -> fail(replay + " -Dsuite.case=" + check + "\n" + why))));
+                                        .ifPresent(why -> fail(replay(job, check) + "\n" + why))));
         return Stream.concat(Stream.concat(programs, checks), Stream.of(dynamicTest("finalizes", job::close)));
     }
 
-    private void property(LiveJob job, Type type, int pes, int budget, String replay) throws Exception {
+    private void property(LiveJob job, Type type, int pes, int budget) throws Exception {
         JqwikSession.start();
         try {
-            for (Shrinkable<Generated> program : Contract.programs(type, pes, SEED, budget)) {
+            for (Shrinkable<Generated> program : Contract.programs(type, pes, Replay.SEED, budget)) {
                 Optional<String> why = job.run(program.value());
                 if (why.isPresent()) {
                     Failure smallest = shrink(job, new Failure(program, why.get()));
-                    fail("%s -Dsuite.case=%s\n(or -Dsuite.seed=%d)\n%s\n%s"
-                            .formatted(replay, smallest.program.value(), SEED, smallest.why, smallest.listing(pes)));
+                    fail(replay(job, smallest.program.value()) + "\n" + smallest.why + "\n" + smallest.listing(pes));
                 }
             }
         } finally {
             JqwikSession.finish();
         }
+    }
+
+    private static String replay(LiveJob job, Case failed) {
+        return Replay.command(ContractTest.class, "contract", Map.of("suite.configurations", job.configuration, "suite.pes", job.pes, "suite.case", failed));
     }
 
     private Failure shrink(LiveJob job, Failure first) throws IOException, InterruptedException {

@@ -25,8 +25,8 @@ import java.util.stream.IntStream;
 final class LiveJob implements AutoCloseable {
     private static final String STOP = "stop";
 
-    private final Configuration configuration;
-    private final int pes;
+    final Configuration configuration;
+    final int pes;
     private final Path root;
     private Path mailbox;
     private int sent;

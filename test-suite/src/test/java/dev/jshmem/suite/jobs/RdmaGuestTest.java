@@ -1,5 +1,6 @@
 package dev.jshmem.suite.jobs;
 
+import dev.jshmem.testsupport.Replay;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -29,7 +30,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Boots the Soft-RoCE guest once, and judges what {@link GuestJob} did there. */
 class RdmaGuestTest {
-    private static final long SEED = Long.getLong("suite.seed", System.currentTimeMillis());
     private static final Path GUEST = Launcher.CHECKOUT.resolve("test-suite/rdma-guest");
     private static final Duration PATIENCE = Duration.ofMinutes(30);
 
@@ -107,18 +107,18 @@ class RdmaGuestTest {
     }
 
     private static String report() {
-        return "With -Dsuite.seed=" + SEED + ":\n" + result.out() + result.err();
+        return Replay.command(RdmaGuestTest.class, "*") + "\n" + result.out() + result.err();
     }
 
     /** Generated programs, which are drawn here where that is quick, and then written checks. */
     private static List<String> cases() {
         List<Case> cases = new ArrayList<>();
-        Random random = new Random(SEED);
+        Random random = new Random(Replay.SEED);
         List<Type> types = List.of(Type.values());
         cases.add(tour(types.get(random.nextInt(types.size())), random));
         for (Type type : BUDGET > 0 ? types : List.<Type>of()) {
             JqwikSession.run(
-                    () -> Contract.programs(type, 2, SEED, BUDGET).forEach(program -> cases.add(program.value())));
+                    () -> Contract.programs(type, 2, Replay.SEED, BUDGET).forEach(program -> cases.add(program.value())));
         }
         Case.Check.all().stream()
                 .filter(check -> BUDGET > 0 || !COSTLY.contains(check.method().getName()))

@@ -1,5 +1,6 @@
 package dev.jshmem.suite.tools;
 
+import dev.jshmem.testsupport.Replay;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -33,7 +34,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** {@code --check} on the generated programs: they are clean, and not once a call that they need is taken out. */
 @Timeout(300)
 class CheckedGeneratorTest {
-    private static final long SEED = Long.getLong("suite.seed", new Random().nextInt(1_000_000));
     private static final int BUDGET = Integer.getInteger("suite.budget", 1);
     private static final int PES = 3;
 
@@ -45,7 +45,7 @@ class CheckedGeneratorTest {
     void theyAreClean(Configuration configuration, int pes, int programsPerType) {
         List<Generated> programs = new ArrayList<>();
         for (Type type : Type.values()) {
-            JqwikSession.run(() -> Contract.programs(type, pes, SEED, programsPerType * BUDGET)
+            JqwikSession.run(() -> Contract.programs(type, pes, Replay.SEED, programsPerType * BUDGET)
                     .forEach(program -> programs.add(affordable(program.value()))));
         }
         Map<String, String> parameters = new HashMap<>(configuration.parameters);
@@ -53,7 +53,7 @@ class CheckedGeneratorTest {
         try {
             Shmem.run(pes, parameters, shmem -> programs.forEach(program -> program.run(shmem, configuration, 1)));
         } catch (JobFailedException e) {
-            throw new AssertionError("to replay, pass -Dsuite.seed=" + SEED + " -Dsuite.budget=" + BUDGET, e);
+            throw new AssertionError(Replay.command(CheckedGeneratorTest.class, "theyAreClean"), e);
         }
         assertFalse(BUDGET == 1 && err.text().contains("check:"), err.text()); // not even that it forgot accesses
     }
@@ -65,7 +65,7 @@ class CheckedGeneratorTest {
     @ParameterizedTest
     @CsvSource({"fence,", "quiet,", "barrier, sync", "barrierAll, syncAll"})
     void theLackOfANeededCallIsFound(String method, String weaker) {
-        Random random = new Random(SEED);
+        Random random = new Random(Replay.SEED);
         for (int found = 0; found < 5 * BUDGET; ) {
             Generated program = smallProgram(random);
             Schedule schedule = Model.plan(program.type(), PES, program.steps());
@@ -126,7 +126,7 @@ class CheckedGeneratorTest {
     }
 
     private static void assertRaces(Generated program, List<Call> calls, int place) {
-        String what = "with -Dsuite.seed=" + SEED + ", " + program + " without call " + place;
+        String what = Replay.command(CheckedGeneratorTest.class, "theLackOfANeededCallIsFound") + "\n" + program + " without call " + place;
         Throwable cause = assertThrows(
                         JobFailedException.class,
                         () -> Shmem.run(
