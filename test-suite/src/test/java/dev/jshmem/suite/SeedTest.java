@@ -31,7 +31,12 @@ class SeedTest {
         public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) {
             PropertyExecutionResult result = property.execute();
             assertEquals(Long.toString(Replay.SEED), result.seed().orElseThrow());
-            String line = result.throwable().orElseThrow().getMessage().lines().findFirst().orElseThrow();
+            String line = result.throwable()
+                    .orElseThrow()
+                    .getMessage()
+                    .lines()
+                    .findFirst()
+                    .orElseThrow();
             assertTrue(line.startsWith("Replay: bin/mvn test -pl test-suite -am "), line);
             assertTrue(line.contains(" '-Dtest=SeedTest#aFailureNamesTheSeedThatItRanWith' "), line);
             assertTrue(line.contains(" -Dsuite.seed=" + Replay.SEED), line);

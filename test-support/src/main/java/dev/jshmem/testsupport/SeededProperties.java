@@ -28,7 +28,8 @@ public final class SeededProperties implements AroundPropertyHook {
             return result;
         }
         Throwable cause = result.throwable().orElseThrow();
-        String replay = Replay.command(context.containerClass(), context.targetMethod().getName());
+        String replay =
+                Replay.command(context.containerClass(), context.targetMethod().getName());
         return result.mapToFailed(new AssertionError(replay + "\n" + cause, cause));
     }
 }

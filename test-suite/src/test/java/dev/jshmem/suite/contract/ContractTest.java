@@ -1,6 +1,5 @@
 package dev.jshmem.suite.contract;
 
-import dev.jshmem.testsupport.Replay;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
@@ -12,6 +11,7 @@ import dev.jshmem.suite.harness.Configuration;
 import dev.jshmem.suite.harness.ProcessJob;
 import dev.jshmem.suite.harness.Type;
 import dev.jshmem.suite.model.Call;
+import dev.jshmem.testsupport.Replay;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -54,7 +54,8 @@ class ContractTest {
 
     @Test
     void runsAsAPlainProgram() throws Exception {
-        String output = ProcessJob.run(Configuration.SHM, 2, Map.of(), Contract.class, "SHM", Long.toString(Replay.SEED), "1")
+        String output = ProcessJob.run(
+                        Configuration.SHM, 2, Map.of(), Contract.class, "SHM", Long.toString(Replay.SEED), "1")
                 .assertSuccess();
         assertEquals("PASS " + (Type.values().length + Check.all().size()) + " cases\n", output);
     }
@@ -87,8 +88,7 @@ class ContractTest {
                 .stream()
                         .map(check -> dynamicTest(
                                 check.toString(),
-                                () -> job.run(check)
-                                        .ifPresent(why -> fail(replay(job, check) + "\n" + why))));
+                                () -> job.run(check).ifPresent(why -> fail(replay(job, check) + "\n" + why))));
         return Stream.concat(Stream.concat(programs, checks), Stream.of(dynamicTest("finalizes", job::close)));
     }
 
@@ -108,7 +108,10 @@ class ContractTest {
     }
 
     private static String replay(LiveJob job, Case failed) {
-        return Replay.command(ContractTest.class, "contract", Map.of("suite.configurations", job.configuration, "suite.pes", job.pes, "suite.case", failed));
+        return Replay.command(
+                ContractTest.class,
+                "contract",
+                Map.of("suite.configurations", job.configuration, "suite.pes", job.pes, "suite.case", failed));
     }
 
     private Failure shrink(LiveJob job, Failure first) throws IOException, InterruptedException {

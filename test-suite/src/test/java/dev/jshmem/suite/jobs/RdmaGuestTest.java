@@ -1,6 +1,5 @@
 package dev.jshmem.suite.jobs;
 
-import dev.jshmem.testsupport.Replay;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,6 +10,7 @@ import dev.jshmem.suite.contract.Contract;
 import dev.jshmem.suite.harness.Launcher;
 import dev.jshmem.suite.harness.Type;
 import dev.jshmem.suite.model.Step;
+import dev.jshmem.testsupport.Replay;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -117,8 +117,8 @@ class RdmaGuestTest {
         List<Type> types = List.of(Type.values());
         cases.add(tour(types.get(random.nextInt(types.size())), random));
         for (Type type : BUDGET > 0 ? types : List.<Type>of()) {
-            JqwikSession.run(
-                    () -> Contract.programs(type, 2, Replay.SEED, BUDGET).forEach(program -> cases.add(program.value())));
+            JqwikSession.run(() ->
+                    Contract.programs(type, 2, Replay.SEED, BUDGET).forEach(program -> cases.add(program.value())));
         }
         Case.Check.all().stream()
                 .filter(check -> BUDGET > 0 || !COSTLY.contains(check.method().getName()))

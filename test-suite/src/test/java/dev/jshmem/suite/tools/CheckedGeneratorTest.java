@@ -1,6 +1,5 @@
 package dev.jshmem.suite.tools;
 
-import dev.jshmem.testsupport.Replay;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -18,6 +17,7 @@ import dev.jshmem.suite.model.Interpreter;
 import dev.jshmem.suite.model.Model;
 import dev.jshmem.suite.model.Schedule;
 import dev.jshmem.suite.model.Step;
+import dev.jshmem.testsupport.Replay;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -126,7 +126,8 @@ class CheckedGeneratorTest {
     }
 
     private static void assertRaces(Generated program, List<Call> calls, int place) {
-        String what = Replay.command(CheckedGeneratorTest.class, "theLackOfANeededCallIsFound") + "\n" + program + " without call " + place;
+        String what = Replay.command(CheckedGeneratorTest.class, "theLackOfANeededCallIsFound") + "\n" + program
+                + " without call " + place;
         Throwable cause = assertThrows(
                         JobFailedException.class,
                         () -> Shmem.run(
