@@ -36,8 +36,16 @@ public interface Transport {
     /** The largest payload of one message, a multiple of 64. */
     int maxPayloadBytes();
 
-    /** The most bytes of replies that a PE may await from all peers together, each counted as {@link #replyCost}. */
+    /** The most bytes of replies that a PE may await from one peer, each counted as {@link #replyCost}. */
     int replyWindowBytes();
+
+    /**
+     * Whether all peers together must keep within that window, because their replies share a buffer. The layer above
+     * then lets no peer take more than half of what the others leave, so that one that is stopped blocks no other.
+     */
+    default boolean sharesReplyWindow() {
+        return false;
+    }
 
     /** What a reply with this payload takes of the window. It covers any transport's framing and padding. */
     static int replyCost(int payloadBytes) {

@@ -46,14 +46,4 @@ public interface TransportContext {
 
     /** Fails the job. The reason completes the sentence "PE n ...". */
     void peerFailed(int pe, String reason);
-
-    /**
-     * One step of a wait for {@code pe} inside a {@link OneSided} call: drives every transport, backs off, and throws if
-     * the job has failed. Start with attempt 0, pass each result to the next call, and pass the last to {@link #done}. A
-     * napping thread is woken when {@link Transport#progress()} reports work.
-     */
-    int idle(int attempt, int pe);
-
-    /** Ends a wait that {@link #idle} did not end by throwing. */
-    void done(int attempt);
 }

@@ -115,13 +115,35 @@ public final class Memory {
 
     /** Copies between segments as {@code memmove} does, in pieces. */
     public static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
-        if (bytes < Memmove.MIN_BYTES) {
+        if (from.isMapped() || to.isMapped()) {
+            copyFileBacked(from, fromOffset, to, toOffset, bytes);
+        } else if (bytes < Memmove.MIN_BYTES) {
             MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
         } else if (Memmove.suits(bytes) && from.isNative() && to.isNative() && !to.isReadOnly()) {
             Memmove.copy(from, fromOffset, to, toOffset, bytes);
         } else {
             copyInPieces(from, fromOffset, to, toOffset, bytes);
         }
+    }
+
+    /**
+     * Copies from or to a mapped file, which may have been cut short. The JVM survives that only in its own code, so
+     * the C library is not used.
+     *
+     * @throws InternalError if a page has no part of the file behind it
+     */
+    public static void copyFileBacked(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+        copyInPieces(from, fromOffset, to, toOffset, bytes);
+        throwPendingFault();
+    }
+
+    /**
+     * After an access to a mapped file: throws the {@link InternalError} of a fault now. Compiled code goes on after a
+     * fault, and the JVM throws the error when it next gets control, as on the return from any native method.
+     */
+    @SuppressWarnings("ReturnValueIgnored")
+    public static void throwPendingFault() {
+        Thread.holdsLock(ALL);
     }
 
     private static void copyInPieces(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {

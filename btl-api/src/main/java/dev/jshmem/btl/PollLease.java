@@ -1,15 +1,16 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl;
 
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Keeps the progress thread out of epoll while the program's threads serve the sockets themselves. In epoll it would be
- * woken for every message, and take the core from the very thread that waits for it.
+ * Tells the progress thread when to stand back, because the program's threads poll the transport themselves. If it
+ * slept on the transport's events, it would be woken for every message, and take the core from the thread that waits
+ * for that message.
  *
  * <p>Nobody wakes it when the polling ends, as that would cost each wait a system call. So it naps, briefly at first and
  * longer as the polling goes on, and a peer's request is late by one nap at most.
  */
-final class Lease {
+public final class PollLease {
     private static final long FIRST_NAP_NANOS = 25_000;
     private static final long MAX_NAP_NANOS = 400_000;
 
@@ -18,27 +19,29 @@ final class Lease {
 
     private static final long ONE_WAIT = 1L << 32;
 
-    /** The waits ever begun in the high half, and the threads that poll now in the low half. */
+    /** The waits ever begun in the high half, and the threads that poll now in the low half: one atomic add for both. */
     private final AtomicLong polls = new AtomicLong();
 
     // The progress thread's own.
     private long napNanos;
     private int waitsBeforeNap;
 
-    void beginPolling() {
+    public PollLease() {}
+
+    public void beginPolling() {
         polls.addAndGet(ONE_WAIT + 1);
     }
 
-    void endPolling() {
+    public void endPolling() {
         polls.decrementAndGet();
     }
 
-    boolean isPolled() {
+    public boolean isPolled() {
         return (int) polls.get() > 0;
     }
 
-    /** How long the progress thread should nap now, or 0 if it must watch the sockets. */
-    long nextNapNanos() {
+    /** How long the progress thread should nap now, or 0 if it must watch the transport's events. */
+    public long nextNapNanos() {
         long now = polls.get();
         int waits = (int) (now >>> 32);
         boolean busy = napNanos > 0 && waits - waitsBeforeNap > napNanos / WAIT_INTERVAL_NANOS;
