@@ -144,7 +144,7 @@ public final class RegistrationCache<R> implements AutoCloseable {
     }
 
     /** Ends one {@link #acquire}. */
-    public synchronized void release(Entry<R> entry) {
+    public synchronized void release(Entry<?> entry) {
         if (--entry.users == 0 && (closed || !entry.reusable || entry.isDead())) {
             drop(entries.lastIndexOf(entry));
         }

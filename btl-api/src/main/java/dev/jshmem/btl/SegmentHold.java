@@ -29,7 +29,11 @@ public final class SegmentHold {
 
     private SegmentHold() {}
 
-    /** @throws IllegalStateException if the segment has been closed */
+    /**
+     * Runs the action on this thread, with the segment held.
+     *
+     * @throws IllegalStateException if the segment has been closed
+     */
     public static void run(MemorySegment held, Runnable action) {
         SegmentHold hold = CURRENT.get();
         hold.action = action;

@@ -14,7 +14,6 @@ final class BufferPool {
 
         // For whoever has taken it.
         int length;
-        long sequence;
 
         @Nullable
         Buffer next;
@@ -28,6 +27,7 @@ final class BufferPool {
         void release() {
             next = free;
             free = this;
+            freeCount++;
         }
     }
 
@@ -36,6 +36,7 @@ final class BufferPool {
 
     private final Buffer[] all;
     private @Nullable Buffer free;
+    private int freeCount;
 
     BufferPool(Device device, int count, int bufferBytes) {
         memory = Arena.ofAuto().allocate((long) count * bufferBytes, Mapping.PAGE_BYTES);
@@ -48,6 +49,14 @@ final class BufferPool {
         }
     }
 
+    /**
+     * Whether a peer that holds this many buffers may take one more. It gets half of what the others leave, so one that
+     * does not answer cannot take them all.
+     */
+    boolean hasShareFor(int held) {
+        return held < freeCount;
+    }
+
     /** The most recently released, which is the likeliest to be in the cache, or null. */
     @Nullable
     Buffer take() {
@@ -55,6 +64,7 @@ final class BufferPool {
         if (buffer != null) {
             free = buffer.next;
             buffer.next = null;
+            freeCount--;
         }
         return buffer;
     }

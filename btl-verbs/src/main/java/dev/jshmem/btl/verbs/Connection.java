@@ -35,6 +35,21 @@ final class Connection {
         this.outbox = outbox;
     }
 
+    /** Needs no lock. */
+    boolean isEstablished() {
+        return stage == ESTABLISHED;
+    }
+
+    /** Needs no lock. If so, the device no longer touches the memory of its requests. */
+    boolean hasEnded() {
+        return stage == ENDED;
+    }
+
+    /** Whether the request with this number has succeeded. Needs no lock. */
+    boolean hasCompleted(long number) {
+        return queue != null && queue.completed() >= number;
+    }
+
     /** The queue, if requests may be posted to it. */
     @Nullable
     SendQueue openQueue() {

@@ -65,6 +65,32 @@ final class Connections {
         return connection;
     }
 
+    /** The most that one request to this peer may move. Needs no lock. */
+    int maxRequestBytes(int pe) {
+        return Math.min(device.address().maxMessageBytes(), handshake.port(pe).maxMessageBytes());
+    }
+
+    /**
+     * Takes the lock, and posts a signalled WRITE or READ to one of the slots that are kept for them.
+     *
+     * @return its number, or one that never completes if the connection has ended
+     */
+    long postRdma(
+            Connection connection, int opcode, long address, int bytes, int localKey, long remote, int remoteKey) {
+        lock.lock();
+        try {
+            SendQueue queue = connection.openQueue();
+            if (queue != null) {
+                return queue.post(opcode, address, bytes, localKey, remote, remoteKey, null, true);
+            }
+        } catch (ErrnoException e) {
+            fail(connection, "an RDMA request was refused: " + e.getMessage() + ".");
+        } finally {
+            lock.unlock();
+        }
+        return Long.MAX_VALUE;
+    }
+
     void onDatagram(long completion) {
         Handshake.Greeting greeting = handshake.received(completion);
         if (greeting == null) {

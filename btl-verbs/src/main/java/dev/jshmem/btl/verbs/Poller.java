@@ -82,10 +82,12 @@ final class Poller {
     private void deliver(long packet, int bytes, int queuePair) {
         long source = bytes >= Packet.HEADER_BYTES ? Memory.getLong(packet) : -1;
         connections.lock.lock();
-        boolean admitted = connections.admit(source, queuePair);
-        connections.lock.unlock();
-        if (!admitted) {
-            throw malformed(source, bytes);
+        try {
+            if (!connections.admit(source, queuePair)) {
+                throw malformed(source, bytes);
+            }
+        } finally {
+            connections.lock.unlock();
         }
         long end = packet + bytes;
         for (long record = packet + Packet.HEADER_BYTES; record < end; ) {

@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  * every {@link #SIGNAL_INTERVAL}th request is signalled, which means that a full queue always has a completion to come.
  */
 final class SendQueue {
+    /** The slots that are kept for RDMA transfers, which take no others. So transfers and messages never starve each other. */
+    static final int MAX_PIECES = Device.QUEUE_DEPTH / 4;
+
+    /** Half of {@link #MAX_SIGNALLED}, which leaves the other half to messages. */
+    static final int MAX_PIECES_OF_ALL_QUEUES = Device.COMPLETIONS / 8;
+
     private static final int SIGNAL_INTERVAL = Device.QUEUE_DEPTH / 4;
 
     /** The rest of the completion queue is for receives, datagrams, and the requests that a failure flushes. */
@@ -44,8 +50,9 @@ final class SendQueue {
         this.totals = totals;
     }
 
+    /** Whether there is room for a request that is no piece of a transfer. */
     boolean hasRoom() {
-        return posted - completed < Device.QUEUE_DEPTH && totals.completionsDue < MAX_SIGNALLED;
+        return posted - completed < Device.QUEUE_DEPTH - MAX_PIECES && totals.completionsDue < MAX_SIGNALLED;
     }
 
     boolean awaitsCompletion() {

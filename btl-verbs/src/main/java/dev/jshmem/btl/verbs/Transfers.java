@@ -1,143 +1,206 @@
 package dev.jshmem.btl.verbs;
 
+import dev.jshmem.btl.BulkTransfer;
+import dev.jshmem.btl.OneSided.Outcome;
 import dev.jshmem.btl.SpinLock;
-import dev.jshmem.btl.Transport;
-import dev.jshmem.btl.TransportContext;
-import dev.jshmem.btl.verbs.BufferPool.Buffer;
-import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Threads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** The steps of RDMA transfers, with the waits between them. Called without the lock. A wait throws if the job fails. */
+/**
+ * Moves the transfers of all peers on, in turns. For any number of threads.
+ *
+ * <p>One thread at a time holds this class's lock, posts pieces and copies staged data. A thread that finds the lock
+ * taken leaves its work to a later round and does not wait, so no start and no message waits for a copy.
+ */
 final class Transfers {
-    /** In place of a request's number: the connection has ended. */
-    static final long LOST = -1;
+    /** How long a cancelled transfer's requests get to complete, before their connection is destroyed. */
+    private static final long CANCEL_NANOS = 1_000_000_000;
 
-    private static final long NO_ROOM = 0;
-    private static final long SETTLE_NANOS = 1_000_000_000;
-    private static final long SETTLE_NAP_NANOS = 100_000;
+    private static final long CANCEL_NAP_NANOS = 100_000;
 
-    private final TransportContext context;
-    private final Transport transport;
     private final Connections connections;
-    private final SpinLock lock;
-    private final int maxMessageBytes;
+    private final Pieces pieces;
+    private final PinnedBuffers pinned;
+    private final ProgressSleep sleep;
+    private final SpinLock lock = new SpinLock();
+    private final AtomicReferenceArray<@Nullable TransferQueue> byPeer;
 
-    Transfers(TransportContext context, Transport transport, Connections connections, int maxMessageBytes) {
-        this.context = context;
-        this.transport = transport;
+    /** The transfers whose start found the lock taken, newest first. */
+    private final AtomicReference<@Nullable BulkTransfer> submitted = new AtomicReference<>();
+
+    // Under the lock.
+    private final List<TransferQueue> active;
+    private int nextTurn;
+
+    private volatile boolean anyActive;
+
+    Transfers(int size, Connections connections, Pieces pieces, PinnedBuffers pinned, ProgressSleep sleep) {
         this.connections = connections;
-        this.maxMessageBytes = maxMessageBytes;
-        lock = connections.lock;
+        this.pieces = pieces;
+        this.pinned = pinned;
+        this.sleep = sleep;
+        byPeer = new AtomicReferenceArray<>(size);
+        active = new ArrayList<>(size);
     }
 
-    /** The most that one request to this peer may move. */
-    int maxBytes(int pe) {
-        return Math.min(maxMessageBytes, connections.handshake.port(pe).maxMessageBytes());
-    }
-
-    Connection connection(int pe) {
-        lock.lock();
-        try {
-            return connections.to(pe);
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    @Nullable
-    Buffer tryTake(BufferPool pool) {
-        lock.lock();
-        Buffer buffer = pool.take();
-        lock.unlock();
-        return buffer;
-    }
-
-    /** Waits for a buffer. The caller must hold none, or two such threads could wait for each other. */
-    Buffer take(BufferPool pool, int pe) {
-        Buffer buffer;
-        int attempt = 0;
-        while ((buffer = tryTake(pool)) == null) {
-            attempt = context.idle(attempt, pe);
-        }
-        context.done(attempt);
-        return buffer;
-    }
-
-    void release(Buffer buffer) {
-        lock.lock();
-        buffer.release();
-        lock.unlock();
-    }
-
-    /** As {@link SendQueue#post}, after waiting for the connection and for a slot. It may return {@link #LOST}. */
-    long post(
-            Connection connection,
-            int opcode,
-            long address,
-            int bytes,
-            int localKey,
-            long remote,
-            int remoteKey,
-            @Nullable Buffer owned,
-            boolean awaited) {
-        long number = NO_ROOM;
-        int attempt = 0;
-        while (true) {
-            lock.lock();
+    /** Takes a transfer that is pinned already if it can be. The answer is never {@link Outcome#DECLINED}. */
+    Outcome start(BulkTransfer transfer) {
+        TransferQueue queue = queueTo(transfer.pe());
+        boolean callerWaits = transfer.callerWaits(); // once it is handed over, another thread may finish it
+        boolean done = false;
+        boolean completionDue = false;
+        if (lock.tryLock()) {
             try {
-                SendQueue queue = connection.openQueue();
-                if (queue != null && queue.hasRoom()) {
-                    number = queue.post(opcode, address, bytes, localKey, remote, remoteKey, owned, awaited);
-                }
-            } catch (ErrnoException e) {
-                connections.fail(connection, "an RDMA request was refused: " + e.getMessage() + ".");
+                admitSubmitted();
+                activate(queue);
+                done = queue.start(transfer);
+                completionDue = transfer.issuedBytes > 0;
             } finally {
                 lock.unlock();
             }
-            if (number != NO_ROOM || connection.stage == Connection.ENDED) {
-                context.done(attempt);
-                return number == NO_ROOM ? LOST : number;
-            }
-            attempt = context.idle(attempt, connection.pe);
+        } else {
+            BulkTransfer newest;
+            do {
+                newest = submitted.get();
+                transfer.next = newest;
+            } while (!submitted.compareAndSet(newest, transfer));
         }
+        if (!callerWaits && !completionDue) {
+            sleep.requestRound();
+        }
+        return done ? Outcome.DONE : Outcome.STARTED;
     }
 
-    /** Waits for a signalled request. Returns false if the connection ended first. */
-    boolean await(Connection connection, long number) {
-        int attempt = 0;
-        while (isInFlight(connection, number)) {
-            attempt = context.idle(attempt, connection.pe);
+    /** One round, in which each peer gets one copy in each direction at most. Returns the amount of work. */
+    int advance() {
+        if (submitted.get() == null && !anyActive) {
+            return 0;
+        } else if (!lock.tryLock()) {
+            sleep.roundWasSkipped();
+            return 0;
         }
-        context.done(attempt);
-        return number != LOST && connection.queue != null && connection.queue.completed() >= number;
-    }
-
-    /**
-     * Makes sure that the device is done with the memory of a transfer that an exception cuts short. It gives the
-     * requests a moment first, since the connection may yet have to carry the news of the failure.
-     */
-    void settle(Connection connection, long lastNumber) {
-        long deadline = System.nanoTime() + SETTLE_NANOS;
-        transport.beginPolling();
         try {
-            while (isInFlight(connection, lastNumber) && System.nanoTime() - deadline < 0) {
-                if (transport.progress() == 0) {
-                    Threads.nap(SETTLE_NAP_NANOS);
-                }
-            }
+            admitSubmitted();
+            // All retire before any posts. Otherwise a busy peer would take back each staging buffer that it frees.
+            return retire() + post();
         } finally {
-            transport.endPolling();
-            lock.lock();
-            if (isInFlight(connection, lastNumber)) {
-                connections.fail(connection, "an RDMA transfer was cut short, and did not end.");
-            }
             lock.unlock();
         }
     }
 
-    private static boolean isInFlight(Connection connection, long number) {
-        SendQueue queue = connection.openQueue();
-        return queue != null && queue.completed() < number;
+    /** As {@link dev.jshmem.btl.OneSided#cancel}. */
+    void cancel(BulkTransfer transfer) {
+        TransferQueue queue = queueTo(transfer.pe());
+        long lastNumber;
+        lock.lock();
+        try {
+            admitSubmitted();
+            if (transfer.isFinished()) {
+                return;
+            }
+            lastNumber = queue.forget(transfer);
+        } finally {
+            lock.unlock();
+        }
+        awaitOrDestroy(queue.connection, lastNumber);
+        pinned.unpin(transfer);
+        sleep.requestRound();
+    }
+
+    /**
+     * A posted request cannot be taken back, except by destroying its queue pair. That is the last resort, since the
+     * connection may still have to carry the news of the job's failure.
+     */
+    private void awaitOrDestroy(Connection connection, long number) {
+        long deadline = System.nanoTime() + CANCEL_NANOS;
+        while (number != 0 && !connection.hasEnded() && !connection.hasCompleted(number)) {
+            if (System.nanoTime() - deadline < 0) {
+                Threads.nap(CANCEL_NAP_NANOS); // the progress thread polls
+                continue;
+            }
+            connections.lock.lock();
+            try {
+                connections.fail(connection, "an RDMA transfer was cut short, and did not end.");
+            } finally {
+                connections.lock.unlock();
+            }
+        }
+    }
+
+    private int retire() {
+        int work = 0;
+        for (int i = active.size() - 1; i >= 0; i--) {
+            TransferQueue queue = active.get(i);
+            work += queue.retire();
+            if (queue.isEmpty()) {
+                queue.active = false;
+                active.remove(i);
+                nextTurn -= i < nextTurn ? 1 : 0;
+            }
+        }
+        if (active.isEmpty()) {
+            anyActive = false;
+        }
+        return work;
+    }
+
+    /** Starts after the peer that last posted, so that those who found no staging buffer come first. */
+    private int post() {
+        int work = 0;
+        for (int i = 0, first = nextTurn; i < active.size(); i++) {
+            int index = (first + i) % active.size();
+            if (active.get(index).postNext()) {
+                nextTurn = index + 1;
+                work++;
+            }
+        }
+        return work;
+    }
+
+    private void admitSubmitted() {
+        if (submitted.get() == null) {
+            return;
+        }
+        anyActive = true; // before the list is emptied, so that a round which starts now still finds work
+        BulkTransfer oldest = null;
+        for (BulkTransfer transfer = submitted.getAndSet(null), older; transfer != null; transfer = older) {
+            older = transfer.next;
+            transfer.next = oldest;
+            oldest = transfer;
+        }
+        for (BulkTransfer transfer = oldest, newer; transfer != null; transfer = newer) {
+            newer = transfer.next;
+            TransferQueue queue = Objects.requireNonNull(byPeer.get(transfer.pe()));
+            activate(queue);
+            queue.append(transfer);
+        }
+    }
+
+    private void activate(TransferQueue queue) {
+        if (!queue.active) {
+            queue.active = true;
+            active.add(queue);
+            anyActive = true;
+        }
+    }
+
+    /** Starts to connect if this is the first use. */
+    private TransferQueue queueTo(int pe) {
+        TransferQueue queue = byPeer.get(pe);
+        if (queue != null) {
+            return queue;
+        }
+        connections.lock.lock();
+        try {
+            byPeer.compareAndSet(pe, null, new TransferQueue(connections.to(pe), connections, pieces, pinned));
+        } finally {
+            connections.lock.unlock();
+        }
+        return Objects.requireNonNull(byPeer.get(pe));
     }
 }

@@ -19,7 +19,7 @@ import java.util.ServiceLoader;
 public final class VerbsProvider implements TransportProvider {
     private static final String DEVICES = "/sys/class/infiniband";
     private static final long LEAST_LOCKED_BYTES =
-            BufferedCopy.LOCKED_BYTES + (long) (Device.SHARED_RECEIVES + Connections.PACKETS) * Packet.BYTES;
+            Pieces.LOCKED_BYTES + (long) (Device.SHARED_RECEIVES + Connections.PACKETS) * Packet.BYTES;
 
     @Override
     public List<String> names() {

@@ -8,17 +8,10 @@ import dev.jshmem.btl.TransportContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Reaches peers over reliable connections of one port: assembles the parts, and decides when to poll and to sleep. */
 final class VerbsTransport implements Transport {
-    /** How long the progress thread stands back for threads that poll. An event for each completion would slow those. */
-    private static final long STAND_BACK_NANOS = 500_000;
-
     private static final int POLLS_PER_CLOCK_READING = 64;
-
-    /** Added to {@link #polling}: one more thread polls, and one more has ever begun to. */
-    private static final long BEGIN = 1L << Integer.SIZE | 1;
 
     private final Device device;
     private final LockedMemory lockedMemory;
@@ -28,15 +21,11 @@ final class VerbsTransport implements Transport {
     private final Rdma rdma;
     private final Optional<OneSided> oneSided;
     private final SpinLock draining = new SpinLock();
-    private final AtomicLong polling = new AtomicLong();
+    private final ProgressSleep sleep;
 
     // Under draining.
     private int polls;
     private boolean closed;
-
-    // The progress thread's.
-    private long pollingAtLastSleep;
-    private boolean armed;
 
     VerbsTransport(TransportContext context, Settings settings, Device device) {
         this.device = device;
@@ -44,9 +33,8 @@ final class VerbsTransport implements Transport {
         connections = new Connections(context, settings, device, lockedMemory);
         messages = new Messages(connections, context.size());
         poller = new Poller(device, connections, context.receiver());
-        Transfers transfers =
-                new Transfers(context, this, connections, device.address().maxMessageBytes());
-        rdma = new Rdma(device, transfers, lockedMemory, Math.max(1, settings.rdmaBytes));
+        sleep = new ProgressSleep(device);
+        rdma = new Rdma(context.size(), device, connections, lockedMemory, sleep, Math.max(1, settings.rdmaBytes));
         oneSided = Optional.of(rdma);
     }
 
@@ -115,44 +103,40 @@ final class VerbsTransport implements Transport {
     @Override
     public int progress() {
         if (!draining.tryLock()) {
+            sleep.roundWasSkipped();
             return 0;
         }
+        int work;
         try {
             if (closed) {
                 return 0;
-            } else if (++polls % POLLS_PER_CLOCK_READING == 0) {
-                doDutiesIfDue(); // a busy progress thread never sleeps
+            } else if (++polls % POLLS_PER_CLOCK_READING == 0 && connections.nanosUntilDuty() <= 0) {
+                doDuties(); // a busy progress thread never sleeps
             }
-            return poller.poll() + messages.push();
+            work = poller.poll() + messages.push();
         } finally {
             draining.unlock();
         }
+        return work + rdma.advance(); // outside the lock, so that another thread can serve messages during a copy
     }
 
     @Override
     public void beginPolling() {
-        polling.addAndGet(BEGIN);
+        sleep.lease.beginPolling();
     }
 
     @Override
     public void endPolling() {
-        polling.decrementAndGet();
+        sleep.lease.endPolling();
     }
 
     @Override
     public void sleep(long timeoutNanos) {
-        doDutiesIfDue();
-        long now = polling.get();
-        boolean othersPoll = now != pollingAtLastSleep || (int) now > 0;
-        pollingAtLastSleep = now;
-        if (!othersPoll && !armed) {
-            device.arm();
-            armed = true;
-            return; // to poll once more: what completed before the arming raises no event
-        }
-        long most = othersPoll ? STAND_BACK_NANOS : connections.nanosUntilDuty();
-        if (device.await(Math.clamp(most, 0, timeoutNanos))) {
-            armed = false;
+        long untilDuty = connections.nanosUntilDuty();
+        if (untilDuty > 0) {
+            sleep.sleep(Math.min(untilDuty, timeoutNanos));
+        } else {
+            doDuties(); // and no sleep: a connection that ends here leaves transfers to drop
         }
     }
 
@@ -183,10 +167,7 @@ final class VerbsTransport implements Transport {
         }
     }
 
-    private void doDutiesIfDue() {
-        if (connections.nanosUntilDuty() > 0) {
-            return;
-        }
+    private void doDuties() {
         connections.lock.lock();
         try {
             connections.doDuties();

@@ -47,19 +47,20 @@ public final class DeviceRefusal {
             boolean readable = granted == Protection.READ;
 
             byte[] allowed = filled(readable ? 0 : 7);
-            assertTrue(
-                    readable
-                            ? origin.rdma.get(1, region, 0, allowed, 0, BYTES)
-                            : origin.rdma.put(1, region, 0, allowed, 0, BYTES));
+            if (readable) {
+                origin.get(1, region, 0, allowed, 0, BYTES);
+            } else {
+                origin.put(1, region, 0, allowed, 0, BYTES);
+            }
             origin.roundTrip(1);
             assertArrayEquals(filled(7), allowed);
 
             byte[] forbidden = filled(9);
             PeFailedException failure = assertThrows(PeFailedException.class, () -> {
                 if (readable) {
-                    origin.rdma.put(1, region, 0, forbidden, 0, BYTES);
+                    origin.put(1, region, 0, forbidden, 0, BYTES);
                 } else {
-                    origin.rdma.get(1, region, 0, forbidden, 0, BYTES);
+                    origin.get(1, region, 0, forbidden, 0, BYTES);
                 }
                 origin.roundTrip(1);
             });

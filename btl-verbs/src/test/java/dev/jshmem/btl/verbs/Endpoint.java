@@ -2,10 +2,15 @@ package dev.jshmem.btl.verbs;
 
 import dev.jshmem.PeFailedException;
 import dev.jshmem.Protection;
+import dev.jshmem.btl.Buffers;
+import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
+import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.OneSided;
+import dev.jshmem.btl.OneSided.Outcome;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.btl.SegmentHold;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.SharedMemory;
@@ -110,7 +115,10 @@ final class Endpoint implements TransportContext, Receiver {
     void await(BooleanSupplier condition) {
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         while (!condition.getAsBoolean()) {
-            idle(0, me);
+            if (failure.get() != null) {
+                throw failure.get();
+            }
+            Threads.nap(50_000);
             if (System.nanoTime() - deadline > 0) {
                 throw new AssertionError("PE " + me + " hangs");
             }
@@ -121,9 +129,68 @@ final class Endpoint implements TransportContext, Receiver {
         return new RemoteRegion(
                 0,
                 memory.address(),
-                rdma.register(memory.address(), memory.byteSize(), protection)
-                        .orElseThrow()
-                        .key());
+                rdma.register(memory, protection).orElseThrow().key());
+    }
+
+    /** Describes a transfer of a whole segment, which nobody will poll for. */
+    static BulkTransfer transfer(boolean put, int pe, RemoteRegion region, long offset, MemorySegment buffer) {
+        BulkTransfer transfer = new BulkTransfer(new LocalBuffer());
+        transfer.buffer().set(buffer, 0);
+        transfer.setPeer(put, pe, region, false);
+        transfer.setRange(offset, 0, buffer.byteSize());
+        return transfer;
+    }
+
+    /** Starts a transfer that must not be done at once. */
+    BulkTransfer started(BulkTransfer transfer) {
+        Outcome outcome = rdma.start(transfer);
+        if (outcome != Outcome.STARTED) {
+            throw new AssertionError("the answer is " + outcome);
+        }
+        return transfer;
+    }
+
+    void put(int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
+        move(true, pe, region, offset, buffer, bufferOffset, bytes);
+    }
+
+    void get(int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
+        move(false, pe, region, offset, buffer, bufferOffset, bytes);
+    }
+
+    /** A blocking call. Like the layer above, it holds a segment that another thread could close. */
+    private void move(
+            boolean put, int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
+        BulkTransfer transfer = new BulkTransfer(new LocalBuffer());
+        transfer.buffer().set(buffer, bufferOffset);
+        transfer.setPeer(put, pe, region, true);
+        transfer.setRange(offset, 0, bytes);
+        if (Buffers.isNative(buffer)
+                && !transfer.buffer().isSafeFromClose()
+                && bytes >= rdma.capabilities().holdBytes()) {
+            transfer.buffer().markHeld();
+            SegmentHold.run((MemorySegment) buffer, () -> run(transfer));
+        } else {
+            run(transfer);
+        }
+        if (transfer.buffer().failure() != null) {
+            throw new AssertionError(transfer.buffer().failure());
+        }
+    }
+
+    private void run(BulkTransfer transfer) {
+        Outcome outcome = rdma.start(transfer);
+        if (outcome == Outcome.DECLINED) {
+            throw new AssertionError("the transfer was declined");
+        } else if (outcome == Outcome.STARTED) {
+            transport.beginPolling();
+            try {
+                await(() -> transport.progress() >= 0 && transfer.isFinished());
+            } finally {
+                transport.endPolling();
+                rdma.cancel(transfer);
+            }
+        }
     }
 
     long counter(String name) {
@@ -165,18 +232,6 @@ final class Endpoint implements TransportContext, Receiver {
     public void peerFailed(int pe, String reason) {
         failure.compareAndSet(null, new PeFailedException(pe, "PE " + pe + " " + reason));
     }
-
-    @Override
-    public int idle(int attempt, int pe) {
-        if (failure.get() != null) {
-            throw failure.get();
-        }
-        Threads.nap(50_000);
-        return attempt;
-    }
-
-    @Override
-    public void done(int attempt) {}
 
     @Override
     public int pe() {
@@ -234,8 +289,13 @@ final class Endpoint implements TransportContext, Receiver {
     }
 
     @Override
-    public long resolve(int region, long offset, long bytes, Protection access) {
+    public boolean resolve(int region, long offset, long bytes, Protection access, LocalBuffer memory) {
         throw new UnsupportedOperationException("the device checks RDMA");
+    }
+
+    @Override
+    public void onMemoryFailure(int source, int region, long offset, LocalBuffer memory) {
+        throw new UnsupportedOperationException("the device accesses the memory");
     }
 
     @Override

@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class ModelDevice implements Device {
     static final int MAX_MESSAGE_BYTES = 50_000;
+    static final int QUEUE_PAIR_BYTES = 4096;
 
     record Registered(long address, long bytes, int access) {}
 
@@ -32,6 +33,9 @@ final class ModelDevice implements Device {
 
     /** As {@code ulimit -l}. A queue pair takes a page of it. */
     volatile long lockLimitBytes = Long.MAX_VALUE;
+
+    /** Under the fabric's lock. */
+    boolean stalled;
 
     private final Map<Integer, Registered> regions = new HashMap<>();
     private final Queue<Entry> completions = new ArrayDeque<>();
@@ -89,7 +93,7 @@ final class ModelDevice implements Device {
     @Override
     public Reliable createReliable() {
         synchronized (fabric) {
-            lock("ibv_create_qp", 4096);
+            lock("ibv_create_qp", QUEUE_PAIR_BYTES);
             return new ModelQueuePair(this);
         }
     }
@@ -169,6 +173,14 @@ final class ModelDevice implements Device {
             fabric.reliable.values().removeIf(queuePair -> queuePair.device.equals(this));
             fabric.datagrams.values().removeIf(datagrams -> datagrams.device().equals(this));
             regions.clear();
+            fabric.stir();
+        }
+    }
+
+    /** While it is stalled, requests to it stay in their senders' queues, and datagrams to it are lost. */
+    void stall(boolean value) {
+        synchronized (fabric) {
+            stalled = value;
             fabric.stir();
         }
     }
@@ -253,7 +265,7 @@ final class ModelDevice implements Device {
         }
 
         void receive(byte[] datagram) {
-            Receive receive = posted.poll();
+            Receive receive = stalled ? null : posted.poll();
             if (receive != null) {
                 Buffers.read(datagram, 0, receive.address + HEADER_BYTES, datagram.length);
                 complete(receive.id, Completion.SUCCESS, HEADER_BYTES + datagram.length, number, () -> {});

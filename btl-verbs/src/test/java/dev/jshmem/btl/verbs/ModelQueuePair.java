@@ -117,6 +117,8 @@ final class ModelQueuePair implements Device.Reliable {
         boolean reading = request.opcode == Abi.IBV_WR_RDMA_READ;
         if (peer == null || peer.failed || peer.peerNumber != number || peer.firstPacket != firstPacket) {
             return "RETRY_EXC_ERR";
+        } else if (peer.device.stalled) {
+            return null;
         } else if (request.bytes == 0) {
             return "SUCCESS";
         } else if (request.bytes > ModelDevice.MAX_MESSAGE_BYTES) {

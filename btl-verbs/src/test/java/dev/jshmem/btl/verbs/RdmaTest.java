@@ -2,6 +2,9 @@ package dev.jshmem.btl.verbs;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -14,18 +17,24 @@ import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.linux.Memory;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -81,9 +90,8 @@ class RdmaTest {
     @Test
     void aRegionIsItsOwnLocalBufferAsFarAsItsRightsAndItsLifeGo() {
         MemorySegment memory = Arena.ofAuto().allocate(1 << 16);
-        OneSided.Registration registration = origin.rdma
-                .register(memory.address(), memory.byteSize(), Protection.READ)
-                .orElseThrow();
+        OneSided.Registration registration =
+                origin.rdma.register(memory, Protection.READ).orElseThrow();
         assertEquals(List.of(Abi.IBV_ACCESS_REMOTE_READ), device.rightsAt(memory.address()));
         thereAndBack(Memory.ALL, memory.address(), memory);
         assertEquals(List.of(1L, 1L), List.of(origin.counter("zerocopy"), origin.counter("buffered")));
@@ -108,7 +116,7 @@ class RdmaTest {
         System.setErr(new PrintStream(warnings, true, UTF_8));
         try {
             OneSided.Registration heap = origin.rdma
-                    .register(large.address(), 1 << 20, Protection.READ)
+                    .register(large.asSlice(0, 1 << 20), Protection.READ)
                     .orElseThrow();
             origin.roundTrip(1); // connects, although the heap has taken all that was left
             heap.close();
@@ -118,9 +126,7 @@ class RdmaTest {
             assertEquals("", warnings.toString(UTF_8));
             thereAndBack(large, 0, large);
             assertEquals(2, origin.counter("buffered"));
-            assertTrue(origin.rdma
-                    .register(large.address(), BYTES, Protection.READ)
-                    .isEmpty());
+            assertTrue(origin.rdma.register(large, Protection.READ).isEmpty());
         } finally {
             System.setErr(err);
         }
@@ -132,38 +138,18 @@ class RdmaTest {
     void aBufferCannotBeFreedUnderTheDevice() throws Exception {
         Arena arena = Arena.ofShared();
         MemorySegment buffer = arena.allocate(1 << 15);
-        FutureTask<Boolean> get = stalledGet(buffer);
+        FutureTask<Void> get = stalledGet(buffer);
         assertThrows(IllegalStateException.class, arena::close);
         fabric.pause(false);
-        assertTrue(get.get());
+        get.get();
         arena.close();
-        assertThrows(IllegalStateException.class, () -> origin.rdma.get(1, region, 0, buffer, 0, buffer.byteSize()));
-    }
-
-    @Test
-    void aVirtualThreadIsNotPinnedForASharedSegment() throws Exception {
-        FutureTask<Void> task = new FutureTask<>(
-                () -> {
-                    try (Arena shared = Arena.ofShared();
-                            Arena confined = Arena.ofConfined()) {
-                        MemorySegment buffer = shared.allocate(1 << 15);
-                        thereAndBack(buffer, 0, buffer);
-                        assertEquals(0, origin.counter("zerocopy"));
-                        buffer = confined.allocate(1 << 15);
-                        thereAndBack(buffer, 0, buffer);
-                        assertEquals(2, origin.counter("zerocopy"));
-                    }
-                },
-                null);
-        Thread.ofVirtual().start(task);
-        task.get();
     }
 
     @Test
     void aGetThatAFailureCutsShortLeavesItsBufferAlone() {
         target.fill((byte) 1);
         MemorySegment buffer = Arena.ofAuto().allocate(1 << 15);
-        FutureTask<Boolean> get = stalledGet(buffer);
+        FutureTask<Void> get = stalledGet(buffer);
         origin.peerFailed(5, "has failed");
         assertInstanceOf(
                 PeFailedException.class,
@@ -174,19 +160,35 @@ class RdmaTest {
     }
 
     @Test
-    void aMisusedSegmentIsReportedAndLosesNoBuffer() {
-        MemorySegment readOnly = Arena.ofAuto().allocate(BYTES).asReadOnly();
-        for (int i = 0; i < 20; i++) {
-            assertThrows(IllegalArgumentException.class, () -> origin.rdma.get(1, region, 0, readOnly, 0, BYTES));
+    void aMappedFileIsNeverPinned(@TempDir Path directory) throws IOException {
+        try (Arena confined = Arena.ofConfined();
+                Arena shared = Arena.ofShared();
+                FileChannel file = FileChannel.open(directory.resolve("file"), CREATE, READ, WRITE)) {
+            long locked = device.lockedBytes();
+            List<MemorySegment> mappings = List.of(
+                    file.map(MapMode.READ_WRITE, 0, 1 << 17, confined),
+                    file.map(MapMode.READ_WRITE, 0, 1 << 17, shared).asSlice(4096),
+                    file.map(MapMode.PRIVATE, 0, 1 << 17, Arena.ofAuto()),
+                    MemorySegment.ofBuffer(file.map(MapMode.READ_WRITE, 0, 1 << 17)));
+            for (MemorySegment mapped : mappings) {
+                thereAndBack(mapped, 0, mapped);
+                assertEquals(Optional.empty(), origin.rdma.register(mapped, Protection.READ));
+            }
+            assertEquals(2L * mappings.size(), origin.counter("buffered"));
+            assertEquals(locked + ModelDevice.QUEUE_PAIR_BYTES, device.lockedBytes());
         }
-        MemorySegment array = MemorySegment.ofArray(new byte[BYTES]);
-        thereAndBack(array, 0, array);
     }
 
-    private FutureTask<Boolean> stalledGet(MemorySegment buffer) {
+    @Test
+    void aRegionWithoutAKeyIsDeclined() {
+        RemoteRegion unregistered = new RemoteRegion(0, target.address(), RemoteRegion.NO_KEY);
+        assertEquals(OneSided.Outcome.DECLINED, origin.rdma.start(Endpoint.transfer(true, 1, unregistered, 0, target)));
+    }
+
+    private FutureTask<Void> stalledGet(MemorySegment buffer) {
         origin.roundTrip(1);
         fabric.pause(true);
-        FutureTask<Boolean> get = new FutureTask<>(() -> origin.rdma.get(1, region, 0, buffer, 0, buffer.byteSize()));
+        FutureTask<Void> get = new FutureTask<>(() -> origin.get(1, region, 0, buffer, 0, buffer.byteSize()), null);
         Thread.ofPlatform().daemon().start(get);
         origin.await(() -> origin.counter("reads") == 1);
         return get;
@@ -198,13 +200,13 @@ class RdmaTest {
         byte[] data = new byte[bytes];
         new Random().nextBytes(data);
         view.copyFrom(MemorySegment.ofArray(data));
-        assertTrue(origin.rdma.put(1, region, OFFSET, buffer, offset, bytes));
+        origin.put(1, region, OFFSET, buffer, offset, bytes);
         view.fill((byte) 0); // the buffer is free once the put has returned
         origin.roundTrip(1);
         assertArrayEquals(
                 Arrays.copyOf(data, bytes + 1),
                 target.asSlice(OFFSET, bytes + 1L).toArray(JAVA_BYTE));
-        assertTrue(origin.rdma.get(1, region, OFFSET, buffer, offset, bytes));
+        origin.get(1, region, OFFSET, buffer, offset, bytes);
         assertArrayEquals(data, view.toArray(JAVA_BYTE));
         target.fill((byte) 0);
     }
