@@ -132,7 +132,7 @@ public final class LocalBuffer {
     }
 
     /** Keeps what a system call on {@link #segment()} threw. */
-    public void fail(RuntimeException cause) {
+    public void fail(Throwable cause) {
         failure = failure == null ? cause : failure;
     }
 

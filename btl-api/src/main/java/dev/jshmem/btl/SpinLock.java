@@ -36,19 +36,29 @@ public final class SpinLock {
     @SuppressWarnings("ThreadPriorityCheck") // nothing else frees a carrier at so little cost
     private void lockSlowly() {
         if (wanted) {
-            Syscall.SCHED_YIELD.call(0, 0, 0);
+            yieldCore();
         }
         for (int attempt = 0; held.get() || !tryLock(); attempt++) {
             if (attempt < SPINS) {
                 Thread.onSpinWait();
             } else if (attempt < SPINS + KERNEL_YIELDS) {
                 wanted = true;
-                Syscall.SCHED_YIELD.call(0, 0, 0);
+                yieldCore();
             } else {
                 Thread.yield();
                 attempt = SPINS;
             }
         }
         wanted = false;
+    }
+
+    /** For a platform thread both ways are the same system call, but only the JDK's never allocates. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static void yieldCore() {
+        if (Thread.currentThread().isVirtual()) {
+            Syscall.SCHED_YIELD.call(0, 0, 0);
+        } else {
+            Thread.yield();
+        }
     }
 }

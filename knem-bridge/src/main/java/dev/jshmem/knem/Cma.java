@@ -36,7 +36,7 @@ public final class Cma {
             long here =
                     Scratch.iovec(scratch + Scratch.CMA_LOCAL_OFFSET, local.address() + offset + done, bytes - done);
             long there = Scratch.iovec(scratch + Scratch.CMA_REMOTE_OFFSET, address + done, bytes - done);
-            long copied = HoldingCall.call(call, pid, here, 1, there, 1, local);
+            long copied = call.callHolding(local, pid, here, 1, there, 1);
             if (copied <= 0) {
                 return copied == 0 ? Errno.EFAULT : (int) -copied;
             }

@@ -17,7 +17,7 @@ final class KernelDriver implements KnemDriver {
 
     @Override
     public long ioctl(int descriptor, long number, long address, MemorySegment held) {
-        return HoldingCall.call(Syscall.IOCTL, descriptor, number, address, 0, 0, held);
+        return Syscall.IOCTL.callHolding(held, descriptor, number, address, 0, 0);
     }
 
     @Override

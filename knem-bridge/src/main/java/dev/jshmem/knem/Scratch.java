@@ -4,13 +4,12 @@ import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Each thread's memory for one system call: errno, CMA's two iovecs, then knem's iovec and argument. */
+/** Each thread's memory for one system call: CMA's two iovecs, then knem's iovec and argument. */
 final class Scratch {
-    static final int ERRNO_OFFSET = 0;
-    static final int CMA_LOCAL_OFFSET = 16;
-    static final int CMA_REMOTE_OFFSET = 32;
-    static final int IOVEC_OFFSET = 48;
-    static final int ARGUMENT_OFFSET = 64;
+    static final int CMA_LOCAL_OFFSET = 0;
+    static final int CMA_REMOTE_OFFSET = 16;
+    static final int IOVEC_OFFSET = 32;
+    static final int ARGUMENT_OFFSET = 48;
     static final int ARGUMENT_BYTES = 64;
 
     private static final ThreadLocal<MemorySegment> SEGMENTS = new ThreadLocal<>() {

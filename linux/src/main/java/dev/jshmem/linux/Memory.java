@@ -132,7 +132,8 @@ public final class Memory {
      *
      * @throws InternalError if a page has no part of the file behind it
      */
-    public static void copyFileBacked(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+    public static void copyFileBacked(
+            MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
         copyInPieces(from, fromOffset, to, toOffset, bytes);
         throwPendingFault();
     }

@@ -1,5 +1,6 @@
 package dev.jshmem.linux;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -13,7 +14,8 @@ import java.util.Locale;
 /**
  * The system calls in use, with their numbers on x86-64 and AArch64.
  *
- * <p>All go through one downcall handle, because each further signature costs about 13 ms of start-up.
+ * <p>All go through the C library's {@code syscall}, because each further signature costs about 13 ms to link. For the
+ * same reason, each form of the call is linked on its first use.
  */
 public enum Syscall {
     READ(0, 63),
@@ -42,7 +44,6 @@ public enum Syscall {
     FTRUNCATE(77, 46),
     PRCTL(157, 167),
     FUTEX(202, 98),
-    SCHED_SETAFFINITY(203, 122),
     SCHED_GETAFFINITY(204, 123),
     EPOLL_CTL(233, 21),
     OPENAT(257, 56),
@@ -65,30 +66,71 @@ public enum Syscall {
         this.number = System.getProperty("os.arch").equals("aarch64") ? arm : x86;
     }
 
-    public int number() {
-        return number;
-    }
-
     /** Makes the call and returns its result, or the negated errno. */
     public long call(long a, long b, long c, long d, long e, long f) {
-        MemorySegment state = Downcall.STATE.get();
-        long result;
+        MemorySegment state = Plain.STATE.get();
         try {
-            result = (long) Downcall.HANDLE.invokeExact(state, (long) number, a, b, c, d, e, f);
-        } catch (Throwable impossible) {
-            throw new LinkageError(name(), impossible);
+            return orErrno((long) Plain.HANDLE.invokeExact(state, (long) number, a, b, c, d, e, f), state);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
         }
-        return result == -1 ? -state.get(JAVA_INT, 0) : result;
-    }
-
-    /** Where a downcall handle of the caller's own may capture errno, at offset 0. */
-    public static MemorySegment errnoOfThisThread() {
-        return Downcall.STATE.get();
     }
 
     /** As the six-argument form, for calls that take three or fewer. */
     public long call(long a, long b, long c) {
         return call(a, b, c, 0, 0, 0);
+    }
+
+    /**
+     * As {@link #call}, with 0 as the sixth argument. The native segment {@code held} cannot be freed meanwhile: a thread
+     * that tries to close its arena gets an exception.
+     *
+     * @throws IllegalStateException if the segment is closed
+     * @throws WrongThreadException if it is confined to another thread
+     */
+    public long callHolding(MemorySegment held, long a, long b, long c, long d, long e) {
+        if (held.scope().equals(MemorySegment.NULL.scope())) {
+            return call(a, b, c, d, e, 0);
+        }
+        MemorySegment state = Plain.STATE.get();
+        try {
+            return orErrno((long) Holding.HANDLE.invokeExact(state, (long) number, a, b, c, d, e, 0L, held), state);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /**
+     * Returns the result, or -1. The sixth argument is 0. Use it where nothing may be allocated: the forms that capture
+     * errno allocate on each call, until the JIT has optimized them.
+     */
+    public long callWithoutErrno(long a, long b, long c, long d, long e) {
+        return callHoldingWithoutErrno(MemorySegment.NULL, a, b, c, d, e);
+    }
+
+    /** As {@link #callWithoutErrno}, and holds a segment as {@link #callHolding} does. */
+    public long callHoldingWithoutErrno(MemorySegment held, long a, long b, long c, long d, long e) {
+        try {
+            return (long) WithoutErrno.HANDLE.invokeExact((long) number, a, b, c, d, e, 0L, held);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
+    }
+
+    /**
+     * As {@link #call}, for a send or a receive on a segment that may be a Java array. The collector cannot run meanwhile,
+     * so the call must not block and the segment must be of modest size.
+     */
+    public long callPinning(long descriptor, MemorySegment memory, long flags) {
+        MemorySegment state = Plain.STATE.get();
+        try {
+            long bytes = memory.byteSize();
+            return orErrno(
+                    (long) Pinning.HANDLE.invokeExact(state, (long) number, descriptor, memory, bytes, flags, 0L, 0L),
+                    state);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
+        }
     }
 
     /** Passes a result of this call through, or throws if it is a negated errno. */
@@ -99,8 +141,35 @@ public enum Syscall {
         return result;
     }
 
+    private static long orErrno(long result, MemorySegment state) {
+        return result == -1 ? -state.get(JAVA_INT, 0) : result;
+    }
+
+    private RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof RuntimeException exception) {
+            return exception;
+        }
+        throw thrown instanceof Error error ? error : new LinkageError(name(), thrown);
+    }
+
     @SuppressWarnings("restricted")
-    private static final class Downcall {
+    private static MethodHandle link(FunctionDescriptor signature, Linker.Option... options) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow("syscall"), signature, options);
+    }
+
+    /** The call's number and its six arguments. */
+    private static FunctionDescriptor sevenWords() {
+        return FunctionDescriptor.of(
+                JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    }
+
+    /** C ignores the extra argument, but the linker checks that segment and keeps it open during the call. */
+    private static FunctionDescriptor sevenWordsAndSegment() {
+        return sevenWords().appendArgumentLayouts(ADDRESS);
+    }
+
+    private static final class Plain {
         /** On Linux the captured state holds errno alone. */
         static final ThreadLocal<MemorySegment> STATE = new ThreadLocal<>() {
             @Override
@@ -109,12 +178,25 @@ public enum Syscall {
             }
         };
 
-        static final MethodHandle HANDLE = Linker.nativeLinker()
-                .downcallHandle(
-                        Linker.nativeLinker().defaultLookup().findOrThrow("syscall"),
-                        FunctionDescriptor.of(
-                                JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                        Linker.Option.captureCallState("errno"),
-                        Linker.Option.firstVariadicArg(1));
+        static final MethodHandle HANDLE =
+                link(sevenWords(), Linker.Option.captureCallState("errno"), Linker.Option.firstVariadicArg(1));
+    }
+
+    private static final class Holding {
+        static final MethodHandle HANDLE = link(
+                sevenWordsAndSegment(), Linker.Option.captureCallState("errno"), Linker.Option.firstVariadicArg(1));
+    }
+
+    private static final class WithoutErrno {
+        static final MethodHandle HANDLE = link(sevenWordsAndSegment(), Linker.Option.firstVariadicArg(1));
+    }
+
+    private static final class Pinning {
+        static final MethodHandle HANDLE = link(
+                FunctionDescriptor.of(
+                        JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                Linker.Option.critical(true),
+                Linker.Option.captureCallState("errno"),
+                Linker.Option.firstVariadicArg(1));
     }
 }

@@ -1,13 +1,12 @@
 package dev.jshmem.btl.tcp;
 
-import java.lang.foreign.MemorySegment;
+import dev.jshmem.btl.LocalBuffer;
 
 /** The receiving half of a non-blocking stream. */
 interface ByteSource {
-    /**
-     * Returns the count of bytes read, 0 at the end of the stream, or the negated errno.
-     *
-     * @throws IllegalStateException if the segment is closed, in which case nothing was read
-     */
-    long read(MemorySegment into, long offset, long bytes);
+    /** Returns the count of bytes read, 0 at the end of the stream, or the negated errno. */
+    long read(long address, long bytes);
+
+    /** As the other form. If the buffer fails, it keeps the cause, and nothing is taken from the stream. */
+    long read(LocalBuffer into, long position, long bytes);
 }

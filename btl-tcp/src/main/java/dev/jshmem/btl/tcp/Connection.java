@@ -1,5 +1,6 @@
 package dev.jshmem.btl.tcp;
 
+import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.TransportContext;
@@ -30,12 +31,14 @@ final class Connection implements Inbound.Owner {
 
     private final TransportContext context;
     private final Poller poller;
+    private final Handover handover;
+    private final Answers answers;
 
     private @Nullable Socket socket;
     private boolean hasReplies;
+    private boolean hasFreedSlot;
     private boolean answered;
     private boolean ended;
-    private long bytesReceived;
 
     /** Completes "PE n ...", until it has been reported. */
     private @Nullable String loss;
@@ -46,27 +49,53 @@ final class Connection implements Inbound.Owner {
         this.peer = peer;
         this.context = context;
         this.poller = poller;
-        outbound = new Outbound(peer, poller, context.receiver());
-        inbound = new Inbound(peer, context.receiver(), this);
+        Gets gets = new Gets();
+        answers = new Answers(context.receiver());
+        handover = new Handover(peer, poller);
+        outbound = new Outbound(handover, gets, answers);
+        inbound = new Inbound(peer, context.receiver(), gets, this);
     }
 
-    /** Returns with the lock held, unless it returns 0. */
-    long claimFrame(Lane lane, int frameBytes) {
-        lock.lock();
-        long frame = outbound.claim(lane, frameBytes);
-        if (frame == 0) {
-            lock.unlock();
-        }
-        return frame;
-    }
-
+    /** Returns with the lock held, unless it returns 0 or throws. */
     long claimMessage(Lane lane, int bytes) {
-        long frame = claimFrame(lane, Frame.messageFrameBytes(bytes));
-        if (frame == 0) {
-            return 0;
+        long message = 0;
+        lock.lock();
+        try {
+            long frame = outbound.claim(lane, Frame.messageFrameBytes(bytes));
+            if (frame != 0) {
+                Memory.setLong(frame, Frame.head(Frame.MESSAGE, bytes));
+                message = frame + Frame.HEAD_BYTES;
+            }
+        } finally {
+            if (message == 0) {
+                lock.unlock();
+            }
         }
-        Memory.setLong(frame, Frame.head(Frame.MESSAGE, bytes));
-        return frame + Frame.HEAD_BYTES;
+        return message;
+    }
+
+    /** Leaves a transfer to the thread that serves the sockets. Returns false if the connection has ended. */
+    boolean handOver(BulkTransfer transfer) {
+        return handover.add(transfer);
+    }
+
+    /** Starts a transfer, and writes what the socket takes of it now. Returns whether that has finished it. */
+    boolean startInline(BulkTransfer transfer) {
+        boolean goesOn = true;
+        for (boolean first = true; goesOn; first = false) {
+            lock.lock(); // anew for each turn, so that other threads' messages can pass
+            try {
+                goesOn = first ? outbound.start(transfer) : outbound.resume(transfer);
+            } finally {
+                lock.unlock();
+            }
+        }
+        return transfer.isFinished();
+    }
+
+    /** Whether the poller will report room in the socket, for something that is still to be written. */
+    boolean awaitsRoom() {
+        return handover.isWatchingRoom();
     }
 
     /** The reply leaves when the read that brought its request has been handled. */
@@ -79,10 +108,10 @@ final class Connection implements Inbound.Owner {
         return answered;
     }
 
-    void drain() {
+    long bytesSent() {
         lock.lock();
         try {
-            outbound.drain();
+            return outbound.bytesSent();
         } finally {
             lock.unlock();
         }
@@ -100,7 +129,7 @@ final class Connection implements Inbound.Owner {
     }
 
     long bytesReceived() {
-        return bytesReceived;
+        return inbound.bytesReceived();
     }
 
     void attach(Socket connected) {
@@ -113,24 +142,49 @@ final class Connection implements Inbound.Owner {
         } finally {
             lock.unlock();
         }
+        stream();
     }
 
-    /** Returns the number of reads that brought something. */
+    /** Writes the buffered frames, and gives the transfers and the answers a turn. */
+    void stream() {
+        boolean answerFailed;
+        lock.lock();
+        try {
+            outbound.stream();
+            answerFailed = answers.hasUnreportedFailure();
+        } finally {
+            lock.unlock();
+        }
+        if (answerFailed) {
+            reportFailedAnswer();
+        }
+    }
+
+    /** Forgets a transfer, wherever it is queued. */
+    void cancel(BulkTransfer transfer) {
+        lock.lock();
+        try {
+            outbound.cancel(transfer);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns the number of reads that brought something, or ended the connection. */
     int receive() {
         int reads = 0;
         for (Socket open; (open = socket) != null && reads < READS_PER_TURN; ) {
             long result = inbound.receive(open);
             answered = result > 0 ? hasReplies : answered;
-            if (hasReplies) {
+            if (hasReplies || hasFreedSlot) {
+                stream();
                 hasReplies = false;
-                drain();
+                hasFreedSlot = false;
             }
             if (result < 0) {
                 lose(describeEnd(result));
-            } else if (result > 0) {
-                bytesReceived += result;
-                reads++;
             }
+            reads += result == 0 ? 0 : 1;
             if (result <= 0 || !inbound.isInsideData()) {
                 break;
             }
@@ -139,14 +193,19 @@ final class Connection implements Inbound.Owner {
     }
 
     @Override
-    public boolean answer(int region, long offset, long bytes) {
+    public boolean answer(int slot, int region, long offset, long bytes) {
         hasReplies = true;
         lock.lock();
         try {
-            return outbound.answer(region, offset, bytes);
+            return answers.add(slot, region, offset, bytes);
         } finally {
             lock.unlock();
         }
+    }
+
+    @Override
+    public void onGetFinished() {
+        hasFreedSlot = true;
     }
 
     @Override
@@ -163,6 +222,9 @@ final class Connection implements Inbound.Owner {
             loss = reason;
             lostAtNanos = System.nanoTime();
             end();
+            if (answers.hasUnreportedFailure()) {
+                reportFailedAnswer();
+            }
         }
     }
 
@@ -176,29 +238,44 @@ final class Connection implements Inbound.Owner {
     }
 
     void close() {
-        drain(); // a notice of failure may be waiting
-        end();
         lock.lock();
-        outbound.release();
-        lock.unlock();
+        try {
+            outbound.flush(); // a notice of failure may be waiting
+            outbound.detach();
+            outbound.release();
+        } finally {
+            lock.unlock();
+        }
+        end();
         inbound.release();
     }
 
     private void end() {
-        ended = true;
         lock.lock();
-        outbound.detach();
-        lock.unlock();
+        try {
+            outbound.detach();
+        } finally {
+            lock.unlock();
+        }
         if (socket != null) {
             poller.removeAndClose(socket);
             socket = null;
         }
+        ended = true;
+    }
+
+    /** Not under the lock, because the layer above may send its notice of the failure at once. */
+    private void reportFailedAnswer() {
+        if (answers.memory.failure() != null) {
+            context.receiver().onMemoryFailure(peer, answers.region(), answers.offset(), answers.memory);
+        } else {
+            refuse("get", answers.region(), answers.offset(), answers.remaining());
+        }
+        answers.markReported();
     }
 
     private String describeEnd(long result) {
-        lock.lock();
         int errno = result == Inbound.END_OF_STREAM ? outbound.error() : (int) -result;
-        lock.unlock();
         return switch (errno) {
             case 0, Errno.ECONNRESET, Errno.EPIPE ->
                 "ended without finalizing: its connection to PE " + context.pe() + " was closed";

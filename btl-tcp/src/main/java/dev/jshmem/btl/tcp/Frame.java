@@ -9,9 +9,9 @@ import dev.jshmem.btl.Transport;
  * MESSAGE  head  message, padded to a multiple of 8
  * PUT      head  region  offset  data
  * GET      head  region  offset  length
- * DATA     head  data                        the next piece of the one GET that is open
+ * DATA     head  data                        the next piece of the GET with the same slot
  *
- * head:    bits 0-31 the length of the message or data, 32-63 the kind
+ * head:    bits 0-31 the length of the message or data, 32-47 the kind, 48-63 the slot of a GET or DATA
  * </pre>
  */
 final class Frame {
@@ -33,14 +33,25 @@ final class Frame {
     /** A long transfer is cut into pieces, so that replies can pass between them and safepoints are not held up. */
     static final int MAX_DATA_BYTES = 1 << 20;
 
+    /** A PE has at most this many GETs unanswered with one peer. A set of slots fits the bits of a {@code long}. */
+    static final int GET_SLOTS = Long.SIZE;
+
     private Frame() {}
 
     static long head(int kind, int length) {
         return (long) kind << 32 | Integer.toUnsignedLong(length);
     }
 
+    static long head(int kind, int length, int slot) {
+        return (long) slot << 48 | head(kind, length);
+    }
+
+    static int slot(long head) {
+        return (int) (head >>> 48);
+    }
+
     static int kind(long head) {
-        return (int) (head >>> 32);
+        return (char) (head >>> 32);
     }
 
     /** Negative if it is absurd. */

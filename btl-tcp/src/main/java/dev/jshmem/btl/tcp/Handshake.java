@@ -3,7 +3,6 @@ package dev.jshmem.btl.tcp;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.jshmem.linux.Errno;
-import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -31,7 +30,7 @@ abstract sealed class Handshake permits Dial.Attempt, Reception.Caller {
     final byte @Nullable [] read(int bytes) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment buffer = arena.allocate(bytes - partialBytes);
-            long count = socket.read(Memory.ALL, buffer.address(), buffer.byteSize());
+            long count = socket.read(buffer.address(), buffer.byteSize());
             if (count > 0) {
                 MemorySegment.copy(buffer, JAVA_BYTE, 0, partial, partialBytes, (int) count);
                 partialBytes += (int) count;
@@ -50,7 +49,7 @@ abstract sealed class Handshake permits Dial.Attempt, Reception.Caller {
     final boolean write(byte[] record) {
         try (Arena arena = Arena.ofConfined()) {
             long address = arena.allocateFrom(JAVA_BYTE, record).address();
-            long count = socket.write(Memory.ALL, address, record.length, false);
+            long count = socket.write(address, record.length, false);
             if (count != record.length) {
                 onBroken(count < 0 ? (int) -count : Errno.ENOMEM);
             }

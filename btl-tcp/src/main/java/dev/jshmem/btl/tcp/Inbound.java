@@ -1,10 +1,11 @@
 package dev.jshmem.btl.tcp;
 
 import dev.jshmem.Protection;
+import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;
-import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes the frames from one peer, for one thread at a time. It never stops reading for want of room, so two PEs that
@@ -13,8 +14,11 @@ import java.lang.foreign.MemorySegment;
 final class Inbound {
     /** What it needs besides the receiver. */
     interface Owner {
-        /** Returns false if the peer may not ask now. */
-        boolean answer(int region, long offset, long bytes);
+        /** Queues the answer to a GET. Returns false if the peer may not use that slot now. */
+        boolean answer(int slot, int region, long offset, long bytes);
+
+        /** A slot is free for another GET. */
+        void onGetFinished();
 
         /** The peer named memory that it may not have. The stream is intact. */
         void refuse(String operation, int region, long offset, long bytes);
@@ -32,37 +36,57 @@ final class Inbound {
     private final int peer;
     private final Receiver receiver;
     private final Owner owner;
+    private final Gets gets;
 
-    final Transfer get = new Transfer();
+    /** The memory that the peer's frame names. */
+    private final LocalBuffer served = new LocalBuffer();
 
     // The bytes from head to tail are undecoded.
     private int head;
     private int tail;
 
+    /** Stays true if something was thrown from {@link #decode}, so that the next call goes on from there. */
+    private boolean decoding;
+
+    private long bytesReceived;
+
     // The PUT or DATA whose data comes next.
     private int dataKind;
     private int dataBytes;
+    private int slot;
     private int region;
     private long offset;
-    private boolean refused;
+    private boolean droppingPut;
 
-    Inbound(int peer, Receiver receiver, Owner owner) {
+    Inbound(int peer, Receiver receiver, Gets gets, Owner owner) {
         this.peer = peer;
         this.receiver = receiver;
+        this.gets = gets;
         this.owner = owner;
     }
 
-    /** Reads once and delivers what that completes. Returns the bytes read, which is 0 if there were none. */
+    /** Reads once and delivers what that completes. The result is positive if there were bytes, and 0 if not. */
     long receive(ByteSource source) {
-        long count = dataBytes > 0 && head == tail ? readData(source) : readFrames(source);
-        if (count > 0) {
-            return decode() ? count : MALFORMED;
+        long count = 1;
+        if (!decoding) {
+            count = dataBytes > 0 && head == tail ? readData(source) : readFrames(source);
+            if (count <= 0) {
+                return count == 0 ? END_OF_STREAM : count == -Errno.EAGAIN ? 0 : count;
+            }
+            bytesReceived += count;
         }
-        return count == 0 ? END_OF_STREAM : count == -Errno.EAGAIN ? 0 : count;
+        decoding = true;
+        boolean wellFormed = decode();
+        decoding = false;
+        return wellFormed ? count : MALFORMED;
     }
 
     boolean isInsideData() {
         return dataBytes > 0;
+    }
+
+    long bytesReceived() {
+        return bytesReceived;
     }
 
     void release() {
@@ -71,23 +95,21 @@ final class Inbound {
 
     private long readFrames(ByteSource source) {
         compact();
-        long count = source.read(Memory.ALL, base + tail, CAPACITY - tail);
+        long count = source.read(base + tail, CAPACITY - tail);
         tail += (int) Math.max(0, count);
         return count;
     }
 
-    /** Reads straight into the destination, or if that has gone into the buffer, from which it is dropped. */
+    /** Reads straight into the destination. Data that has none is read into the buffer, and dropped from there. */
     private long readData(ByteSource source) {
-        long target = dataKind == Frame.PUT ? resolvePut() : 0;
-        MemorySegment memory = dataKind == Frame.DATA ? get.memory : target == 0 ? null : Memory.ALL;
-        if (memory != null) {
-            try {
-                long count = source.read(memory, dataKind == Frame.DATA ? get.position : target, dataBytes);
+        LocalBuffer destination = destination();
+        if (destination != null) {
+            long count = source.read(destination, destinationPosition(), dataBytes);
+            if (destination.failure() == null) {
                 advanceData((int) Math.max(0, count));
                 return count;
-            } catch (IllegalStateException closed) {
-                get.fail(closed);
             }
+            onDestinationFailed();
         }
         return readFrames(source);
     }
@@ -110,10 +132,12 @@ final class Inbound {
             if (frameBytes < 0 || frameBytes > tail - head) {
                 return frameBytes > 0;
             }
-            head += frameBytes;
             if (Frame.kind(word) == Frame.MESSAGE) {
+                head += frameBytes; // first, so that a message whose handler throws is not applied twice
                 receiver.onMessage(peer, frame + Frame.HEAD_BYTES, Frame.length(word));
-            } else if (!startTransfer(frame, Frame.kind(word), Frame.length(word))) {
+            } else if (startTransfer(frame, word)) {
+                head += frameBytes;
+            } else {
                 return false;
             }
         }
@@ -131,60 +155,72 @@ final class Inbound {
         return kind == Frame.PUT ? Frame.PUT_BYTES : kind == Frame.DATA ? Frame.HEAD_BYTES : -1;
     }
 
-    private boolean startTransfer(long frame, int kind, int length) {
-        dataKind = kind;
-        if (kind == Frame.DATA) {
-            dataBytes = length <= get.remaining ? length : 0;
+    private boolean startTransfer(long frame, long word) {
+        dataKind = Frame.kind(word);
+        slot = Frame.slot(word);
+        if (dataKind == Frame.DATA) {
+            dataBytes = Frame.length(word) <= gets.remaining(slot) ? Frame.length(word) : 0;
             return dataBytes > 0;
         }
         region = (int) Memory.getLong(frame + Frame.REGION);
         offset = Memory.getLong(frame + Frame.OFFSET);
-        if (kind == Frame.PUT) {
-            dataBytes = length;
-            refused = false;
+        if (dataKind == Frame.PUT) {
+            dataBytes = Frame.length(word);
+            droppingPut = false;
             return true;
         }
         long bytes = Memory.getLong(frame + Frame.LENGTH);
-        if (bytes > 0 && receiver.resolve(region, offset, bytes, Protection.READ) == 0) {
+        if (bytes > 0 && !receiver.resolve(region, offset, bytes, Protection.READ, served)) {
             owner.refuse("get", region, offset, bytes);
             return true;
         }
-        return bytes > 0 && owner.answer(region, offset, bytes);
+        served.clear();
+        return bytes > 0 && owner.answer(slot, region, offset, bytes);
     }
 
     private void copyData(int bytes) {
-        MemorySegment memory = get.memory;
-        if (dataKind == Frame.PUT) {
-            long target = resolvePut();
-            if (target != 0) {
-                Memory.copy(base + head, target, bytes);
-            }
-        } else if (memory != null) {
-            try {
-                Memory.copy(Memory.ALL, base + head, memory, get.position, bytes);
-            } catch (IllegalStateException closed) {
-                get.fail(closed);
-            }
+        LocalBuffer destination = bytes == 0 ? null : destination();
+        if (destination != null && !destination.isNative()) { // a read can end inside an element of the array
+            long at = destination.segmentOffset(destinationPosition());
+            Memory.copy(Memory.ALL, base + head, destination.segment(), at, bytes);
+        } else if (destination != null && !destination.write(base + head, destinationPosition(), bytes)) {
+            onDestinationFailed();
         }
         head += bytes;
         advanceData(bytes);
     }
 
-    /** Asked anew for each part, since exposed memory may go away when the job fails. */
-    private long resolvePut() {
-        long address = refused ? 0 : receiver.resolve(region, offset, dataBytes, Protection.WRITE);
-        if (address == 0 && !refused) {
-            refused = true;
-            owner.refuse("put", region, offset, dataBytes);
+    /** Where the next data goes, or null if it is to be dropped. */
+    private @Nullable LocalBuffer destination() {
+        if (dataKind == Frame.DATA) {
+            return gets.buffer(slot);
         }
-        return address;
+        if (!droppingPut && !receiver.resolve(region, offset, dataBytes, Protection.WRITE, served)) {
+            owner.refuse("put", region, offset, dataBytes);
+            droppingPut = true;
+        }
+        return droppingPut ? null : served;
+    }
+
+    private long destinationPosition() {
+        return dataKind == Frame.DATA ? gets.position(slot) : 0;
+    }
+
+    /** The buffer of a get keeps its failure for the thread that started it. Served memory has no such thread. */
+    private void onDestinationFailed() {
+        if (dataKind == Frame.PUT) {
+            receiver.onMemoryFailure(peer, region, offset, served);
+            droppingPut = true;
+        }
     }
 
     private void advanceData(int bytes) {
         dataBytes -= bytes;
         offset += bytes;
-        if (dataKind == Frame.DATA) {
-            get.advance(bytes);
+        if (dataKind == Frame.PUT) {
+            served.clear();
+        } else if (gets.advance(slot, bytes)) {
+            owner.onGetFinished();
         }
     }
 

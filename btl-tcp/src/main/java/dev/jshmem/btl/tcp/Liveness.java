@@ -51,8 +51,8 @@ final class Liveness {
 
     boolean isCut(Socket socket) {
         info.set(JAVA_INT, INFO_BYTES, INFO_BYTES);
-        long result = Syscall.GETSOCKOPT.call(
-                socket.descriptor(), Socket.IPPROTO_TCP, TCP_INFO, info.address(), info.address() + INFO_BYTES, 0);
+        long result = Syscall.GETSOCKOPT.callWithoutErrno(
+                socket.descriptor(), Socket.IPPROTO_TCP, TCP_INFO, info.address(), info.address() + INFO_BYTES);
         return result == 0
                 && Math.max(count(RETRANSMITS), count(PROBES)) >= UNANSWERED
                 && Math.min(millis(MILLIS_SINCE_DATA), millis(MILLIS_SINCE_ACK)) >= timeoutSeconds * 1000L;

@@ -1,19 +1,20 @@
 package dev.jshmem.btl.tcp;
 
-import dev.jshmem.Protection;
+import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
-import dev.jshmem.btl.Receiver;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is on its way to one peer. Every method needs the connection's lock.
+ * What is on its way to one peer. Every method but {@link #error} needs the connection's lock.
  *
  * <p>Both lanes share one buffer, of which requests may fill only a part, so there is always room for the replies that
- * the peer's window allows. The data of a long transfer never enters the buffer: its head does, and the socket then takes
- * that <i>piece</i> from where it lies, before whatever was added to the buffer later.
+ * the peer's window allows. The data of a long transfer never enters the buffer. The head of each piece does, and the
+ * piece's data leaves right after it, before whatever was added to the buffer later.
+ *
+ * <p>A thread that only sends messages starts no piece and finishes no transfer. While any such work is left, the poller
+ * watches for room in the socket, and the thread that serves it calls {@link #stream}.
  */
 final class Outbound {
     static final int REPLY_WINDOW_BYTES = 128 << 10;
@@ -23,27 +24,26 @@ final class Outbound {
 
     private static final int REQUEST_BYTES = 64 << 10;
 
-    /** The rest is for the head of a piece, and for what compaction leaves to keep the alignment. */
+    /** The last part holds a GET for every slot, the head of a piece, and what compaction leaves for alignment. */
     private static final int CAPACITY = REQUEST_BYTES + REPLY_WINDOW_BYTES + (4 << 10);
 
-    /** Never written. */
-    private static final int ZEROS_BYTES = 4 << 10;
+    /** After this much, a turn starts no further piece, so that the locks are released and the sockets are read. */
+    private static final int TURN_BYTES = Frame.MAX_DATA_BYTES;
 
-    private final Pages pages = new Pages(CAPACITY + ZEROS_BYTES);
+    private final Pages pages = new Pages(CAPACITY);
     private final long base = pages.address();
-    private final int peer;
-    private final Poller poller;
-    private final Receiver receiver;
-
-    final Transfer put = new Transfer();
-
-    /** The peer's get. Its memory is looked up for each write, since it may go away when the job fails. */
-    private final Transfer answer = new Transfer();
+    private final Handover handover;
+    private final Puts puts = new Puts();
+    private final Gets gets;
+    private final Answers answers;
 
     private @Nullable Socket socket;
+
+    /** A write has failed, or the connection has ended. */
     private boolean discarding;
-    private boolean blocked;
-    private int error;
+
+    private boolean socketIsFull;
+    private volatile int error;
     private long bytesSent;
 
     // The bytes from head to tail are unsent.
@@ -51,19 +51,21 @@ final class Outbound {
     private int tail;
     private int claimedTail;
 
-    private Transfer piece = put;
-    private int pieceAt;
-    private int pieceBytes;
+    /** The source of the last piece. */
+    private PieceSource piece = puts;
 
-    Outbound(int peer, Poller poller, Receiver receiver) {
-        this.peer = peer;
-        this.poller = poller;
-        this.receiver = receiver;
+    /** Where in the buffer that piece's head ends. */
+    private int pieceAt;
+
+    Outbound(Handover handover, Gets gets, Answers answers) {
+        this.handover = handover;
+        this.gets = gets;
+        this.answers = answers;
     }
 
     /** Returns the address of a frame of this size, or 0 if there is no room. */
     long claim(Lane lane, int frameBytes) {
-        int limit = lane == Lane.REQUEST ? REQUEST_BYTES : REQUEST_BYTES + REPLY_WINDOW_BYTES;
+        int limit = lane == Lane.REQUEST ? REQUEST_BYTES : CAPACITY;
         if (tail + frameBytes > limit && !makeRoom(limit - frameBytes)) {
             return 0;
         }
@@ -73,32 +75,81 @@ final class Outbound {
 
     void commit() {
         tail = claimedTail;
-        if (tail - head >= PACKET_BYTES && !blocked) {
-            drain();
+        if (tail - head >= PACKET_BYTES && !socketIsFull) {
+            flush();
         }
     }
 
-    /** Starts on the peer's get. Returns false if its last one is still being answered. */
-    boolean answer(int region, long offset, long bytes) {
-        if (answer.remaining > 0) {
-            return false;
+    /** Writes the buffered frames, and the rest of a piece that lies before them, as far as the socket takes them. */
+    void flush() {
+        writeAndWatch(0);
+    }
+
+    /** As {@link #flush}, and gives the transfers and the answers a turn. */
+    void stream() {
+        if (handover.isWatchingRoom()) {
+            handover.moveTo(puts, gets);
         }
-        answer.region = region;
-        answer.remoteOffset = offset;
-        answer.remaining = bytes;
-        return true;
+        requestGets();
+        writeAndWatch(TURN_BYTES);
+    }
+
+    /** Starts a transfer whose caller waits for it. Returns whether that thread should call {@link #resume}. */
+    boolean start(BulkTransfer transfer) {
+        if (!transfer.isPut()) {
+            gets.add(transfer);
+            requestGets();
+            flush();
+        } else if (discarding) {
+            transfer.finish();
+        } else {
+            puts.add(transfer);
+            return resume(transfer);
+        }
+        return false;
+    }
+
+    /**
+     * Gives a put a turn on its own thread, and returns whether to call again. If there are other puts, all are left to
+     * {@link #stream}, since the layer above learns only from {@code progress()} that they have finished.
+     */
+    boolean resume(BulkTransfer put) {
+        boolean goesOn = false;
+        try {
+            if (puts.holdsOnly(put)) {
+                write(TURN_BYTES);
+                goesOn = socket != null && !discarding && !socketIsFull && !put.isFinished();
+            }
+        } finally {
+            if (!goesOn) {
+                watchRoomIfNeeded();
+            }
+        }
+        return goesOn;
+    }
+
+    /** Needs the serving lock too. */
+    void cancel(BulkTransfer transfer) {
+        handover.moveTo(puts, gets);
+        puts.cancel(transfer);
+        gets.cancel(transfer);
     }
 
     void attach(Socket connected) {
         socket = connected;
-        drain();
+        handover.attach(connected);
     }
 
-    /** From now on, everything counts as sent at once. */
+    /** From now on, every message and put counts as sent at once. */
     void detach() {
         socket = null;
         discarding = true;
-        drain();
+        handover.detach();
+        handover.moveTo(puts, gets);
+        puts.discard();
+        answers.discard();
+        head = 0;
+        tail = 0;
     }
 
     void release() {
@@ -114,27 +165,23 @@ final class Outbound {
         return bytesSent;
     }
 
-    /** Writes as much as the socket takes, and has the poller watch for room if that was not all. */
-    void drain() {
-        Socket open = socket;
-        if (open != null && !discarding) {
-            boolean full = !writeAll(open);
-            if (full != blocked) {
-                blocked = full;
-                poller.modify(open, full ? Poller.READABLE | Poller.WRITABLE : Poller.READABLE, peer);
-            }
-        }
-        if (discarding) {
-            head = 0;
-            tail = 0;
-            pieceBytes = 0;
-            put.remaining = 0;
-            answer.remaining = 0;
+    private void requestGets() {
+        while (gets.canRequest()) {
+            gets.request(reserve(Frame.GET_BYTES));
+            tail += Frame.GET_BYTES;
         }
     }
 
+    /** The address for a frame that {@link #CAPACITY} always has room for. */
+    private long reserve(int frameBytes) {
+        if (tail + frameBytes > CAPACITY) {
+            compact();
+        }
+        return base + tail;
+    }
+
     private boolean makeRoom(int highestTail) {
-        drain();
+        flush();
         if (tail - head + Long.BYTES > highestTail) {
             return false;
         }
@@ -150,84 +197,76 @@ final class Outbound {
         pieceAt -= shift;
     }
 
-    /** Returns false if the socket is full. */
-    private boolean writeAll(Socket open) {
-        while (true) {
-            if (pieceBytes == 0) {
-                startPiece();
-            }
-            int buffered = (pieceBytes > 0 ? pieceAt : tail) - head;
-            long written;
-            if (buffered > 0) {
-                written = open.write(Memory.ALL, base + head, buffered, pieceBytes > 0);
-                head += (int) Math.max(0, written);
-            } else if (pieceBytes > 0) {
-                written = writePiece(open);
-            } else {
-                head = 0;
-                tail = 0;
-                return true;
-            }
-            if (written == -Errno.EAGAIN) {
-                return false;
-            } else if (written < 0) {
-                error = (int) -written;
-                discarding = true;
-                open.shutDown(); // the receiving side then ends the connection
-                return true;
-            }
-            bytesSent += written;
+    private void writeAndWatch(int turnBytes) {
+        try {
+            write(turnBytes);
+        } finally {
+            watchRoomIfNeeded();
         }
     }
 
-    /** The two transfers take turns. */
-    @SuppressWarnings("ReferenceEquality")
+    private void watchRoomIfNeeded() {
+        handover.watchRoom(head < tail
+                || piece.unwrittenBytes() > 0
+                || !puts.isEmpty()
+                || !answers.isEmpty()
+                || answers.hasUnreportedFailure()
+                || gets.canRequest());
+    }
+
+    /** Writes until the socket is full or nothing is left. It starts pieces during the first {@code turnBytes}. */
+    private void write(int turnBytes) {
+        Socket open = socket;
+        long turnEnd = bytesSent + turnBytes;
+        socketIsFull = false;
+        while (open != null && !discarding && !socketIsFull) {
+            if (turnBytes > 0) {
+                puts.endPiece();
+            }
+            if (piece.unwrittenBytes() == 0 && bytesSent < turnEnd && !(puts.isEmpty() && answers.isEmpty())) {
+                startPiece();
+            } else if (!writeOnce(open)) {
+                break;
+            }
+        }
+        if (discarding) {
+            head = 0;
+            tail = 0;
+        }
+    }
+
+    /** Puts and answers take turns. */
     private void startPiece() {
-        boolean putting = put.remaining > 0;
-        boolean answering = answer.remaining > 0;
-        if (!putting && !answering) {
-            return;
-        }
-        if (tail + Frame.PUT_BYTES > CAPACITY) {
-            compact();
-        }
-        piece = putting && (!answering || piece == answer) ? put : answer;
-        pieceBytes = (int) Math.min(piece.remaining, Frame.MAX_DATA_BYTES);
-        Memory.setLong(base + tail, Frame.head(piece == put ? Frame.PUT : Frame.DATA, pieceBytes));
-        if (piece == put) {
-            Memory.setLong(base + tail + Frame.REGION, put.region);
-            Memory.setLong(base + tail + Frame.OFFSET, put.remoteOffset);
-        }
-        tail += piece == put ? Frame.PUT_BYTES : Frame.HEAD_BYTES;
+        piece = answers.isEmpty() || (!puts.isEmpty() && piece.equals(answers)) ? puts : answers;
+        int headBytes = piece.startPiece(reserve(PieceSource.MAX_HEAD_BYTES));
+        tail += headBytes;
         pieceAt = tail;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private long writePiece(Socket open) {
-        long written = piece == put ? writePut(open) : writeAnswer(open);
-        if (written > 0) {
-            pieceBytes -= (int) written;
-            piece.advance(piece == put && put.memory == null && pieceBytes == 0 ? put.remaining : written);
+    /** Returns false if there was nothing to write. */
+    private boolean writeOnce(Socket open) {
+        boolean insidePiece = piece.unwrittenBytes() > 0;
+        int buffered = (insidePiece ? pieceAt : tail) - head;
+        long written;
+        if (buffered > 0) {
+            written = open.write(base + head, buffered, insidePiece);
+            head += (int) Math.max(0, written);
+        } else if (insidePiece) {
+            written = piece.write(open);
+        } else {
+            head = 0;
+            tail = 0;
+            return false;
         }
-        return written;
-    }
-
-    /** If the buffer has gone, zeros make up the length that the head has promised, and no more pieces follow. */
-    private long writePut(Socket open) {
-        MemorySegment memory = put.memory;
-        if (memory != null) {
-            try {
-                return open.write(memory, put.position, pieceBytes, false);
-            } catch (IllegalStateException closed) {
-                put.fail(closed);
-            }
+        if (written >= 0) {
+            bytesSent += written;
+        } else if (written == -Errno.EAGAIN) {
+            socketIsFull = true;
+        } else {
+            error = (int) -written;
+            discarding = true;
+            open.shutDown(); // the receiving side then ends the connection
         }
-        return open.write(Memory.ALL, base + CAPACITY, Math.min(pieceBytes, ZEROS_BYTES), false);
-    }
-
-    /** If the memory has gone, the connection must end: the peer would take any filler for its data. */
-    private long writeAnswer(Socket open) {
-        long address = receiver.resolve(answer.region, answer.remoteOffset, pieceBytes, Protection.READ);
-        return address == 0 ? -Errno.EFAULT : open.write(Memory.ALL, address, pieceBytes, false);
+        return true;
     }
 }

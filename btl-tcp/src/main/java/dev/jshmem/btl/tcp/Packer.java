@@ -25,36 +25,55 @@ final class Packer {
     /** The caller holds the lock of a connection that is not yet {@link Connection#packed}. */
     void add(Connection connection) {
         connection.packed = true;
-        do {
-            connection.nextPacked = top.get();
-        } while (!top.compareAndSet(connection.nextPacked, connection));
-        if (!timerRuns.get() && timerRuns.compareAndSet(false, true)) {
-            poller.startTimer(DELAY_NANOS);
-        }
+        addChain(connection, connection);
     }
 
     /** Sends all that is held back, and returns the connection that was added last. */
     @Nullable
     Connection push() {
         Connection latest = top.get() == null ? null : top.getAndSet(null);
-        for (Connection next = latest; next != null; ) {
-            Connection connection = next;
-            connection.lock.lock();
-            try {
-                next = connection.nextPacked;
-                connection.packed = false;
-                connection.outbound.drain();
-            } finally {
-                connection.lock.unlock();
+        Connection next = latest;
+        try {
+            while (next != null) {
+                Connection connection = next;
+                connection.lock.lock();
+                try {
+                    next = connection.nextPacked;
+                    connection.packed = false;
+                    connection.outbound.flush();
+                } finally {
+                    connection.lock.unlock();
+                }
+            }
+        } finally {
+            if (next != null) { // something was thrown, and these have not had their turn
+                addChain(next, lastOf(next));
             }
         }
         return latest;
     }
 
-    /** An adder pushes and then tests the flag; this clears the flag and then pops. So one sees the other. */
+    /** Clears the flag before it sends, so a connection that is added meanwhile is either sent or starts the timer. */
     void onTimer() {
         poller.acknowledge(Poller.TIMER);
         timerRuns.set(false);
         push();
+    }
+
+    private void addChain(Connection first, Connection last) {
+        do {
+            last.nextPacked = top.get();
+        } while (!top.compareAndSet(last.nextPacked, first));
+        if (!timerRuns.get() && timerRuns.compareAndSet(false, true)) {
+            poller.startTimer(DELAY_NANOS);
+        }
+    }
+
+    private static Connection lastOf(Connection first) {
+        Connection last = first;
+        while (last.nextPacked != null) {
+            last = last.nextPacked;
+        }
+        return last;
     }
 }

@@ -89,24 +89,24 @@ final class Poller {
     /** Returns the number of events. */
     int await(Events events, long timeoutMillis) {
         return (int) Math.max(
-                0, BareCall.call(Syscall.EPOLL_PWAIT, epoll, events.memory.address(), MAX_EVENTS, timeoutMillis));
+                0, Syscall.EPOLL_PWAIT.callWithoutErrno(epoll, events.memory.address(), MAX_EVENTS, timeoutMillis, 0));
     }
 
     synchronized void ring() {
         Memory.setLong(argument.address(), 1);
-        Syscall.WRITE.call(doorbell, argument.address(), Long.BYTES);
+        Syscall.WRITE.callWithoutErrno(doorbell, argument.address(), Long.BYTES, 0, 0);
     }
 
     /** Fires once, after less than a second. */
     synchronized void startTimer(long nanos) {
         Memory.zero(argument.address(), ITIMERSPEC_BYTES);
         Memory.setLong(argument.address() + ITIMERSPEC_NANOS, nanos);
-        Syscall.TIMERFD_SETTIME.call(timer, 0, argument.address(), 0, 0, 0);
+        Syscall.TIMERFD_SETTIME.callWithoutErrno(timer, 0, argument.address(), 0, 0);
     }
 
     /** Quiets {@link #DOORBELL} or {@link #TIMER}. */
     synchronized void acknowledge(long token) {
-        Syscall.READ.call(token == TIMER ? timer : doorbell, argument.address(), Long.BYTES);
+        Syscall.READ.callWithoutErrno(token == TIMER ? timer : doorbell, argument.address(), Long.BYTES, 0, 0);
     }
 
     synchronized void close() {
@@ -121,6 +121,8 @@ final class Poller {
     private synchronized long control(int operation, long descriptor, int interest, long token) {
         Memory.setInt(argument.address(), interest);
         Memory.setLong(argument.address() + TOKEN, token);
-        return Syscall.EPOLL_CTL.call(epoll, operation, descriptor, argument.address(), 0, 0);
+        return operation == ADD // only adding can fail
+                ? Syscall.EPOLL_CTL.call(epoll, operation, descriptor, argument.address(), 0, 0)
+                : Syscall.EPOLL_CTL.callWithoutErrno(epoll, operation, descriptor, argument.address(), 0);
     }
 }

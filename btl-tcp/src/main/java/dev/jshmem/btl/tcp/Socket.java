@@ -4,12 +4,14 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Syscall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A non-blocking TCP socket. Unlike a channel it ignores interrupts, and reads and writes any segment in place. */
@@ -34,8 +36,21 @@ final class Socket implements ByteSource {
     private static final int IPV4_ADDRESS = 4;
     private static final int IPV6_ADDRESS = 8;
 
+    // The arguments of ppoll: a struct timespec of zero, and a struct pollfd for each direction
+    private static final int POLL_READ = 16;
+    private static final int POLL_WRITE = 24;
+    private static final int POLL_BYTES = 32;
+    private static final int POLLIN = 1;
+    private static final int POLLOUT = 4;
+
+    private static final int FAILED_READS_PER_CHECK = 16;
+
+    private static final MemorySegment ZEROS = Arena.global().allocate(4 << 10);
+
+    private final MemorySegment pollArguments = Arena.ofAuto().allocate(POLL_BYTES, Long.BYTES);
     private int descriptor;
     private boolean established;
+    private int failedReads;
 
     private Socket(long descriptor) {
         this.descriptor = (int) descriptor;
@@ -68,7 +83,7 @@ final class Socket implements ByteSource {
         return result < 0 ? null : new Socket(result);
     }
 
-    /** Trades the exact errno of a failed read for speed. */
+    /** From now on reads and writes allocate nothing, and a failed read may not give its errno. */
     void markEstablished() {
         established = true;
     }
@@ -95,41 +110,97 @@ final class Socket implements ByteSource {
     }
 
     @Override
-    public long read(MemorySegment into, long offset, long bytes) {
-        return transfer(Syscall.RECVFROM, into, offset, bytes, 0);
+    public long read(long address, long bytes) {
+        if (!established) {
+            return Syscall.RECVFROM.call(descriptor, address, bytes, 0, 0, 0);
+        }
+        // A connection that has failed reads as ended from the next read on, so every failure may count as EAGAIN.
+        long count = Syscall.RECVFROM.callWithoutErrno(descriptor, address, bytes, 0, 0);
+        return count < 0 ? -Errno.EAGAIN : count;
     }
 
-    /** As {@link #read}. With {@code more}, the kernel keeps a short packet back for the next write. */
-    long write(MemorySegment from, long offset, long bytes, boolean more) {
-        return transfer(Syscall.SENDTO, from, offset, bytes, more ? MSG_NOSIGNAL | MSG_MORE : MSG_NOSIGNAL);
+    @Override
+    public long read(LocalBuffer into, long position, long bytes) {
+        return transfer(Syscall.RECVFROM, into, position, bytes, 0);
+    }
+
+    /**
+     * Returns the count of bytes written, or the negated errno. With {@code more}, the kernel keeps a short packet back
+     * for the next write.
+     */
+    long write(long address, long bytes, boolean more) {
+        return established
+                ? transferNative(Syscall.SENDTO, Memory.ALL, address, bytes, writeFlags(more))
+                : Syscall.SENDTO.call(descriptor, address, bytes, writeFlags(more), 0, 0);
+    }
+
+    /** As the other form. If the buffer fails, it keeps the cause, nothing is written, and the errno is EFAULT. */
+    long write(LocalBuffer from, long position, long bytes, boolean more) {
+        return transfer(Syscall.SENDTO, from, position, bytes, writeFlags(more));
+    }
+
+    /** As {@link #write}, for at most this many zeros. */
+    long writeZeros(long bytes) {
+        return write(ZEROS.address(), Math.min(bytes, ZEROS.byteSize()), false);
     }
 
     /** Makes both ends read the end of the stream. */
     void shutDown() {
-        Syscall.SHUTDOWN.call(descriptor, SHUT_RDWR, 0);
+        Syscall.SHUTDOWN.callWithoutErrno(descriptor, SHUT_RDWR, 0, 0, 0);
     }
 
     void close() {
         if (descriptor >= 0) {
-            Syscall.CLOSE.call(descriptor, 0, 0);
+            Syscall.CLOSE.callWithoutErrno(descriptor, 0, 0, 0, 0);
             descriptor = -1;
         }
     }
 
-    @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
-    private long transfer(Syscall syscall, MemorySegment memory, long offset, long bytes, int flags) {
-        if (memory != Memory.ALL) {
-            return PinningCall.call(syscall, descriptor, memory.asSlice(offset, bytes), flags);
+    private static int writeFlags(boolean more) {
+        return more ? MSG_NOSIGNAL | MSG_MORE : MSG_NOSIGNAL;
+    }
+
+    private long transfer(Syscall syscall, LocalBuffer buffer, long position, long bytes, int flags) {
+        MemorySegment memory = buffer.segment();
+        long offset = Objects.checkFromIndexSize(buffer.segmentOffset(position), bytes, memory.byteSize());
+        long result;
+        try {
+            result = memory.isNative()
+                    ? transferNative(syscall, memory, memory.address() + offset, bytes, flags)
+                    : syscall.callPinning(descriptor, memory.asSlice(offset, bytes), flags);
+        } catch (IllegalStateException | WrongThreadException closed) {
+            buffer.fail(closed);
+            return -Errno.EFAULT;
         }
-        if (!established) {
-            return syscall.call(descriptor, offset, bytes, flags, 0, 0);
+        if (result == -Errno.EFAULT) {
+            buffer.failWithFault();
         }
-        long count = BareCall.call(syscall, descriptor, offset, bytes, flags);
+        return result;
+    }
+
+    /**
+     * Learning errno allocates, and nearly every failure is EAGAIN. So this asks for errno only when a call fails on a
+     * socket that is ready. Reads of an empty socket are frequent, so only some of them check that.
+     */
+    private long transferNative(Syscall syscall, MemorySegment held, long address, long bytes, int flags) {
+        long count = syscall.callHoldingWithoutErrno(held, descriptor, address, bytes, flags, 0);
         if (count >= 0) {
             return count;
         }
-        // A connection that has failed reads as ended from the next read on, and fails every write.
-        return syscall == Syscall.RECVFROM ? -Errno.EAGAIN : syscall.call(descriptor, offset, bytes, flags, 0, 0);
+        boolean reading = syscall == Syscall.RECVFROM;
+        if ((reading && ++failedReads % FAILED_READS_PER_CHECK != 0) || !isReady(reading)) {
+            return -Errno.EAGAIN;
+        }
+        count = syscall.callHoldingWithoutErrno(held, descriptor, address, bytes, flags, 0);
+        return count >= 0 ? count : syscall.callHolding(held, descriptor, address, bytes, flags, 0);
+    }
+
+    /** Whether a read or a write would not give EAGAIN. One thread may read while another writes. */
+    private boolean isReady(boolean reading) {
+        long request = pollArguments.address() + (reading ? POLL_READ : POLL_WRITE);
+        Memory.setInt(request, descriptor);
+        Memory.setInt(request + Integer.BYTES, reading ? POLLIN : POLLOUT);
+        return Syscall.PPOLL.callWithoutErrno(request, 1, pollArguments.address(), 0, 0) > 0;
     }
 
     private static Socket open(Endpoint endpoint) {

@@ -39,6 +39,7 @@ final class Switchboard {
     private final Map<Integer, Handshake> handshakesByDescriptor = new HashMap<>();
     private long nextCheckNanos = System.nanoTime();
     private int established;
+    private int givenUp;
     private long fallbacks;
     private volatile boolean departuresExpected;
 
@@ -101,8 +102,12 @@ final class Switchboard {
         }
     }
 
-    /** Does what depends on time. Events come first, or a PE that was paused would blame its peers for the silence. */
-    void tend() {
+    /**
+     * Does what depends on time. Events come first, or a PE that was paused would blame its peers for the silence. Returns
+     * the number of connections that it gave up, which finishes their puts.
+     */
+    int tend() {
+        givenUp = 0;
         for (Connection connection; (connection = fresh.poll()) != null; ) {
             connections.add(connection);
             if (connection.needsSocket()) {
@@ -123,6 +128,7 @@ final class Switchboard {
                 check(connections.get(index), now);
             }
         }
+        return givenUp;
     }
 
     /**
@@ -151,6 +157,7 @@ final class Switchboard {
     void giveUp(Connection connection, String reason) {
         dialsByPeer.remove(connection.peer);
         connection.lose(reason);
+        givenUp++;
     }
 
     void watch(Handshake handshake, int interest) {
@@ -177,9 +184,7 @@ final class Switchboard {
         long sent = 0;
         long received = 0;
         for (Connection connection : connections) {
-            connection.lock.lock();
-            sent += connection.outbound.bytesSent();
-            connection.lock.unlock();
+            sent += connection.bytesSent();
             received += connection.bytesReceived();
         }
         counters.put("tcp.connections", (long) established);
@@ -215,7 +220,7 @@ final class Switchboard {
     private void check(Connection connection, long nowNanos) {
         Socket socket = connection.socket();
         if (socket != null && liveness.isCut(socket)) {
-            connection.lose(liveness.describeCut(context.pe()));
+            giveUp(connection, liveness.describeCut(context.pe()));
         }
         if (!departuresExpected) {
             connection.reportLoss(nowNanos, GRACE_NANOS);

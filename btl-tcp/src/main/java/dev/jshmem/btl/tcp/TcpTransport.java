@@ -2,6 +2,7 @@ package dev.jshmem.btl.tcp;
 
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
+import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
@@ -25,24 +26,28 @@ final class TcpTransport implements Transport {
     private final int me;
     private final Poller poller = new Poller();
     private final Packer packer = new Packer(poller);
-    private final Lease lease = new Lease();
+    private final PollLease lease = new PollLease();
     private final Switchboard board;
     private final Optional<OneSided> streams;
     private final AtomicBoolean wakeRequested = new AtomicBoolean();
     private final Poller.Events sleepEvents = new Poller.Events();
 
-    /** Held by the one thread that reads sockets. It guards the next three fields. */
+    /** Held by the one thread that reads sockets. It guards the next four fields. */
     private final SpinLock serving = new SpinLock();
 
     private final Poller.Events scanEvents = new Poller.Events();
     private int turns;
     private boolean closed;
 
+    /** A connection whose receive threw. It may hold frames that were read, of which epoll knows nothing. */
+    private @Nullable Connection unfinished;
+
     // Hints, which any thread may overwrite.
 
     /** Where the next message is likeliest. Reading it directly saves a system call on each round trip. */
     private @Nullable Connection likeliest;
 
+    private @Nullable Thread progressThread;
     private boolean scanIsDue;
     private boolean dialing;
     private boolean collided;
@@ -50,7 +55,7 @@ final class TcpTransport implements Transport {
     TcpTransport(TransportContext context, Settings settings, Listeners listeners, List<byte[]> cards) {
         me = context.pe();
         board = new Switchboard(context, settings, poller, listeners, cards);
-        streams = Optional.of(new Streams(context, board, serving));
+        streams = Optional.of(new Streams(board, serving));
     }
 
     @Override
@@ -97,12 +102,12 @@ final class TcpTransport implements Transport {
     public void commit(int pe, Lane lane, long address) {
         Connection connection = board.connection(pe);
         try {
-            connection.outbound.commit();
             if (lane == Lane.REPLY) {
                 connection.noteReply();
             } else if (!connection.packed) {
                 packer.add(connection);
             }
+            connection.outbound.commit();
         } finally {
             connection.lock.unlock();
         }
@@ -118,6 +123,9 @@ final class TcpTransport implements Transport {
 
     @Override
     public int progress() {
+        if (lease.isPolled() && Thread.currentThread().equals(progressThread)) {
+            return 0; // a thread that polls takes a long transfer over, or it would spin on the core that moves it
+        }
         if (!serving.tryLock()) {
             collided = true;
             return 0;
@@ -126,8 +134,11 @@ final class TcpTransport implements Transport {
             if (closed) {
                 return 0;
             }
-            Connection first = likeliest;
-            int work = first == null ? 0 : first.receive();
+            Connection first = unfinished != null ? unfinished : likeliest;
+            int work = first == null ? 0 : receive(first);
+            if (first != null && first.awaitsRoom()) {
+                scanIsDue = true;
+            }
             boolean othersMayHaveWork = first == null || board.established() != 1 || dialing;
             if (scanIsDue || ++turns % TURNS_PER_SCAN == 0 || (work == 0 && othersMayHaveWork)) {
                 work += scan();
@@ -157,6 +168,7 @@ final class TcpTransport implements Transport {
 
     @Override
     public void sleep(long timeoutNanos) {
+        progressThread = Thread.currentThread();
         long start = System.nanoTime();
         if (!napWhileOthersPoll(start + timeoutNanos)) {
             if (collided) { // the thread that serves may need this core to finish, and epoll would not wait for it
@@ -242,7 +254,7 @@ final class TcpTransport implements Transport {
                 work += serve(board.connection((int) token), scanEvents.flags(index));
             }
         }
-        board.tend();
+        work += board.tend();
         dialing = board.isDialing();
         return work;
     }
@@ -250,14 +262,21 @@ final class TcpTransport implements Transport {
     private int serve(Connection connection, int flags) {
         int work = 0;
         if ((flags & Poller.WRITABLE) != 0) {
-            connection.drain();
+            connection.stream();
             scanIsDue = true; // a direct read would not notice that there is room again
             work++;
         }
         if (flags != Poller.WRITABLE) {
             likeliest = connection;
-            work += connection.receive();
+            work += receive(connection);
         }
         return work;
+    }
+
+    private int receive(Connection connection) {
+        unfinished = connection;
+        int reads = connection.receive();
+        unfinished = null;
+        return reads;
     }
 }

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Protection;
+import dev.jshmem.btl.BulkTransfer;
+import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
@@ -34,7 +36,7 @@ class InboundProperties {
         assertEquals(script.events, target.events);
         assertArrayEquals(script.region, target.region().toArray(JAVA_BYTE));
         assertArrayEquals(Arrays.copyOf(script.fetched.array(), target.fetched.length), target.fetched);
-        assertEquals(0, target.inbound.get.remaining);
+        assertEquals(0, target.gets.remaining(0));
     }
 
     @Property(tries = 1000, seed = "2")
@@ -106,13 +108,20 @@ class InboundProperties {
     private static final class Target implements Receiver, Inbound.Owner {
         final MemorySegment memory = Arena.ofAuto().allocate(REGION_BYTES + 2 * GUARD_BYTES);
         final List<String> events = new ArrayList<>();
-        final Inbound inbound = new Inbound(1, this, this);
+        final Gets gets = new Gets();
+        final Inbound inbound = new Inbound(1, this, gets, this);
         final byte[] fetched;
 
         Target(int fetchedBytes) {
             fetched = new byte[fetchedBytes];
-            inbound.get.memory = MemorySegment.ofArray(fetched);
-            inbound.get.remaining = fetchedBytes;
+            if (fetchedBytes > 0) {
+                BulkTransfer get = new BulkTransfer(new LocalBuffer());
+                get.buffer().set(fetched, 0);
+                get.setRange(0, 0, fetchedBytes);
+                gets.add(get);
+                gets.request(
+                        Arena.global().allocate(Frame.GET_BYTES, Long.BYTES).address());
+            }
         }
 
         MemorySegment region() {
@@ -122,13 +131,25 @@ class InboundProperties {
         /** Returns how the stream ended. */
         long feed(byte[] stream, Random random) {
             ByteBuffer rest = ByteBuffer.wrap(stream);
-            ByteSource source = (into, offset, bytes) -> {
-                assertTrue(bytes > 0, "a read of nothing would look like the end");
-                int cut = 1 + random.nextInt(random.nextBoolean() ? 16 : 100_000);
-                int count = (int) Math.min(Math.min(bytes, cut), rest.remaining());
-                MemorySegment.copy(stream, rest.position(), into, JAVA_BYTE, offset, count);
-                rest.position(rest.position() + count);
-                return count;
+            ByteSource source = new ByteSource() {
+                @Override
+                public long read(long address, long bytes) {
+                    return read(Memory.ALL, address, bytes);
+                }
+
+                @Override
+                public long read(LocalBuffer into, long position, long bytes) {
+                    return read(into.segment(), into.segmentOffset(position), bytes);
+                }
+
+                private long read(MemorySegment into, long offset, long bytes) {
+                    assertTrue(bytes > 0, "a read of nothing would look like the end");
+                    int cut = 1 + random.nextInt(random.nextBoolean() ? 16 : 100_000);
+                    int count = (int) Math.min(Math.min(bytes, cut), rest.remaining());
+                    MemorySegment.copy(stream, rest.position(), into, JAVA_BYTE, offset, count);
+                    rest.position(rest.position() + count);
+                    return count;
+                }
             };
             long result;
             do {
@@ -145,12 +166,21 @@ class InboundProperties {
         }
 
         @Override
-        public long resolve(int id, long offset, long bytes, Protection access) {
-            return id == 0 && offset >= 0 && bytes <= REGION_BYTES - offset ? region().address() + offset : 0;
+        public boolean resolve(int id, long offset, long bytes, Protection access, LocalBuffer served) {
+            served.set(region(), offset);
+            return id == 0 && offset >= 0 && bytes <= REGION_BYTES - offset;
         }
 
         @Override
-        public boolean answer(int id, long offset, long bytes) {
+        public void onMemoryFailure(int source, int id, long offset, LocalBuffer served) {
+            throw new AssertionError(served.failure());
+        }
+
+        @Override
+        public void onGetFinished() {}
+
+        @Override
+        public boolean answer(int slot, int id, long offset, long bytes) {
             return events.add("get " + offset + " " + bytes);
         }
 

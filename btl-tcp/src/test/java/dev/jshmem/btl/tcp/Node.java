@@ -4,7 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Protection;
 import dev.jshmem.btl.Lane;
+import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
+import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.SharedMemory;
@@ -21,11 +23,20 @@ import java.util.function.BooleanSupplier;
 
 /** One of two PEs on loopback, with a real transport that moves only when the test says so. */
 final class Node implements TransportContext, Receiver, AutoCloseable {
+    /** Both name {@link #region}: as memory that cannot fail, and as a segment of the program's. */
+    static final RemoteRegion HEAP = new RemoteRegion(0, 0, 0);
+
+    static final RemoteRegion EXPOSED = new RemoteRegion(1, 0, 0);
+
+    /** What a node sends when its served memory fails. */
+    static final long NOTICE = -1;
+
+    final List<Throwable> memoryFailures = new ArrayList<>();
     final List<Long> received = new ArrayList<>();
     final List<String> failures = new ArrayList<>();
     final Listeners listeners;
     MemorySegment region = Arena.ofAuto().allocate(0);
-    Runnable whileWaiting = () -> {};
+    Runnable onMessage = () -> {};
     String release = "1.0";
     byte secret = 1;
     TcpTransport transport;
@@ -79,11 +90,23 @@ final class Node implements TransportContext, Receiver, AutoCloseable {
     @Override
     public void onMessage(int source, long address, int bytes) {
         received.add(Memory.getLong(address));
+        onMessage.run();
     }
 
     @Override
-    public long resolve(int id, long offset, long bytes, Protection access) {
-        return region.asSlice(offset, bytes).address();
+    public boolean resolve(int id, long offset, long bytes, Protection access, LocalBuffer memory) {
+        if (id == HEAP.id()) {
+            memory.set(Memory.ALL, region.address() + offset);
+        } else {
+            memory.set(region, offset);
+        }
+        return offset >= 0 && bytes <= region.byteSize() - offset;
+    }
+
+    @Override
+    public void onMemoryFailure(int source, int id, long offset, LocalBuffer memory) {
+        memoryFailures.add(memory.failure());
+        send(NOTICE);
     }
 
     @Override
@@ -120,16 +143,6 @@ final class Node implements TransportContext, Receiver, AutoCloseable {
     public void peerFailed(int peer, String reason) {
         failures.add("PE " + peer + " " + reason);
     }
-
-    @Override
-    public int idle(int attempt, int peer) {
-        whileWaiting.run();
-        step();
-        return attempt;
-    }
-
-    @Override
-    public void done(int attempt) {}
 
     @Override
     public void close() {

@@ -4,11 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.jshmem.btl.OneSided;
-import dev.jshmem.btl.RemoteRegion;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,8 +19,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two real transports on loopback, stepped by one thread, so that the test chooses the order of events. */
 class TcpTransportTest {
-    private static final RemoteRegion REGION = new RemoteRegion(0, 0, 0);
-
     private final Node zero = new Node(0, Map.of());
     private final Node one = new Node(1, Map.of("btl_tcp_connect_timeout", "2"));
     private final Node impostor = new Node(1, Map.of());
@@ -114,34 +108,6 @@ class TcpTransportTest {
         assertEquals(List.of(7L), one.received);
         assertEquals(List.of(), one.failures);
         assertEquals(0, one.counter("tcp.handshakes.open"));
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    @SuppressWarnings("MustBeClosedChecker") // it is closed in the middle of the transfer
-    void aBufferThatIsClosedUnderATransferLeavesTheStreamIntact(boolean put) {
-        connect();
-        long bytes = (32 << 20) + 3;
-        one.region = Arena.ofAuto().allocate(bytes);
-        Arena arena = Arena.ofShared();
-        MemorySegment buffer = arena.allocate(bytes);
-        zero.whileWaiting = () -> {
-            one.step();
-            if (arena.scope().isAlive() && (put ? one : zero).counter("tcp.bytes.received") > 1 << 20) {
-                arena.close();
-            }
-        };
-        OneSided streams = zero.transport.oneSided().orElseThrow();
-        IllegalStateException failure = assertThrows(
-                IllegalStateException.class,
-                put
-                        ? () -> streams.put(1, REGION, 0, buffer, 0, bytes)
-                        : () -> streams.get(1, REGION, 0, buffer, 0, bytes));
-        assertTrue(failure.getMessage().contains("closed while the transfer"), failure.getMessage());
-        zero.send(7);
-        one.send(8);
-        Node.runUntil(() -> !one.received.isEmpty() && !zero.received.isEmpty(), zero, one);
-        assertEquals(List.of(List.of(8L), List.of(7L)), List.of(zero.received, one.received));
     }
 
     @Test
