@@ -5,6 +5,15 @@ import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.TransportProvider;
+import dev.jshmem.btl.verbs.device.Abi;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.device.LockedMemory;
+import dev.jshmem.btl.verbs.device.UnusableDeviceException;
+import dev.jshmem.btl.verbs.device.VerbsSettings;
+import dev.jshmem.btl.verbs.ibverbs.PortSearch;
+import dev.jshmem.btl.verbs.message.Packet;
+import dev.jshmem.btl.verbs.message.PacketSender;
+import dev.jshmem.btl.verbs.rdma.PiecePool;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameter;
@@ -19,7 +28,7 @@ import java.util.ServiceLoader;
 public final class VerbsProvider implements TransportProvider {
     private static final String DEVICES = "/sys/class/infiniband";
     private static final long LEAST_LOCKED_BYTES =
-            Pieces.LOCKED_BYTES + (long) (Device.SHARED_RECEIVES + Connections.PACKETS) * Packet.BYTES;
+            PiecePool.LOCKED_BYTES + (long) (Device.SHARED_RECEIVES + PacketSender.PACKETS) * Packet.BYTES;
 
     @Override
     public List<String> names() {
@@ -40,8 +49,8 @@ public final class VerbsProvider implements TransportProvider {
     public List<Availability> probe(Parameters parameters) {
         String name = names().getFirst();
         try {
-            return List.of(Availability.working(name, tryDevice(findDevice(new Settings(0, parameters)))));
-        } catch (UnusableException e) {
+            return List.of(Availability.working(name, tryDevice(findDevice(new VerbsSettings(0, parameters)))));
+        } catch (UnusableDeviceException e) {
             return List.of(new Availability(name, false, e.getMessage() + "."));
         } catch (ShmemException e) {
             return List.of(new Availability(name, false, String.valueOf(e.getMessage())));
@@ -50,10 +59,10 @@ public final class VerbsProvider implements TransportProvider {
 
     @Override
     public Optional<Transport> open(TransportContext context, boolean requested) {
-        Settings settings = new Settings(context.pe(), context.parameters());
+        VerbsSettings settings = new VerbsSettings(context.pe(), context.parameters());
         try {
             return open(context, settings, findDevice(settings));
-        } catch (UnusableException e) {
+        } catch (UnusableDeviceException e) {
             String where = "PE " + context.pe() + " on " + context.hostName(context.pe());
             if (requested || isConfigured(context.parameters())) {
                 throw new ShmemException(where + ": init: verbs was asked for, but " + e.getMessage()
@@ -66,9 +75,9 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    /** Takes over the device. Unless it turns out to be unusable, this makes the one exchange. */
-    static Optional<Transport> open(TransportContext context, Settings settings, Device device)
-            throws UnusableException {
+    /** Takes over the device. It takes part in the all-gather of addresses, unless it throws that the device is unusable. */
+    static Optional<Transport> open(TransportContext context, VerbsSettings settings, Device device)
+            throws UnusableDeviceException {
         boolean inUse = false;
         try {
             VerbsTransport transport;
@@ -77,7 +86,7 @@ public final class VerbsProvider implements TransportProvider {
             } catch (ErrnoException e) {
                 throw broken(e);
             }
-            inUse = transport.meet(context.allGather(transport.card()));
+            inUse = transport.setPeerAddresses(context.allGather(transport.ownAddress()));
             return inUse ? Optional.of(transport) : Optional.empty();
         } finally {
             if (!inUse) {
@@ -86,8 +95,8 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    /** Takes what a PE takes at its start, closes the device, and says what it was. */
-    private static String tryDevice(Device device) throws UnusableException {
+    /** Tries the allocations that a PE makes at its start, closes the device, and returns its description. */
+    private static String tryDevice(Device device) throws UnusableDeviceException {
         try (Arena arena = Arena.ofConfined()) {
             device.deregister(device.register(
                     arena.allocate(LEAST_LOCKED_BYTES).address(), LEAST_LOCKED_BYTES, Abi.IBV_ACCESS_LOCAL_WRITE));
@@ -102,7 +111,7 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    private static Device findDevice(Settings settings) throws UnusableException {
+    private static Device findDevice(VerbsSettings settings) throws UnusableDeviceException {
         if (!settings.device.isEmpty()) {
             for (Device.StandIn standIn : ServiceLoader.load(Device.StandIn.class, Device.class.getClassLoader())) {
                 if (standIn.name().equals(settings.device)) {
@@ -113,7 +122,7 @@ public final class VerbsProvider implements TransportProvider {
         // Most hosts have none, and need not pay for loading the library.
         String[] devices = new File(DEVICES).list();
         if (devices == null || devices.length == 0) {
-            throw UnusableException.absent(DEVICES + " lists none. Load the adapter's kernel module");
+            throw UnusableDeviceException.absent(DEVICES + " lists none. Load the adapter's kernel module");
         }
         try {
             return PortSearch.open(settings);
@@ -122,7 +131,7 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    private static UnusableException broken(ErrnoException e) {
-        return UnusableException.broken("the device cannot be set up: " + LockedMemory.explain(e));
+    private static UnusableDeviceException broken(ErrnoException e) {
+        return UnusableDeviceException.broken("the device cannot be set up: " + LockedMemory.explain(e));
     }
 }

@@ -5,46 +5,59 @@ import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.verbs.connect.DatagramHandshake;
+import dev.jshmem.btl.verbs.connect.VerbsConnections;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.device.LockedMemory;
+import dev.jshmem.btl.verbs.device.ProgressSleep;
+import dev.jshmem.btl.verbs.device.VerbsSettings;
+import dev.jshmem.btl.verbs.message.Packet;
+import dev.jshmem.btl.verbs.message.PacketSender;
+import dev.jshmem.btl.verbs.message.ReplyOverflow;
+import dev.jshmem.btl.verbs.rdma.Rdma;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reaches peers over reliable connections of one port: assembles the parts, and decides when to poll and to sleep. */
+/** Reaches peers over reliable connections of one port: assembles the parts, and runs the rounds of progress. */
 final class VerbsTransport implements Transport {
     private static final int POLLS_PER_CLOCK_READING = 64;
 
     private final Device device;
     private final LockedMemory lockedMemory;
-    private final Connections connections;
-    private final Messages messages;
-    private final Poller poller;
+    private final VerbsConnections connections;
+    private final PacketSender messages;
+    private final CompletionPoller poller;
     private final Rdma rdma;
     private final Optional<OneSided> oneSided;
-    private final SpinLock draining = new SpinLock();
+
+    /** Held while completions are taken and messages delivered. */
+    private final SpinLock polling = new SpinLock();
+
     private final ProgressSleep sleep;
 
-    // Under draining.
+    // Under polling.
     private int polls;
     private boolean closed;
 
-    VerbsTransport(TransportContext context, Settings settings, Device device) {
+    VerbsTransport(TransportContext context, VerbsSettings settings, Device device) {
         this.device = device;
         lockedMemory = new LockedMemory(context.pe(), device, settings.cacheBytes);
-        connections = new Connections(context, settings, device, lockedMemory);
-        messages = new Messages(connections, context.size());
-        poller = new Poller(device, connections, context.receiver());
+        connections = new VerbsConnections(context, settings, device, lockedMemory);
+        messages = new PacketSender(context.pe(), context.size(), device, connections);
+        poller = new CompletionPoller(device, connections, context.receiver());
         sleep = new ProgressSleep(device);
         rdma = new Rdma(context.size(), device, connections, lockedMemory, sleep, Math.max(1, settings.rdmaBytes));
         oneSided = Optional.of(rdma);
     }
 
-    byte[] card() {
-        return connections.handshake.card();
+    byte[] ownAddress() {
+        return connections.handshake.ownAddress();
     }
 
-    /** As {@link Handshake#meet}. */
-    boolean meet(List<byte[]> cards) {
-        return connections.handshake.meet(cards);
+    /** As {@link DatagramHandshake#setPeerAddresses}. */
+    boolean setPeerAddresses(List<byte[]> addresses) {
+        return connections.handshake.setPeerAddresses(addresses);
     }
 
     @Override
@@ -80,9 +93,10 @@ final class VerbsTransport implements Transport {
         return Packet.MAX_PAYLOAD_BYTES;
     }
 
+    /** Per peer: each has its own {@link ReplyOverflow}. */
     @Override
     public int replyWindowBytes() {
-        return Overflow.WINDOW_BYTES;
+        return ReplyOverflow.WINDOW_BYTES;
     }
 
     @Override
@@ -102,7 +116,7 @@ final class VerbsTransport implements Transport {
 
     @Override
     public int progress() {
-        if (!draining.tryLock()) {
+        if (!polling.tryLock()) {
             sleep.roundWasSkipped();
             return 0;
         }
@@ -110,12 +124,12 @@ final class VerbsTransport implements Transport {
         try {
             if (closed) {
                 return 0;
-            } else if (++polls % POLLS_PER_CLOCK_READING == 0 && connections.nanosUntilDuty() <= 0) {
-                doDuties(); // a busy progress thread never sleeps
+            } else if (++polls % POLLS_PER_CLOCK_READING == 0 && connections.nanosUntilTimer() <= 0) {
+                runTimers(); // a busy progress thread never sleeps
             }
             work = poller.poll() + messages.push();
         } finally {
-            draining.unlock();
+            polling.unlock();
         }
         return work + rdma.advance(); // outside the lock, so that another thread can serve messages during a copy
     }
@@ -132,11 +146,11 @@ final class VerbsTransport implements Transport {
 
     @Override
     public void sleep(long timeoutNanos) {
-        long untilDuty = connections.nanosUntilDuty();
-        if (untilDuty > 0) {
-            sleep.sleep(Math.min(untilDuty, timeoutNanos));
+        long untilTimer = connections.nanosUntilTimer();
+        if (untilTimer > 0) {
+            sleep.sleep(Math.min(untilTimer, timeoutNanos));
         } else {
-            doDuties(); // and no sleep: a connection that ends here leaves transfers to drop
+            runTimers(); // and no sleep: a connection that ends here leaves transfers to drop
         }
     }
 
@@ -152,7 +166,7 @@ final class VerbsTransport implements Transport {
 
     @Override
     public void close() {
-        draining.lock();
+        polling.lock();
         connections.lock.lock();
         try {
             if (!closed) {
@@ -163,14 +177,14 @@ final class VerbsTransport implements Transport {
             }
         } finally {
             connections.lock.unlock();
-            draining.unlock();
+            polling.unlock();
         }
     }
 
-    private void doDuties() {
+    private void runTimers() {
         connections.lock.lock();
         try {
-            connections.doDuties();
+            connections.runTimers();
         } finally {
             connections.lock.unlock();
         }

@@ -9,6 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.PeFailedException;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.device.UnusableDeviceException;
+import dev.jshmem.btl.verbs.device.VerbsSettings;
+import dev.jshmem.btl.verbs.ibverbs.PortSearch;
 import dev.jshmem.mca.Parameters;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -26,8 +30,8 @@ public final class DeviceRefusal {
     public static void onTheHostsDevice() {
         check(() -> {
             try {
-                return PortSearch.open(new Settings(0, Parameters.resolve(Map.of())));
-            } catch (UnusableException e) {
+                return PortSearch.open(new VerbsSettings(0, Parameters.resolve(Map.of())));
+            } catch (UnusableDeviceException e) {
                 throw new AssertionError(e);
             }
         });
@@ -40,10 +44,10 @@ public final class DeviceRefusal {
 
     private static void check(Supplier<Device> devices, Protection granted, String refused) {
         try (Arena arena = Arena.ofShared();
-                Endpoint.Job job = Endpoint.Job.of(2, Map.of(), devices)) {
+                VerbsEndpoint.Job job = VerbsEndpoint.Job.of(2, Map.of(), devices)) {
             MemorySegment memory = arena.allocate(BYTES).fill((byte) 7);
             RemoteRegion region = job.pe(1).expose(memory, granted);
-            Endpoint origin = job.pe(0);
+            VerbsEndpoint origin = job.pe(0);
             boolean readable = granted == Protection.READ;
 
             byte[] allowed = filled(readable ? 0 : 7);

@@ -8,6 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.PeFailedException;
 import dev.jshmem.btl.Transport;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.message.Packet;
+import dev.jshmem.btl.verbs.message.PacketSender;
+import dev.jshmem.btl.verbs.message.ReplyOverflow;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,7 @@ class MessagesTest {
 
     @Test
     void connectsOnFirstUseAndToNobodyElse() {
-        try (Endpoint.Job job = job(3, Map.of())) {
+        try (VerbsEndpoint.Job job = job(3, Map.of())) {
             assertEquals(Map.of(), fabric.reliable);
             job.pe(0).roundTrip(2);
             assertEquals(
@@ -34,8 +38,8 @@ class MessagesTest {
     void bothEndsMayStartAtOnceOnALossyFabric() {
         fabric.faults = 0.4;
         int size = 8;
-        try (Endpoint.Job job = job(size, Map.of())) {
-            for (Endpoint pe : job.pes()) {
+        try (VerbsEndpoint.Job job = job(size, Map.of())) {
+            for (VerbsEndpoint pe : job.pes()) {
                 for (int step = 1; step < size; step++) {
                     pe.send((pe.pe() + step) % size, 0, 0);
                 }
@@ -47,12 +51,12 @@ class MessagesTest {
 
     @Test
     void aGreetingWithoutTheSecretIsIgnored() {
-        try (Endpoint.Job job = job(2, Map.of())) {
+        try (VerbsEndpoint.Job job = job(2, Map.of())) {
             byte[] forged = ByteBuffer.allocate(48)
                     .putInt(0)
                     .putInt(1)
                     .putInt(99)
-                    .putInt(Connection.OFFERED)
+                    .putInt(0) // the first stage
                     .array();
             synchronized (fabric) {
                 fabric.datagrams.values().forEach(datagrams -> datagrams.receive(forged));
@@ -66,7 +70,7 @@ class MessagesTest {
     @Test
     void aPeerThatNeverAnswersFailsWithTheWayOut() {
         fabric.faults = 1;
-        try (Endpoint.Job job = job(2, Map.of("btl_verbs_connect_timeout", "1"))) {
+        try (VerbsEndpoint.Job job = job(2, Map.of("btl_verbs_connect_timeout", "1"))) {
             PeFailedException failure =
                     assertThrows(PeFailedException.class, () -> job.pe(0).roundTrip(1));
             assertTrue(
@@ -77,8 +81,8 @@ class MessagesTest {
 
     @Test
     void aPeerThatDiesIsNoticedWithNothingInFlightAndWhatIsSentToItIsDiscarded() {
-        try (Endpoint.Job job = job(2, Map.of())) {
-            Endpoint survivor = job.pe(0);
+        try (VerbsEndpoint.Job job = job(2, Map.of())) {
+            VerbsEndpoint survivor = job.pe(0);
             survivor.roundTrip(1);
             job.pe(1).stop();
             PeFailedException failure = assertThrows(PeFailedException.class, () -> survivor.await(() -> false));
@@ -94,7 +98,7 @@ class MessagesTest {
 
     @Test
     void aPeerThatLeavesAfterTheFinalizeHasNotFailed() {
-        try (Endpoint.Job job = job(2, Map.of())) {
+        try (VerbsEndpoint.Job job = job(2, Map.of())) {
             job.pe(0).roundTrip(1);
             job.pe(0).transport.expectDepartures();
             job.pe(1).stop();
@@ -111,7 +115,7 @@ class MessagesTest {
 
     @Test
     void smallMessagesGoInlineAndFewAreSignalled() {
-        try (Endpoint.Job job = job(2, Map.of())) {
+        try (VerbsEndpoint.Job job = job(2, Map.of())) {
             int rounds = 5 * Device.QUEUE_DEPTH;
             for (int i = 0; i < rounds; i++) {
                 job.pe(0).roundTrip(1);
@@ -123,7 +127,7 @@ class MessagesTest {
 
     @Test
     void aStreamIsPackedAndItsTailLeavesWithNoPush() {
-        try (Endpoint.Job job = job(2, Map.of())) {
+        try (VerbsEndpoint.Job job = job(2, Map.of())) {
             job.pe(0).roundTrip(1);
             fabric.pause(true);
             for (int i = 0; i < 1000; i++) {
@@ -138,14 +142,14 @@ class MessagesTest {
     @Test
     void pesThatAreAllFullStillAnswerTheirWholeWindows() {
         int size = 6;
-        int requests = Overflow.WINDOW_BYTES / Transport.replyCost(Packet.MAX_PAYLOAD_BYTES);
-        try (Endpoint.Job job = job(size, Map.of())) {
-            Endpoint hub = job.pe(0);
-            List<Endpoint> others = job.pes().subList(1, size);
+        int requests = ReplyOverflow.WINDOW_BYTES / Transport.replyCost(Packet.MAX_PAYLOAD_BYTES);
+        try (VerbsEndpoint.Job job = job(size, Map.of())) {
+            VerbsEndpoint hub = job.pe(0);
+            List<VerbsEndpoint> others = job.pes().subList(1, size);
             others.forEach(pe -> pe.roundTrip(0));
             fabric.pause(true);
             long flood = 0;
-            for (Endpoint pe : others) {
+            for (VerbsEndpoint pe : others) {
                 for (int i = 0; i < requests; i++) {
                     pe.send(0, 0, Packet.MAX_PAYLOAD_BYTES);
                 }
@@ -162,7 +166,26 @@ class MessagesTest {
         }
     }
 
-    private Endpoint.Job job(int size, Map<String, String> parameters) {
-        return Endpoint.Job.of(size, parameters, () -> new ModelDevice(fabric));
+    @Test
+    void peersThatDoNotAnswerLeavePacketsForTheOthers() {
+        try (VerbsEndpoint.Job job = job(5, Map.of())) {
+            VerbsEndpoint origin = job.pe(0);
+            for (int pe = 1; pe <= 3; pe++) {
+                origin.roundTrip(pe);
+                ((ModelDevice) job.pe(pe).device).stall(true);
+                while (origin.trySend(pe, Packet.MAX_PAYLOAD_BYTES, 0)) {
+                    origin.transport.push();
+                }
+            }
+            for (int i = 0; i < PacketSender.PACKETS; i++) {
+                origin.send(4, Packet.MAX_PAYLOAD_BYTES, 0);
+            }
+            origin.roundTrip(4);
+            assertEquals(PacketSender.PACKETS + 1, job.pe(4).requests.get());
+        }
+    }
+
+    private VerbsEndpoint.Job job(int size, Map<String, String> parameters) {
+        return VerbsEndpoint.Job.of(size, parameters, () -> new ModelDevice(fabric));
     }
 }

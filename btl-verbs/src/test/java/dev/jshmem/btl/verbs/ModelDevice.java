@@ -3,6 +3,11 @@ package dev.jshmem.btl.verbs;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.jshmem.btl.Buffers;
+import dev.jshmem.btl.verbs.device.Abi;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.device.PortAddress;
+import dev.jshmem.btl.verbs.device.Struct;
+import dev.jshmem.btl.verbs.device.WorkCompletion;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
@@ -68,7 +73,7 @@ final class ModelDevice implements Device {
     }
 
     @Override
-    public Region register(long address, long bytes, int access) {
+    public MemoryRegion register(long address, long bytes, int access) {
         synchronized (fabric) {
             if (bytes == 0
                     || (access & (Abi.IBV_ACCESS_REMOTE_WRITE | Abi.IBV_ACCESS_LOCAL_WRITE))
@@ -78,12 +83,12 @@ final class ModelDevice implements Device {
             lock("ibv_reg_mr", bytes);
             int key = fabric.nextNumber();
             regions.put(key, new Registered(address, bytes, access));
-            return new Region(key, key, ~key);
+            return new MemoryRegion(key, key, ~key);
         }
     }
 
     @Override
-    public void deregister(Region region) {
+    public void deregister(MemoryRegion region) {
         synchronized (fabric) {
             Registered gone = regions.remove(region.localKey());
             lockedBytes -= gone == null ? 0 : gone.bytes;
@@ -128,7 +133,7 @@ final class ModelDevice implements Device {
             }
             int count = 0;
             for (Entry entry; count < most && (entry = completions.poll()) != null; count++) {
-                new Struct(Abi.WC, array + count * Completion.BYTES)
+                new Struct(Abi.WC, array + count * WorkCompletion.BYTES)
                         .set("wr_id", entry.id)
                         .set("status", entry.status)
                         .set("byte_len", entry.bytes)
@@ -260,7 +265,7 @@ final class ModelDevice implements Device {
                         target.receive(read(address, bytes));
                     }
                 }
-                complete(id, Completion.SUCCESS, 0, number, () -> {});
+                complete(id, WorkCompletion.SUCCESS, 0, number, () -> {});
             }
         }
 
@@ -268,7 +273,7 @@ final class ModelDevice implements Device {
             Receive receive = stalled ? null : posted.poll();
             if (receive != null) {
                 Buffers.read(datagram, 0, receive.address + HEADER_BYTES, datagram.length);
-                complete(receive.id, Completion.SUCCESS, HEADER_BYTES + datagram.length, number, () -> {});
+                complete(receive.id, WorkCompletion.SUCCESS, HEADER_BYTES + datagram.length, number, () -> {});
             }
         }
 

@@ -1,6 +1,10 @@
 package dev.jshmem.btl.verbs;
 
 import dev.jshmem.btl.Buffers;
+import dev.jshmem.btl.verbs.device.Abi;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.device.PortAddress;
+import dev.jshmem.btl.verbs.device.WorkCompletion;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
@@ -107,7 +111,8 @@ final class ModelQueuePair implements Device.Reliable {
         requests.remove();
         failed = !status.equals("SUCCESS");
         if (failed || (request.flags & Abi.IBV_SEND_SIGNALED) != 0) {
-            device.complete(request.id, Completion.STATUSES.indexOf(status), 0, number, () -> freed = request.number);
+            device.complete(
+                    request.id, WorkCompletion.STATUSES.indexOf(status), 0, number, () -> freed = request.number);
         }
         return true;
     }
@@ -151,7 +156,7 @@ final class ModelQueuePair implements Device.Reliable {
         }
         ModelDevice.Receive receive = target.receives.remove();
         Buffers.read(data(request), 0, receive.address(), request.bytes);
-        target.complete(receive.id(), Completion.SUCCESS, request.bytes, peerNumber, () -> {});
+        target.complete(receive.id(), WorkCompletion.SUCCESS, request.bytes, peerNumber, () -> {});
         return "SUCCESS";
     }
 

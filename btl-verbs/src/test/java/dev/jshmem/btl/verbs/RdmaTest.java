@@ -15,6 +15,7 @@ import dev.jshmem.PeFailedException;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.linux.Memory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -45,8 +46,8 @@ class RdmaTest {
     private static final int OFFSET = 0xdf0;
 
     private final Fabric fabric = new Fabric();
-    private final Endpoint.Job job = Endpoint.Job.of(2, Map.of(), () -> new ModelDevice(fabric));
-    private final Endpoint origin = job.pe(0);
+    private final VerbsEndpoint.Job job = VerbsEndpoint.Job.of(2, Map.of(), () -> new ModelDevice(fabric));
+    private final VerbsEndpoint origin = job.pe(0);
     private final ModelDevice device = (ModelDevice) origin.device;
     private final MemorySegment target = Arena.ofAuto().allocate(OFFSET + BYTES + 1);
     private final RemoteRegion region = job.pe(1).expose(target, Protection.READ_WRITE);
@@ -182,7 +183,8 @@ class RdmaTest {
     @Test
     void aRegionWithoutAKeyIsDeclined() {
         RemoteRegion unregistered = new RemoteRegion(0, target.address(), RemoteRegion.NO_KEY);
-        assertEquals(OneSided.Outcome.DECLINED, origin.rdma.start(Endpoint.transfer(true, 1, unregistered, 0, target)));
+        assertEquals(
+                OneSided.Outcome.DECLINED, origin.rdma.start(VerbsEndpoint.transfer(true, 1, unregistered, 0, target)));
     }
 
     private FutureTask<Void> stalledGet(MemorySegment buffer) {

@@ -16,6 +16,9 @@ import dev.jshmem.Protection;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.OneSided.Outcome;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.btl.verbs.connect.SendQueue;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.rdma.PiecePool;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -44,14 +47,14 @@ class TransfersTest {
     private static final int PES = 4;
 
     private final Fabric fabric = new Fabric();
-    private final Endpoint.Job job = Endpoint.Job.of(PES, Map.of(), () -> new ModelDevice(fabric));
-    private final Endpoint origin = job.pe(0);
+    private final VerbsEndpoint.Job job = VerbsEndpoint.Job.of(PES, Map.of(), () -> new ModelDevice(fabric));
+    private final VerbsEndpoint origin = job.pe(0);
     private final List<MemorySegment> targets = new ArrayList<>();
     private final List<RemoteRegion> regions = new ArrayList<>();
     private final Random random = new Random(1);
 
     TransfersTest() {
-        for (Endpoint pe : job.pes()) {
+        for (VerbsEndpoint pe : job.pes()) {
             targets.add(randomized(Arena.ofAuto().allocate(BYTES)));
             regions.add(pe.expose(targets.getLast(), Protection.READ_WRITE));
         }
@@ -191,11 +194,11 @@ class TransfersTest {
     @SuppressWarnings("MustBeClosedChecker") // when it closes is what is tested
     void aBufferThatIsClosedMidwayEndsItsTransferAloneAndLosesNoStagingBuffer(boolean put) {
         origin.roundTrip(1);
-        for (int i = 0; i < Pieces.STAGING_BUFFERS; i++) {
+        for (int i = 0; i < PiecePool.STAGING_BUFFERS; i++) {
             fabric.pause(true);
             Arena arena = Arena.ofShared();
             BulkTransfer doomed =
-                    origin.started(Endpoint.transfer(put, 1, regions.get(1), 0, arena.allocate(BYTES / 2)));
+                    origin.started(VerbsEndpoint.transfer(put, 1, regions.get(1), 0, arena.allocate(BYTES / 2)));
             BulkTransfer other = origin.started(transfer(false, 1, BYTES / 2, 100_000, false));
             arena.close();
             fabric.pause(false);
@@ -213,7 +216,7 @@ class TransfersTest {
                 FileChannel file = FileChannel.open(directory.resolve("file"), CREATE, READ, WRITE)) {
             MemorySegment mapped = file.map(MapMode.READ_WRITE, 0, BYTES, arena);
             file.truncate(BYTES / 2);
-            BulkTransfer doomed = origin.started(Endpoint.transfer(put, 1, regions.get(1), 0, mapped));
+            BulkTransfer doomed = origin.started(VerbsEndpoint.transfer(put, 1, regions.get(1), 0, mapped));
             origin.await(doomed::isFinished);
             assertInstanceOf(InternalError.class, doomed.buffer().failure());
         }
@@ -226,7 +229,7 @@ class TransfersTest {
         origin.roundTrip(1);
         fabric.pause(true);
         MemorySegment buffer = MemorySegment.ofArray(new byte[BYTES]);
-        BulkTransfer cancelled = origin.started(Endpoint.transfer(false, 1, regions.get(1), 0, buffer));
+        BulkTransfer cancelled = origin.started(VerbsEndpoint.transfer(false, 1, regions.get(1), 0, buffer));
         BulkTransfer other = origin.started(transfer(false, 1, 0, BYTES, false));
         origin.await(() -> origin.counter("reads") > 0);
         origin.rdma.cancel(cancelled);
@@ -242,7 +245,7 @@ class TransfersTest {
         origin.roundTrip(1);
         fabric.pause(true);
         MemorySegment buffer = Arena.ofAuto().allocate(BYTES);
-        BulkTransfer cancelled = Endpoint.transfer(false, 1, regions.get(1), 0, buffer);
+        BulkTransfer cancelled = VerbsEndpoint.transfer(false, 1, regions.get(1), 0, buffer);
         cancelled.buffer().markHeld();
         origin.started(cancelled);
         origin.await(() -> origin.counter("reads") > 0);
@@ -273,7 +276,7 @@ class TransfersTest {
         fabric.pause(true);
         long reads = origin.counter("reads");
         BulkTransfer later = origin.started(transfer(false, 2, 0, BYTES, false));
-        origin.await(() -> origin.counter("reads") == reads + Pieces.STAGING_BUFFERS / 2);
+        origin.await(() -> origin.counter("reads") == reads + PiecePool.STAGING_BUFFERS / 2);
         fabric.pause(false);
         check(List.of(later));
         assertFalse(gets.stream().anyMatch(BulkTransfer::isFinished));
@@ -282,7 +285,7 @@ class TransfersTest {
 
     private BulkTransfer transfer(boolean put, int pe, int offset, int bytes, boolean pinned) {
         MemorySegment buffer = pinned ? Arena.ofAuto().allocate(bytes) : MemorySegment.ofArray(new byte[bytes]);
-        BulkTransfer transfer = Endpoint.transfer(put, pe, regions.get(pe), offset, randomized(buffer));
+        BulkTransfer transfer = VerbsEndpoint.transfer(put, pe, regions.get(pe), offset, randomized(buffer));
         if (pinned) {
             transfer.buffer().markHeld(); // an automatic arena cannot be closed
         }

@@ -1,0 +1,120 @@
+package dev.jshmem.btl.verbs;
+
+import dev.jshmem.btl.Receiver;
+import dev.jshmem.btl.verbs.connect.VerbsConnections;
+import dev.jshmem.btl.verbs.device.BufferPool;
+import dev.jshmem.btl.verbs.device.BufferPool.Buffer;
+import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.device.WorkCompletion;
+import dev.jshmem.btl.verbs.message.Packet;
+import dev.jshmem.linux.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Takes completions from the device, and delivers the packets among them. For one thread at a time.
+ *
+ * <p>All connections share the receive buffers. When those run out, the senders' adapters wait and retry. Nothing here
+ * waits for a peer, so buffers always come back, and two PEs that flood each other both make progress.
+ */
+final class CompletionPoller {
+    private static final int BATCH = 16;
+
+    private final MemorySegment completions = Arena.ofAuto().allocate(BATCH * WorkCompletion.BYTES, Long.BYTES);
+    private final Device device;
+    private final VerbsConnections connections;
+    private final Receiver receiver;
+    private final BufferPool buffers;
+
+    // Fields and not locals, so that an exception from the receiver does not lose the rest of the batch.
+    private int next;
+    private int count;
+
+    CompletionPoller(Device device, VerbsConnections connections, Receiver receiver) {
+        this.device = device;
+        this.connections = connections;
+        this.receiver = receiver;
+        buffers = new BufferPool(device, Device.SHARED_RECEIVES, Packet.BYTES);
+        for (Buffer buffer; (buffer = buffers.take()) != null; ) {
+            postReceive(buffer);
+        }
+    }
+
+    /** Returns the number of completions. */
+    int poll() {
+        if (next == count) {
+            int polled = device.poll(completions.address(), BATCH);
+            next = 0;
+            count = polled;
+        }
+        int work = count - next;
+        while (next < count) {
+            long completion = completions.address() + next++ * WorkCompletion.BYTES;
+            if (WorkCompletion.kind(completion) == WorkCompletion.RECEIVE) {
+                receive(completion);
+            } else {
+                dispatch(completion);
+            }
+        }
+        return work;
+    }
+
+    private void dispatch(long completion) {
+        connections.lock.lock();
+        try {
+            switch (WorkCompletion.kind(completion)) {
+                case WorkCompletion.REQUEST -> connections.onCompletion(completion);
+                case WorkCompletion.DATAGRAM_SEND -> connections.handshake.sent(completion);
+                default -> connections.onDatagram(completion);
+            }
+        } finally {
+            connections.lock.unlock();
+        }
+    }
+
+    /** A receive fails only with its queue pair, whose next request or probe then reports the peer. */
+    private void receive(long completion) {
+        Buffer buffer = buffers.get(WorkCompletion.number(completion));
+        try {
+            if (WorkCompletion.status(completion) == WorkCompletion.SUCCESS) {
+                deliver(buffer.address, WorkCompletion.length(completion), WorkCompletion.queuePair(completion));
+            }
+        } finally {
+            postReceive(buffer);
+        }
+    }
+
+    private void deliver(long packet, int bytes, int queuePair) {
+        long source = bytes >= Packet.HEADER_BYTES ? Memory.getLong(packet) : -1;
+        connections.lock.lock();
+        try {
+            if (!connections.admit(source, queuePair)) {
+                throw malformed(source, bytes);
+            }
+        } finally {
+            connections.lock.unlock();
+        }
+        long end = packet + bytes;
+        for (long record = packet + Packet.HEADER_BYTES; record < end; ) {
+            int length = end - record >= Packet.LENGTH_BYTES ? Packet.messageBytes(record) : -1;
+            if (length < 0 || length > end - record - Packet.LENGTH_BYTES) {
+                throw malformed(source, bytes);
+            }
+            receiver.onMessage((int) source, record + Packet.LENGTH_BYTES, length);
+            record += Packet.recordBytes(length);
+        }
+    }
+
+    private void postReceive(Buffer buffer) {
+        device.postReceive(
+                WorkCompletion.id(WorkCompletion.RECEIVE, 0, buffer.index),
+                buffer.address,
+                Packet.BYTES,
+                buffer.localKey);
+    }
+
+    private static IllegalStateException malformed(long source, int bytes) {
+        return new IllegalStateException(
+                "a packet of " + bytes + " bytes that claims to be from PE " + source + " is malformed");
+    }
+}

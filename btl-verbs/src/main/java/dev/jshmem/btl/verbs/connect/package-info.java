@@ -1,0 +1,8 @@
+/**
+ * Reliable connections: the handshake by datagrams, the set-up of a queue pair on first use, the checks of idle peers,
+ * and the count of each send queue's slots.
+ *
+ * <p>{@code VerbsConnections.lock} guards everything here, except the members that say that they need no lock. It is never
+ * held across a wait for a peer, a bulk copy or a registration.
+ */
+package dev.jshmem.btl.verbs.connect;

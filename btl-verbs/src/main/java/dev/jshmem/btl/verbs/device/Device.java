@@ -1,0 +1,86 @@
+package dev.jshmem.btl.verbs.device;
+
+import dev.jshmem.linux.ErrnoException;
+
+/**
+ * One open port, with a protection domain, a completion queue and a shared receive queue. It is the seam between the
+ * transport and libibverbs, where a model can stand in. A call that the device refuses throws {@link ErrnoException}.
+ *
+ * <p>Opcodes, flags and rights are those of {@link Abi}. Any thread may register, deregister and wake, even after the
+ * close. Each other method, and each queue pair, is for one thread at a time.
+ */
+public interface Device {
+    /** Requests that one queue pair holds. A slot is free again only when a completion at or after it has been polled. */
+    int QUEUE_DEPTH = 64;
+
+    int SHARED_RECEIVES = 128;
+    int COMPLETIONS = 4095;
+
+    /** Takes the place of a device when {@code btl_verbs_device} names it. JShmem ships none. */
+    interface StandIn {
+        String name();
+
+        Device open();
+    }
+
+    /** Registered memory. */
+    record MemoryRegion(long handle, int localKey, int remoteKey) {}
+
+    /** A reliable connection's end, which receives into the shared queue. */
+    interface Reliable {
+        int number();
+
+        int maxInlineBytes();
+
+        /** Makes it ready to receive and to send. Both directions count packets from {@code firstPacket}. */
+        void connect(PortAddress peer, int peerNumber, int firstPacket);
+
+        void post(long id, int opcode, int flags, long address, int bytes, int localKey, long remote, int remoteKey);
+
+        /** When this returns, the device no longer touches the memory of its requests. */
+        void destroy();
+    }
+
+    /** An unreliable queue pair that reaches any other with the same key. */
+    interface Datagrams {
+        /** What a received datagram starts with: room for the global routing header. */
+        int HEADER_BYTES = 40;
+
+        int number();
+
+        void postReceive(long id, long address, int bytes, int localKey);
+
+        /** Always signalled. */
+        void send(long id, PortAddress to, int toNumber, long address, int bytes, int localKey);
+    }
+
+    /** Such as "mlx5_0:1". */
+    String name();
+
+    PortAddress address();
+
+    MemoryRegion register(long address, long bytes, int access);
+
+    void deregister(MemoryRegion region);
+
+    Reliable createReliable();
+
+    Datagrams createDatagrams(int key);
+
+    void postReceive(long id, long address, int bytes, int localKey);
+
+    /** Fills an array of {@code ibv_wc}, and returns how many there were. */
+    int poll(long completions, int most);
+
+    /** Asks for one event, at the next completion. Those that are in the queue already raise none. */
+    void arm();
+
+    /** Sleeps until an event, a {@link #wake} or the timeout. Returns whether it took an event. */
+    boolean await(long timeoutNanos);
+
+    /** Ends the current or the next {@link #await}. */
+    void wake();
+
+    /** Destroys all that was made through it. */
+    void close();
+}
