@@ -1,12 +1,13 @@
 package dev.jshmem.knem;
 
+import static dev.jshmem.linux.KernelConstants.AT_FDCWD;
+
 import dev.jshmem.linux.Syscall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** The real device. */
 final class KernelDriver implements KnemDriver {
-    private static final int AT_FDCWD = -100;
 
     @Override
     public int open(int flags) {

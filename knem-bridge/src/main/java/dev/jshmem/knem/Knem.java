@@ -1,5 +1,9 @@
 package dev.jshmem.knem;
 
+import static dev.jshmem.linux.KernelConstants.MADV_POPULATE_WRITE;
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_RDWR;
+
 import dev.jshmem.Protection;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
@@ -16,8 +20,6 @@ import java.util.Objects;
  * that nobody uses a region once it is destroyed, because its cookie names the next one at once.
  */
 public final class Knem implements AutoCloseable {
-    private static final int O_RDWR_CLOEXEC = 0x80002;
-    private static final int MADV_POPULATE_WRITE = 23;
     private static final int OLDEST_ABI = 0xd;
     private static final int NEWEST_ABI = 0xe;
 
@@ -61,7 +63,7 @@ public final class Knem implements AutoCloseable {
                     "this JVM starts processes by fork, which parts registered memory from its pages",
                     "Leave out -Djdk.lang.Process.launchMechanism");
         }
-        int descriptor = driver.open(O_RDWR_CLOEXEC);
+        int descriptor = driver.open(O_RDWR | O_CLOEXEC);
         if (descriptor < 0) {
             throw new UnusableException("opening " + KnemDriver.PATH, -descriptor, remedy(-descriptor));
         }

@@ -1,5 +1,8 @@
 package dev.jshmem.linux;
 
+import static dev.jshmem.linux.KernelConstants.MSG_NOSIGNAL;
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.SOL_SOCKET;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -13,13 +16,10 @@ import java.security.MessageDigest;
 /** Hands one file descriptor over an abstract Unix socket to whoever presents a secret, until it is closed. */
 public final class DescriptorSocket implements AutoCloseable {
     private static final int AF_UNIX = 1;
-    private static final int SOCK_CLOEXEC = 0x80000;
     private static final int SOCK_SEQPACKET = 5;
-    private static final int SOL_SOCKET = 1;
     private static final int SO_RCVTIMEO = 20;
     private static final int SCM_RIGHTS = 1;
     private static final int SHUT_RDWR = 2;
-    private static final int MSG_NOSIGNAL = 0x4000;
     private static final int MSG_CMSG_CLOEXEC = 0x40000000;
     private static final int BACKLOG = 1024;
     private static final int SECRET_TIMEOUT_SECONDS = 10;
@@ -63,7 +63,7 @@ public final class DescriptorSocket implements AutoCloseable {
 
     private void serve(byte[] secret, int descriptor) {
         long client;
-        while ((client = Syscall.ACCEPT4.call(listener, 0, 0, SOCK_CLOEXEC, 0, 0)) >= 0 || client == -Errno.EINTR) {
+        while ((client = Syscall.ACCEPT4.call(listener, 0, 0, O_CLOEXEC, 0, 0)) >= 0 || client == -Errno.EINTR) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment timeout = arena.allocateFrom(JAVA_LONG, SECRET_TIMEOUT_SECONDS, 0);
                 Syscall.SETSOCKOPT.call(client, SOL_SOCKET, SO_RCVTIMEO, timeout.address(), timeout.byteSize(), 0);
@@ -78,7 +78,7 @@ public final class DescriptorSocket implements AutoCloseable {
     }
 
     private static long open(Syscall bindOrConnect, String name) {
-        long socket = Syscall.SOCKET.check(Syscall.SOCKET.call(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
+        long socket = Syscall.SOCKET.check(Syscall.SOCKET.call(AF_UNIX, SOCK_SEQPACKET | O_CLOEXEC, 0));
         try (Arena arena = Arena.ofConfined()) {
             byte[] path = name.getBytes(StandardCharsets.US_ASCII);
             MemorySegment address = arena.allocate(3L + path.length, 2); // a leading zero makes the name abstract

@@ -1,5 +1,10 @@
 package dev.jshmem.linux;
 
+import static dev.jshmem.linux.KernelConstants.AT_FDCWD;
+import static dev.jshmem.linux.KernelConstants.MFD_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_RDWR;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -7,9 +12,6 @@ import java.nio.file.Path;
 
 /** Anonymous shared memory: a mapped {@code memfd}. A crash leaves no file, and {@code /dev/shm} plays no part. */
 public final class SharedMemory {
-    private static final int MFD_CLOEXEC = 1;
-    private static final int AT_FDCWD = -100;
-    private static final int O_RDWR_CLOEXEC = 0x80002;
 
     private final Mapping mapping;
     private final long bytes;
@@ -44,7 +46,7 @@ public final class SharedMemory {
                 return -1;
             }
             return (int) Math.max(
-                    -1, Syscall.OPENAT.call(AT_FDCWD, arena.allocateFrom(path).address(), O_RDWR_CLOEXEC));
+                    -1, Syscall.OPENAT.call(AT_FDCWD, arena.allocateFrom(path).address(), O_RDWR | O_CLOEXEC));
         } catch (IOException e) {
             return -1;
         }

@@ -3,6 +3,7 @@ package dev.jshmem.btl.tcp;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;
 
@@ -82,7 +83,7 @@ final class Answers implements PieceSource {
     }
 
     @Override
-    public long write(Socket socket) {
+    public long write(TcpSocket socket) {
         if (!failed && resolve(unwrittenBytes)) {
             long written = socket.write(memory, 0, unwrittenBytes, bytesAfterPiece == Long.BYTES);
             if (memory.failure() == null) {

@@ -3,6 +3,7 @@ package dev.jshmem.btl.tcp;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
+import dev.jshmem.btl.tcp.socket.ByteSource;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class Inbound {
 
     private static final int CAPACITY = 64 << 10;
 
-    private final Pages pages = new Pages(CAPACITY);
+    private final AnonymousPages pages = new AnonymousPages(CAPACITY);
     private final long base = pages.address();
     private final int peer;
     private final Receiver receiver;

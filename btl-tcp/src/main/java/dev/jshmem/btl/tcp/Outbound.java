@@ -2,6 +2,7 @@ package dev.jshmem.btl.tcp;
 
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +31,14 @@ final class Outbound {
     /** After this much, a turn starts no further piece, so that the locks are released and the sockets are read. */
     private static final int TURN_BYTES = Frame.MAX_DATA_BYTES;
 
-    private final Pages pages = new Pages(CAPACITY);
+    private final AnonymousPages pages = new AnonymousPages(CAPACITY);
     private final long base = pages.address();
-    private final Handover handover;
+    private final WorkHandoff handoff;
     private final Puts puts = new Puts();
     private final Gets gets;
     private final Answers answers;
 
-    private @Nullable Socket socket;
+    private @Nullable TcpSocket socket;
 
     /** A write has failed, or the connection has ended. */
     private boolean discarding;
@@ -57,8 +58,8 @@ final class Outbound {
     /** Where in the buffer that piece's head ends. */
     private int pieceAt;
 
-    Outbound(Handover handover, Gets gets, Answers answers) {
-        this.handover = handover;
+    Outbound(WorkHandoff handoff, Gets gets, Answers answers) {
+        this.handoff = handoff;
         this.gets = gets;
         this.answers = answers;
     }
@@ -87,8 +88,8 @@ final class Outbound {
 
     /** As {@link #flush}, and gives the transfers and the answers a turn. */
     void stream() {
-        if (handover.isWatchingRoom()) {
-            handover.moveTo(puts, gets);
+        if (handoff.isWatchingRoom()) {
+            handoff.moveTo(puts, gets);
         }
         requestGets();
         writeAndWatch(TURN_BYTES);
@@ -130,22 +131,22 @@ final class Outbound {
 
     /** Needs the serving lock too. */
     void cancel(BulkTransfer transfer) {
-        handover.moveTo(puts, gets);
+        handoff.moveTo(puts, gets);
         puts.cancel(transfer);
         gets.cancel(transfer);
     }
 
-    void attach(Socket connected) {
+    void attach(TcpSocket connected) {
         socket = connected;
-        handover.attach(connected);
+        handoff.attach(connected);
     }
 
     /** From now on, every message and put counts as sent at once. */
     void detach() {
         socket = null;
         discarding = true;
-        handover.detach();
-        handover.moveTo(puts, gets);
+        handoff.detach();
+        handoff.moveTo(puts, gets);
         puts.discard();
         answers.discard();
         head = 0;
@@ -206,7 +207,7 @@ final class Outbound {
     }
 
     private void watchRoomIfNeeded() {
-        handover.watchRoom(head < tail
+        handoff.watchRoom(head < tail
                 || piece.unwrittenBytes() > 0
                 || !puts.isEmpty()
                 || !answers.isEmpty()
@@ -216,7 +217,7 @@ final class Outbound {
 
     /** Writes until the socket is full or nothing is left. It starts pieces during the first {@code turnBytes}. */
     private void write(int turnBytes) {
-        Socket open = socket;
+        TcpSocket open = socket;
         long turnEnd = bytesSent + turnBytes;
         socketIsFull = false;
         while (open != null && !discarding && !socketIsFull) {
@@ -244,7 +245,7 @@ final class Outbound {
     }
 
     /** Returns false if there was nothing to write. */
-    private boolean writeOnce(Socket open) {
+    private boolean writeOnce(TcpSocket open) {
         boolean insidePiece = piece.unwrittenBytes() > 0;
         int buffered = (insidePiece ? pieceAt : tail) - head;
         long written;

@@ -1,5 +1,6 @@
 package dev.jshmem.btl.tcp;
 
+import dev.jshmem.btl.tcp.socket.TcpPoller;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -11,31 +12,31 @@ import org.jspecify.annotations.Nullable;
 final class Packer {
     private static final long DELAY_NANOS = 800_000;
 
-    private final Poller poller;
+    private final TcpPoller poller;
 
     /** A stack that is only ever taken whole. */
-    private final AtomicReference<@Nullable Connection> top = new AtomicReference<>();
+    private final AtomicReference<@Nullable TcpConnection> top = new AtomicReference<>();
 
     private final AtomicBoolean timerRuns = new AtomicBoolean();
 
-    Packer(Poller poller) {
+    Packer(TcpPoller poller) {
         this.poller = poller;
     }
 
-    /** The caller holds the lock of a connection that is not yet {@link Connection#packed}. */
-    void add(Connection connection) {
+    /** The caller holds the lock of a connection that is not yet {@link TcpConnection#packed}. */
+    void add(TcpConnection connection) {
         connection.packed = true;
         addChain(connection, connection);
     }
 
     /** Sends all that is held back, and returns the connection that was added last. */
     @Nullable
-    Connection push() {
-        Connection latest = top.get() == null ? null : top.getAndSet(null);
-        Connection next = latest;
+    TcpConnection push() {
+        TcpConnection latest = top.get() == null ? null : top.getAndSet(null);
+        TcpConnection next = latest;
         try {
             while (next != null) {
-                Connection connection = next;
+                TcpConnection connection = next;
                 connection.lock.lock();
                 try {
                     next = connection.nextPacked;
@@ -55,12 +56,12 @@ final class Packer {
 
     /** Clears the flag before it sends, so a connection that is added meanwhile is either sent or starts the timer. */
     void onTimer() {
-        poller.acknowledge(Poller.TIMER);
+        poller.acknowledge(TcpPoller.TIMER);
         timerRuns.set(false);
         push();
     }
 
-    private void addChain(Connection first, Connection last) {
+    private void addChain(TcpConnection first, TcpConnection last) {
         do {
             last.nextPacked = top.get();
         } while (!top.compareAndSet(last.nextPacked, first));
@@ -69,8 +70,8 @@ final class Packer {
         }
     }
 
-    private static Connection lastOf(Connection first) {
-        Connection last = first;
+    private static TcpConnection lastOf(TcpConnection first) {
+        TcpConnection last = first;
         while (last.nextPacked != null) {
             last = last.nextPacked;
         }

@@ -1,5 +1,7 @@
 package dev.jshmem.btl.tcp;
 
+import dev.jshmem.btl.tcp.socket.TcpSocket;
+
 /**
  * Long data that leaves in <i>pieces</i>: a head in the connection's buffer, and then bytes that the socket takes from
  * where they lie. A connection writes one piece at a time. Every method needs the connection's lock.
@@ -20,5 +22,5 @@ interface PieceSource {
      * Writes some of those bytes, and returns their count or the negated errno. If their memory has failed, it writes
      * zeros, so that the peer still finds the next frame.
      */
-    long write(Socket socket);
+    long write(TcpSocket socket);
 }

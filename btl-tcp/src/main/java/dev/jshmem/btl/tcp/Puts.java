@@ -2,6 +2,7 @@ package dev.jshmem.btl.tcp;
 
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.LocalBuffer;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,7 @@ final class Puts implements PieceSource {
     }
 
     @Override
-    public long write(Socket socket) {
+    public long write(TcpSocket socket) {
         BulkTransfer put = current;
         long written = 0;
         if (put != null && put.buffer().failure() == null) {

@@ -33,11 +33,11 @@ final class Streams implements OneSided {
         public void close() {}
     }
 
-    private final Switchboard board;
+    private final TcpConnections connections;
     private final SpinLock serving;
 
-    Streams(Switchboard board, SpinLock serving) {
-        this.board = board;
+    Streams(TcpConnections connections, SpinLock serving) {
+        this.connections = connections;
         this.serving = serving;
     }
 
@@ -65,7 +65,7 @@ final class Streams implements OneSided {
         // For an array this also makes the segment, which the progress thread would otherwise have to allocate.
         long bufferBytes = buffer.segment().byteSize();
         Objects.checkFromIndexSize(buffer.segmentOffset(transfer.position()), transfer.bytes(), bufferBytes);
-        Connection connection = board.connection(transfer.pe());
+        TcpConnection connection = connections.to(transfer.pe());
         try {
             boolean done = transfer.callerWaits()
                     ? connection.startInline(transfer)
@@ -82,7 +82,7 @@ final class Streams implements OneSided {
     public void cancel(BulkTransfer transfer) {
         serving.lock();
         try {
-            Connection connection = board.existing(transfer.pe());
+            TcpConnection connection = connections.existing(transfer.pe());
             if (connection != null) {
                 connection.cancel(transfer);
             }

@@ -5,6 +5,10 @@ import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.TransportProvider;
+import dev.jshmem.btl.tcp.connect.Interfaces;
+import dev.jshmem.btl.tcp.connect.TcpListeners;
+import dev.jshmem.btl.tcp.connect.TcpSettings;
+import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import java.util.List;
@@ -36,8 +40,8 @@ public final class TcpProvider implements TransportProvider {
     public List<Availability> probe(Parameters parameters) {
         String name = names().getFirst();
         try {
-            Settings settings = Settings.of(parameters);
-            new Listeners(Interfaces.loopback(), settings).close();
+            TcpSettings settings = TcpSettings.of(parameters);
+            new TcpListeners(Interfaces.loopback(), settings).close();
             return List.of(
                     Availability.working(name, "between hosts it would listen on " + Interfaces.chosen(settings)));
         } catch (IllegalArgumentException e) {
@@ -45,25 +49,25 @@ public final class TcpProvider implements TransportProvider {
         }
     }
 
-    /** No transport comes after this one, so being unusable is an error whether or not it was requested. */
+    /** No other transport could take over, so it is an error if this one is unusable, even if it was not requested. */
     @Override
     public Optional<Transport> open(TransportContext context, boolean requested) {
-        Settings settings;
-        Listeners listeners;
+        TcpSettings settings;
+        TcpListeners listeners;
         try {
-            settings = Settings.of(context.parameters());
+            settings = TcpSettings.of(context.parameters());
             if (context.size() == 1) {
                 return Optional.empty();
             }
-            listeners =
-                    new Listeners(isOneHost(context) ? Interfaces.loopback() : Interfaces.chosen(settings), settings);
+            listeners = new TcpListeners(
+                    isOneHost(context) ? Interfaces.loopback() : Interfaces.chosen(settings), settings);
         } catch (IllegalArgumentException e) {
             throw new ShmemException(
                     "PE " + context.pe() + " on " + context.hostName(context.pe()) + ": init: " + e.getMessage(), e);
         }
         try {
-            List<byte[]> cards = context.allGather(Endpoint.encode(listeners.endpoints()));
-            return Optional.of(new TcpTransport(context, settings, listeners, cards));
+            List<byte[]> encodedEndpoints = context.allGather(TcpEndpoint.encode(listeners.endpoints()));
+            return Optional.of(new TcpTransport(context, settings, listeners, encodedEndpoints));
         } catch (RuntimeException e) {
             listeners.close();
             throw e;

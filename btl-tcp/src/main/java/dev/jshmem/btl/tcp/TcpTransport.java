@@ -6,6 +6,9 @@ import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.tcp.connect.TcpListeners;
+import dev.jshmem.btl.tcp.connect.TcpSettings;
+import dev.jshmem.btl.tcp.socket.TcpPoller;
 import dev.jshmem.linux.Threads;
 import java.util.List;
 import java.util.Map;
@@ -16,46 +19,47 @@ import org.jspecify.annotations.Nullable;
 
 /** Reaches every PE, through one socket for each peer in use. */
 final class TcpTransport implements Transport {
-    /** While one peer keeps a thread busy, or is the only one, the whole set is looked at once in this many turns. */
+    /** While one peer keeps a thread busy, or is the only peer, epoll is asked only once in this many turns. */
     private static final int TURNS_PER_SCAN = 16;
 
     private static final long MAX_SLEEP_MILLIS = 250;
     private static final long DIALING_SLEEP_MILLIS = 25;
-    private static final long COLLISION_NAP_NANOS = 20_000;
+    private static final long LOCK_TAKEN_NAP_NANOS = 20_000;
 
     private final int me;
-    private final Poller poller = new Poller();
+    private final TcpPoller poller = new TcpPoller();
     private final Packer packer = new Packer(poller);
     private final PollLease lease = new PollLease();
-    private final Switchboard board;
+    private final TcpConnections connections;
     private final Optional<OneSided> streams;
     private final AtomicBoolean wakeRequested = new AtomicBoolean();
-    private final Poller.Events sleepEvents = new Poller.Events();
+    private final TcpPoller.Events sleepEvents = new TcpPoller.Events();
 
     /** Held by the one thread that reads sockets. It guards the next four fields. */
     private final SpinLock serving = new SpinLock();
 
-    private final Poller.Events scanEvents = new Poller.Events();
+    private final TcpPoller.Events scanEvents = new TcpPoller.Events();
     private int turns;
     private boolean closed;
 
     /** A connection whose receive threw. It may hold frames that were read, of which epoll knows nothing. */
-    private @Nullable Connection unfinished;
+    private @Nullable TcpConnection unfinished;
 
     // Hints, which any thread may overwrite.
 
     /** Where the next message is likeliest. Reading it directly saves a system call on each round trip. */
-    private @Nullable Connection likeliest;
+    private @Nullable TcpConnection likeliest;
 
     private @Nullable Thread progressThread;
     private boolean scanIsDue;
     private boolean dialing;
-    private boolean collided;
+    private boolean foundLockTaken;
 
-    TcpTransport(TransportContext context, Settings settings, Listeners listeners, List<byte[]> cards) {
+    TcpTransport(
+            TransportContext context, TcpSettings settings, TcpListeners listeners, List<byte[]> encodedEndpoints) {
         me = context.pe();
-        board = new Switchboard(context, settings, poller, listeners, cards);
-        streams = Optional.of(new Streams(board, serving));
+        connections = new TcpConnections(context, settings, poller, listeners, encodedEndpoints);
+        streams = Optional.of(new Streams(connections, serving));
     }
 
     @Override
@@ -70,14 +74,14 @@ final class TcpTransport implements Transport {
 
     @Override
     public String describe(int pe) {
-        return "it listens on " + board.endpoints(pe) + ", and long transfers are streamed";
+        return "it listens on " + connections.connector.endpoints(pe) + ", and long transfers are streamed";
     }
 
     @Override
     public void addCounters(Map<String, Long> counters) {
         serving.lock();
         try {
-            board.addCounters(counters);
+            connections.addCounters(counters);
         } finally {
             serving.unlock();
         }
@@ -95,12 +99,12 @@ final class TcpTransport implements Transport {
 
     @Override
     public long claim(int pe, Lane lane, int bytes) {
-        return board.connection(pe).claimMessage(lane, bytes);
+        return connections.to(pe).claimMessage(lane, bytes);
     }
 
     @Override
     public void commit(int pe, Lane lane, long address) {
-        Connection connection = board.connection(pe);
+        TcpConnection connection = connections.to(pe);
         try {
             if (lane == Lane.REPLY) {
                 connection.noteReply();
@@ -115,7 +119,7 @@ final class TcpTransport implements Transport {
 
     @Override
     public void push() {
-        Connection latest = packer.push();
+        TcpConnection latest = packer.push();
         if (latest != null) {
             likeliest = latest;
         }
@@ -124,22 +128,22 @@ final class TcpTransport implements Transport {
     @Override
     public int progress() {
         if (lease.isPolled() && Thread.currentThread().equals(progressThread)) {
-            return 0; // a thread that polls takes a long transfer over, or it would spin on the core that moves it
+            return 0; // the polling thread does the work, instead of spinning on a core that this one may share
         }
         if (!serving.tryLock()) {
-            collided = true;
+            foundLockTaken = true;
             return 0;
         }
         try {
             if (closed) {
                 return 0;
             }
-            Connection first = unfinished != null ? unfinished : likeliest;
+            TcpConnection first = unfinished != null ? unfinished : likeliest;
             int work = first == null ? 0 : receive(first);
             if (first != null && first.awaitsRoom()) {
                 scanIsDue = true;
             }
-            boolean othersMayHaveWork = first == null || board.established() != 1 || dialing;
+            boolean othersMayHaveWork = first == null || connections.established() != 1 || dialing;
             if (scanIsDue || ++turns % TURNS_PER_SCAN == 0 || (work == 0 && othersMayHaveWork)) {
                 work += scan();
             }
@@ -149,10 +153,10 @@ final class TcpTransport implements Transport {
         }
     }
 
-    /** A peer that awaited a reply may ask again at once. One that only sends loses nothing by a wake-up. */
+    /** A peer that got a reply may ask again at once. One that only sends does not wait, so a wake-up costs it nothing. */
     @Override
     public boolean isWorthLingering() {
-        Connection last = likeliest;
+        TcpConnection last = likeliest;
         return last != null && last.wasAnswered() && !lease.isPolled();
     }
 
@@ -171,9 +175,10 @@ final class TcpTransport implements Transport {
         progressThread = Thread.currentThread();
         long start = System.nanoTime();
         if (!napWhileOthersPoll(start + timeoutNanos)) {
-            if (collided) { // the thread that serves may need this core to finish, and epoll would not wait for it
-                collided = false;
-                Threads.nap(COLLISION_NAP_NANOS);
+            // Another thread had the serving lock, and may need this core. Epoll would return its events at once.
+            if (foundLockTaken) {
+                foundLockTaken = false;
+                Threads.nap(LOCK_TAKEN_NAP_NANOS);
             }
             long limitMillis = dialing ? DIALING_SLEEP_MILLIS : MAX_SLEEP_MILLIS;
             awaitEvents(Math.clamp(TimeUnit.NANOSECONDS.toMillis(timeoutNanos), 1, limitMillis));
@@ -185,12 +190,12 @@ final class TcpTransport implements Transport {
     @Override
     public void wake() {
         wakeRequested.set(true);
-        poller.ring();
+        poller.wake();
     }
 
     @Override
     public void expectDepartures() {
-        board.expectDepartures();
+        connections.expectDepartures();
         push();
     }
 
@@ -199,7 +204,7 @@ final class TcpTransport implements Transport {
         serving.lock();
         try {
             closed = true;
-            board.close();
+            connections.close();
             poller.close();
         } finally {
             serving.unlock();
@@ -213,9 +218,9 @@ final class TcpTransport implements Transport {
                 return true;
             }
             Threads.nap(nap);
-            packer.push(); // nobody watches its timer meanwhile
+            packer.push(); // this thread is not in epoll, so it would miss the packer's timer
             scanIsDue = true;
-            collided = false;
+            foundLockTaken = false;
         }
         return false;
     }
@@ -223,19 +228,19 @@ final class TcpTransport implements Transport {
     /** Leaves hints for the {@link #progress()} that follows. */
     private void awaitEvents(long timeoutMillis) {
         int count = poller.await(sleepEvents, timeoutMillis);
-        boolean onePeerSpoke = false;
+        boolean onePeerIsReadable = false;
         for (int index = 0; index < count; index++) {
             long token = sleepEvents.token(index);
-            if (token == Poller.TIMER) {
+            if (token == TcpPoller.TIMER) {
                 packer.onTimer();
-            } else if (token == Poller.DOORBELL) {
+            } else if (token == TcpPoller.WAKE_UP) {
                 poller.acknowledge(token);
-            } else if (count == 1 && token < Poller.SETTING_UP && sleepEvents.flags(index) == Poller.READABLE) {
-                likeliest = board.existing((int) token);
-                onePeerSpoke = true;
+            } else if (count == 1 && token < TcpPoller.SETTING_UP && sleepEvents.flags(index) == TcpPoller.READABLE) {
+                likeliest = connections.existing((int) token);
+                onePeerIsReadable = true;
             }
         }
-        if (!onePeerSpoke) {
+        if (!onePeerIsReadable) {
             scanIsDue = true;
         }
     }
@@ -246,34 +251,34 @@ final class TcpTransport implements Transport {
         int count = poller.await(scanEvents, 0);
         for (int index = 0; index < count; index++) {
             long token = scanEvents.token(index);
-            if (token >= Poller.SETTING_UP) {
-                int before = board.established();
-                board.onReady((int) token);
-                work += board.established() - before;
+            if (token >= TcpPoller.SETTING_UP) {
+                int before = connections.established();
+                connections.connector.onReady((int) token);
+                work += connections.established() - before;
             } else if (token >= 0) {
-                work += serve(board.connection((int) token), scanEvents.flags(index));
+                work += serve(connections.to((int) token), scanEvents.flags(index));
             }
         }
-        work += board.tend();
-        dialing = board.isDialing();
+        work += connections.checkTimers();
+        dialing = connections.connector.isDialing();
         return work;
     }
 
-    private int serve(Connection connection, int flags) {
+    private int serve(TcpConnection connection, int flags) {
         int work = 0;
-        if ((flags & Poller.WRITABLE) != 0) {
+        if ((flags & TcpPoller.WRITABLE) != 0) {
             connection.stream();
             scanIsDue = true; // a direct read would not notice that there is room again
             work++;
         }
-        if (flags != Poller.WRITABLE) {
+        if (flags != TcpPoller.WRITABLE) {
             likeliest = connection;
             work += receive(connection);
         }
         return work;
     }
 
-    private int receive(Connection connection) {
+    private int receive(TcpConnection connection) {
         unfinished = connection;
         int reads = connection.receive();
         unfinished = null;

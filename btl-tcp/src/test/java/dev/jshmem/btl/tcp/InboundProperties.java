@@ -9,6 +9,7 @@ import dev.jshmem.Protection;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
+import dev.jshmem.btl.tcp.socket.ByteSource;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -47,11 +47,11 @@ class StreamsTest {
 
     private static final int SHORT = 32 << 10;
 
-    private final Node zero = new Node(0, Map.of());
-    private final Node one = new Node(1, Map.of());
+    private final TcpNode zero = new TcpNode(0, Map.of());
+    private final TcpNode one = new TcpNode(1, Map.of());
     private final Arena arena = Arena.ofShared();
     private OneSided streams;
-    private RemoteRegion region = Node.HEAP;
+    private RemoteRegion region = TcpNode.HEAP;
     private boolean callerWaits;
 
     @BeforeEach
@@ -79,7 +79,7 @@ class StreamsTest {
         List<BulkTransfer> started = new ArrayList<>();
         for (long offset = 0, bytes; offset < LONG; offset += bytes) {
             bytes = Math.min(LONG - offset, 1 + random.nextInt(random.nextInt(100) == 0 ? 3 << 20 : 60_000));
-            region = random.nextBoolean() ? Node.HEAP : Node.EXPOSED;
+            region = random.nextBoolean() ? TcpNode.HEAP : TcpNode.EXPOSED;
             BulkTransfer transfer = describe(put, buffer, offset, bytes);
             if (streams.start(transfer) != Outcome.DONE) {
                 started.add(transfer);
@@ -88,7 +88,7 @@ class StreamsTest {
         }
         assertTrue(started.size() > 2 * Frame.GET_SLOTS, started.size() + " were started");
         assertFalse(started.getLast().isFinished());
-        Node.runUntil(() -> started.stream().allMatch(BulkTransfer::isFinished), zero, one);
+        TcpNode.runUntil(() -> started.stream().allMatch(BulkTransfer::isFinished), zero, one);
         one.onMessage = () -> assertEquals(-1, buffer.mismatch(one.region), "a message overtook a finished put");
         exchangeMessages();
         assertEquals(-1, buffer.mismatch(noise(LONG, put ? 2 : 1)));
@@ -100,7 +100,7 @@ class StreamsTest {
         long[] array = new Random(2).longs(LONG / Long.BYTES).toArray();
         MemorySegment expected = put ? MemorySegment.ofArray(array.clone()) : noise(LONG, 1);
         long bytes = (long) array.length * Long.BYTES;
-        region = Node.EXPOSED;
+        region = TcpNode.EXPOSED;
         start(false, noise(5, 0), 0, 5); // puts what follows off the word boundaries of the stream
         await(start(put, array, 0, bytes));
         exchangeMessages();
@@ -136,7 +136,7 @@ class StreamsTest {
         MemorySegment buffer = noise(SHORT, 2);
         buffer.set(JAVA_BYTE, 0, (byte) -1);
         await(start(put, buffer, 0, SHORT));
-        Node.runUntil(() -> one.counter("tcp.bytes.received") == zero.counter("tcp.bytes.sent"), zero, one);
+        TcpNode.runUntil(() -> one.counter("tcp.bytes.received") == zero.counter("tcp.bytes.sent"), zero, one);
         assertEquals(messages, one.received.size());
         assertEquals(put ? -1 : messages % 100, (put ? one.region : buffer).get(JAVA_BYTE, 0));
     }
@@ -217,7 +217,7 @@ class StreamsTest {
     @CsvSource({"true,0", "true,25161728", "false,0", "false,25161728"})
     void servedMemoryWhoseFileIsCutShortIsReported(boolean put, long kept, @TempDir Path directory) throws IOException {
         one.region = truncatedFile(directory, kept);
-        region = Node.EXPOSED;
+        region = TcpNode.EXPOSED;
         assertServingFails(start(put, noise(LONG, 2), 0, LONG - 3), InternalError.class);
     }
 
@@ -226,7 +226,7 @@ class StreamsTest {
     void servedMemoryThatIsClosedIsReported(boolean put) {
         Arena closing = Arena.ofShared();
         one.region = closing.allocate(LONG);
-        region = Node.EXPOSED;
+        region = TcpNode.EXPOSED;
         BulkTransfer transfer = start(put, noise(LONG, 2), 0, LONG);
         runUntilUnderWay(put);
         closing.close();
@@ -264,7 +264,7 @@ class StreamsTest {
         BulkTransfer get = start(false, buffer, 0, LONG);
         zero.step();
         one.close();
-        Node.runUntil(() -> !zero.failures.isEmpty(), zero);
+        TcpNode.runUntil(() -> !zero.failures.isEmpty(), zero);
         assertTrue(put.isFinished());
         assertFalse(get.isFinished());
         for (boolean waits : new boolean[] {true, false}) {
@@ -290,14 +290,14 @@ class StreamsTest {
         };
         zero.send(1);
         zero.send(2);
-        assertThrows(OutOfMemoryError.class, () -> Node.runUntil(() -> false, zero, one));
-        Node.runUntil(() -> one.received.size() == 2, one);
+        assertThrows(OutOfMemoryError.class, () -> TcpNode.runUntil(() -> false, zero, one));
+        TcpNode.runUntil(() -> one.received.size() == 2, one);
         assertEquals(List.of(1L, 2L), one.received);
         assertStreamIsIntact();
     }
 
     private void assertServingFails(BulkTransfer transfer, Class<? extends Throwable> cause) {
-        Node.runUntil(() -> zero.received.contains(Node.NOTICE), zero, one);
+        TcpNode.runUntil(() -> zero.received.contains(TcpNode.NOTICE), zero, one);
         assertInstanceOf(cause, one.memoryFailures.getFirst());
         exchangeMessages();
         assertTrue(transfer.isPut() || !transfer.isFinished(), "a get must not finish without its data");
@@ -319,15 +319,15 @@ class StreamsTest {
         one.received.clear();
         zero.send(7);
         one.send(8);
-        Node.runUntil(() -> one.received.contains(7L) && zero.received.contains(8L), zero, one);
+        TcpNode.runUntil(() -> one.received.contains(7L) && zero.received.contains(8L), zero, one);
     }
 
     private void runUntilUnderWay(boolean put) {
-        Node.runUntil(() -> (put ? one : zero).counter("tcp.bytes.received") > 1 << 20, zero, one);
+        TcpNode.runUntil(() -> (put ? one : zero).counter("tcp.bytes.received") > 1 << 20, zero, one);
     }
 
     private void await(BulkTransfer transfer) {
-        Node.runUntil(transfer::isFinished, zero, one);
+        TcpNode.runUntil(transfer::isFinished, zero, one);
     }
 
     private BulkTransfer start(boolean put, Object buffer, long offset, long bytes) {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.btl.tcp.connect.Unproven;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -19,9 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two real transports on loopback, stepped by one thread, so that the test chooses the order of events. */
 class TcpTransportTest {
-    private final Node zero = new Node(0, Map.of());
-    private final Node one = new Node(1, Map.of("btl_tcp_connect_timeout", "2"));
-    private final Node impostor = new Node(1, Map.of());
+    private final TcpNode zero = new TcpNode(0, Map.of());
+    private final TcpNode one = new TcpNode(1, Map.of("btl_tcp_connect_timeout", "2"));
+    private final TcpNode impostor = new TcpNode(1, Map.of());
     private final List<AutoCloseable> opened = new ArrayList<>(List.of(zero, one, impostor));
 
     @AfterEach
@@ -36,8 +37,8 @@ class TcpTransportTest {
         List<Long> words = LongStream.range(0, 30).boxed().toList();
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
-            try (Node low = new Node(0, Map.of());
-                    Node high = new Node(1, Map.of())) {
+            try (TcpNode low = new TcpNode(0, Map.of());
+                    TcpNode high = new TcpNode(1, Map.of())) {
                 low.open(high);
                 high.open(low);
                 for (long word : words) {
@@ -45,10 +46,10 @@ class TcpTransportTest {
                     high.send(word);
                     (random.nextBoolean() ? low : high).step();
                 }
-                Node.runUntil(() -> low.received.size() + high.received.size() == 2 * words.size(), low, high);
-                for (Node node : List.of(low, high)) {
+                TcpNode.runUntil(() -> low.received.size() + high.received.size() == 2 * words.size(), low, high);
+                for (TcpNode node : List.of(low, high)) {
                     assertEquals(words, node.received, "seed " + seed);
-                    Node.runUntil(() -> node.counter("tcp.handshakes.open") == 0, low, high);
+                    TcpNode.runUntil(() -> node.counter("tcp.handshakes.open") == 0, low, high);
                     assertEquals(1, node.counter("tcp.connections"), "seed " + seed);
                 }
             }
@@ -67,7 +68,7 @@ class TcpTransportTest {
             impostor.close();
         }
         zero.send(7);
-        Node.runUntil(() -> !one.received.isEmpty(), zero, one, kind.equals("wrong") ? impostor : one);
+        TcpNode.runUntil(() -> !one.received.isEmpty(), zero, one, kind.equals("wrong") ? impostor : one);
         assertEquals(List.of(7L), one.received);
         assertEquals(List.of(), impostor.received);
         assertEquals(1, zero.counter("tcp.fallbacks"));
@@ -78,7 +79,7 @@ class TcpTransportTest {
         one.release = "0.9";
         connect();
         zero.send(7);
-        Node.runUntil(() -> !zero.failures.isEmpty(), zero, one);
+        TcpNode.runUntil(() -> !zero.failures.isEmpty(), zero, one);
         String expected = one.endpoint() + ": the listener runs JShmem 0.9 and this PE runs 1.0";
         assertTrue(zero.failures.getFirst().contains(expected), zero.failures.toString());
         assertEquals(List.of(), one.received);
@@ -91,20 +92,21 @@ class TcpTransportTest {
         Arrays.fill(hugeLength, (byte) 0x7f);
         byte[] garbage = new byte[1000];
         new Random(1).nextBytes(garbage);
-        byte[] falseProof = Arrays.copyOf(Greeting.of("1.0", 0, 1).bytes(), Greeting.BYTES + Greeting.PROOF_BYTES);
+        byte[] falseProof = Unproven.headerWithFalseProof("1.0", 0, 1);
         List<byte[]> speeches = List.of(hugeLength, garbage, falseProof, new byte[3], new byte[0], new byte[0]);
-        int strangers = 4 * Reception.MAX_STRANGERS;
+        int strangers = 4 * Unproven.LIMIT;
         for (int stranger = 0; stranger < strangers; stranger++) {
             var socket = new java.net.Socket(
                     InetAddress.ofLiteral("127.0.0.1"), one.endpoint().port());
             opened.add(socket);
             socket.getOutputStream().write(speeches.get(stranger % speeches.size()));
             one.step();
-            assertTrue(one.counter("tcp.handshakes.open") <= Reception.MAX_STRANGERS + one.size());
+            assertTrue(one.counter("tcp.handshakes.open") <= Unproven.LIMIT + one.size());
         }
         assertEquals(0, one.counter("tcp.connections"));
         zero.send(7);
-        Node.runUntil(() -> !one.received.isEmpty() && one.counter("tcp.handshakes.dropped") >= strangers, zero, one);
+        TcpNode.runUntil(
+                () -> !one.received.isEmpty() && one.counter("tcp.handshakes.dropped") >= strangers, zero, one);
         assertEquals(List.of(7L), one.received);
         assertEquals(List.of(), one.failures);
         assertEquals(0, one.counter("tcp.handshakes.open"));
@@ -114,11 +116,11 @@ class TcpTransportTest {
     void aPortRangeIsKeptTo() {
         int taken = zero.endpoint().port();
         Map<String, String> parameters = Map.of("btl_tcp_port_range", Integer.toString(taken));
-        String message = assertThrows(IllegalArgumentException.class, () -> new Node(1, parameters))
+        String message = assertThrows(IllegalArgumentException.class, () -> new TcpNode(1, parameters))
                 .getMessage();
         assertTrue(message.contains("EADDRINUSE") && message.contains("btl_tcp_port_range"), message);
         zero.close();
-        try (Node next = new Node(1, parameters)) {
+        try (TcpNode next = new TcpNode(1, parameters)) {
             assertEquals(taken, next.endpoint().port());
         }
     }

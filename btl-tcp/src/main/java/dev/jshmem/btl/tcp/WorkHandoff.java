@@ -2,6 +2,8 @@ package dev.jshmem.btl.tcp;
 
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.SpinLock;
+import dev.jshmem.btl.tcp.socket.TcpPoller;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,18 +13,18 @@ import org.jspecify.annotations.Nullable;
  * <p>It has a lock of its own, the last in the order, because the connection's is held while a piece is written, and a
  * nonblocking call must not wait for that.
  */
-final class Handover {
+final class WorkHandoff {
     private final int peer;
-    private final Poller poller;
+    private final TcpPoller poller;
     private final SpinLock lock = new SpinLock();
     private final TransferQueue transfers = new TransferQueue();
-    private @Nullable Socket socket;
+    private @Nullable TcpSocket socket;
     private boolean ended;
 
     /** While there is a socket, it is true whenever transfers are queued. Written under the lock. */
     private volatile boolean watchingRoom;
 
-    Handover(int peer, Poller poller) {
+    WorkHandoff(int peer, TcpPoller poller) {
         this.peer = peer;
         this.poller = poller;
     }
@@ -75,7 +77,7 @@ final class Handover {
         }
     }
 
-    void attach(Socket connected) {
+    void attach(TcpSocket connected) {
         lock.lock();
         try {
             socket = connected;
@@ -98,7 +100,7 @@ final class Handover {
 
     private void setWatching(boolean watching) {
         if (socket != null && watching != watchingRoom) {
-            poller.modify(socket, watching ? Poller.READABLE | Poller.WRITABLE : Poller.READABLE, peer);
+            poller.modify(socket, watching ? TcpPoller.READABLE | TcpPoller.WRITABLE : TcpPoller.READABLE, peer);
             watchingRoom = watching;
         }
     }

@@ -1,9 +1,9 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.socket;
 
 import dev.jshmem.btl.LocalBuffer;
 
 /** The receiving half of a non-blocking stream. */
-interface ByteSource {
+public interface ByteSource {
     /** Returns the count of bytes read, 0 at the end of the stream, or the negated errno. */
     long read(long address, long bytes);
 

@@ -1,9 +1,11 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.btl.tcp.socket.Subnet;
+import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import dev.jshmem.mca.Parameters;
 import java.net.InetAddress;
 import java.util.List;
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SettingsTest {
+class TcpSettingsTest {
     private static final List<Interfaces.Address> HOST = List.of(
             address("lo", "127.0.0.1"),
             address("eth0", "10.1.2.3"),
@@ -60,21 +62,21 @@ class SettingsTest {
 
     @Test
     void dialsItsOwnSubnetFirstAndItsOwnAddressLast() {
-        List<Endpoint> theirs = List.of(endpoint("172.17.0.1"), endpoint("fd00::4"), endpoint("10.1.2.4"));
-        List<Endpoint> ours = List.of(endpoint("10.1.2.3"), endpoint("172.17.0.1"));
+        List<TcpEndpoint> theirs = List.of(endpoint("172.17.0.1"), endpoint("fd00::4"), endpoint("10.1.2.4"));
+        List<TcpEndpoint> ours = List.of(endpoint("10.1.2.3"), endpoint("172.17.0.1"));
         assertEquals(
                 "[10.1.2.4:50000, [fd00:0:0:0:0:0:0:4]:50000, 172.17.0.1:50000]",
-                Endpoint.inDialingOrder(Endpoint.decode(Endpoint.encode(theirs)), ours)
+                TcpEndpoint.inDialingOrder(TcpEndpoint.decode(TcpEndpoint.encode(theirs)), ours)
                         .toString());
     }
 
     private static String choose(Map<String, String> parameters) {
-        Settings settings = Settings.of(Parameters.resolve(parameters));
+        TcpSettings settings = TcpSettings.of(Parameters.resolve(parameters));
         return Interfaces.choose(HOST, settings.include(), settings.exclude()).toString();
     }
 
-    private static Endpoint endpoint(String literal) {
-        return new Endpoint(address("", literal).subnet(), 50000);
+    private static TcpEndpoint endpoint(String literal) {
+        return new TcpEndpoint(address("", literal).subnet(), 50000);
     }
 
     private static Interfaces.Address address(String name, String literal) {

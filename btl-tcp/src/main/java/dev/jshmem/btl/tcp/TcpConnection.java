@@ -4,6 +4,8 @@ import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.tcp.socket.TcpPoller;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #lock} guards the sending side. The receiving side needs the transport's serving lock, which comes first.
  */
-final class Connection implements Inbound.Owner {
+final class TcpConnection implements Inbound.Owner {
     /** The most that is read from one peer before the others get a turn. */
     private static final int READS_PER_TURN = 8;
 
@@ -23,18 +25,18 @@ final class Connection implements Inbound.Owner {
     final Outbound outbound;
     final Inbound inbound;
 
-    // Packer's list, which a connection joins and leaves under its lock.
+    // Its place in the packer's list, which it joins and leaves under its lock.
     boolean packed;
 
     @Nullable
-    Connection nextPacked;
+    TcpConnection nextPacked;
 
     private final TransportContext context;
-    private final Poller poller;
-    private final Handover handover;
+    private final TcpPoller poller;
+    private final WorkHandoff handoff;
     private final Answers answers;
 
-    private @Nullable Socket socket;
+    private @Nullable TcpSocket socket;
     private boolean hasReplies;
     private boolean hasFreedSlot;
     private boolean answered;
@@ -45,14 +47,14 @@ final class Connection implements Inbound.Owner {
 
     private long lostAtNanos;
 
-    Connection(int peer, TransportContext context, Poller poller) {
+    TcpConnection(int peer, TransportContext context, TcpPoller poller) {
         this.peer = peer;
         this.context = context;
         this.poller = poller;
         Gets gets = new Gets();
         answers = new Answers(context.receiver());
-        handover = new Handover(peer, poller);
-        outbound = new Outbound(handover, gets, answers);
+        handoff = new WorkHandoff(peer, poller);
+        outbound = new Outbound(handoff, gets, answers);
         inbound = new Inbound(peer, context.receiver(), gets, this);
     }
 
@@ -76,7 +78,7 @@ final class Connection implements Inbound.Owner {
 
     /** Leaves a transfer to the thread that serves the sockets. Returns false if the connection has ended. */
     boolean handOver(BulkTransfer transfer) {
-        return handover.add(transfer);
+        return handoff.add(transfer);
     }
 
     /** Starts a transfer, and writes what the socket takes of it now. Returns whether that has finished it. */
@@ -95,7 +97,7 @@ final class Connection implements Inbound.Owner {
 
     /** Whether the poller will report room in the socket, for something that is still to be written. */
     boolean awaitsRoom() {
-        return handover.isWatchingRoom();
+        return handoff.isWatchingRoom();
     }
 
     /** The reply leaves when the read that brought its request has been handled. */
@@ -120,7 +122,7 @@ final class Connection implements Inbound.Owner {
     // The rest is for the thread that holds the serving lock.
 
     @Nullable
-    Socket socket() {
+    TcpSocket socket() {
         return socket;
     }
 
@@ -132,10 +134,10 @@ final class Connection implements Inbound.Owner {
         return inbound.bytesReceived();
     }
 
-    void attach(Socket connected) {
+    void attach(TcpSocket connected) {
         socket = connected;
         connected.markEstablished();
-        poller.modify(connected, Poller.READABLE, peer);
+        poller.modify(connected, TcpPoller.READABLE, peer);
         lock.lock();
         try {
             outbound.attach(connected);
@@ -173,7 +175,7 @@ final class Connection implements Inbound.Owner {
     /** Returns the number of reads that brought something, or ended the connection. */
     int receive() {
         int reads = 0;
-        for (Socket open; (open = socket) != null && reads < READS_PER_TURN; ) {
+        for (TcpSocket open; (open = socket) != null && reads < READS_PER_TURN; ) {
             long result = inbound.receive(open);
             answered = result > 0 ? hasReplies : answered;
             if (hasReplies || hasFreedSlot) {
@@ -232,8 +234,8 @@ final class Connection implements Inbound.Owner {
     void reportLoss(long nowNanos, long ageNanos) {
         String reason = loss;
         if (reason != null && nowNanos - lostAtNanos >= ageNanos) {
-            loss = null;
             context.peerFailed(peer, reason);
+            loss = null;
         }
     }
 

@@ -1,26 +1,29 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
+import dev.jshmem.btl.tcp.socket.Subnet;
+import dev.jshmem.btl.tcp.socket.TcpEndpoint;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One listening socket for each chosen address, and none on any other. */
-final class Listeners {
+public final class TcpListeners {
     private static final int MAX_ADDRESSES = 16;
 
-    private final List<Socket> sockets = new ArrayList<>();
-    private final List<Endpoint> endpoints = new ArrayList<>();
+    private final List<TcpSocket> sockets = new ArrayList<>();
+    private final List<TcpEndpoint> endpoints = new ArrayList<>();
 
     /** Skips an address that cannot be bound, and throws {@link IllegalArgumentException} if that leaves none. */
-    Listeners(List<Subnet> addresses, Settings settings) {
+    public TcpListeners(List<Subnet> addresses, TcpSettings settings) {
         List<String> refusals = new ArrayList<>();
         for (Subnet address : addresses) {
             try {
                 if (sockets.size() < MAX_ADDRESSES) {
-                    Socket socket = listen(address, settings);
+                    TcpSocket socket = listen(address, settings);
                     sockets.add(socket);
-                    endpoints.add(new Endpoint(address, socket.localPort()));
+                    endpoints.add(new TcpEndpoint(address, socket.localPort()));
                 }
             } catch (ErrnoException e) {
                 refusals.add(address + ": " + e.getMessage());
@@ -35,24 +38,24 @@ final class Listeners {
         }
     }
 
-    List<Socket> sockets() {
+    List<TcpSocket> sockets() {
         return sockets;
     }
 
-    List<Endpoint> endpoints() {
+    public List<TcpEndpoint> endpoints() {
         return endpoints;
     }
 
-    void close() {
-        for (Socket socket : sockets) {
+    public void close() {
+        for (TcpSocket socket : sockets) {
             socket.close();
         }
     }
 
-    private static Socket listen(Subnet address, Settings settings) {
+    private static TcpSocket listen(Subnet address, TcpSettings settings) {
         for (int port = settings.firstPort(); ; port++) {
             try {
-                return Socket.listen(new Endpoint(address, port));
+                return TcpSocket.listen(new TcpEndpoint(address, port));
             } catch (ErrnoException e) {
                 if (e.errno() != Errno.EADDRINUSE || port == settings.lastPort()) {
                     throw e;

@@ -1,5 +1,8 @@
 package dev.jshmem.btl.tcp;
 
+import static dev.jshmem.linux.KernelConstants.MAP_PRIVATE_ANONYMOUS;
+import static dev.jshmem.linux.KernelConstants.PROT_READ_WRITE;
+
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Syscall;
 import java.lang.foreign.Arena;
@@ -9,17 +12,15 @@ import java.lang.foreign.MemorySegment;
  * A buffer that costs memory only as far as it has been written. It stays mapped while it is reachable, so a thread that
  * is still inside a call when the job ends cannot crash.
  */
-final class Pages {
-    private static final int READ_WRITE = 3;
-    private static final int PRIVATE_ANONYMOUS = 0x22;
+final class AnonymousPages {
     private static final int MADV_DONTNEED = 4;
     private static final int MADV_NOHUGEPAGE = 15;
 
     private final MemorySegment memory;
 
     @SuppressWarnings("restricted")
-    Pages(long bytes) {
-        long address = Syscall.MMAP.check(Syscall.MMAP.call(0, bytes, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0));
+    AnonymousPages(long bytes) {
+        long address = Syscall.MMAP.check(Syscall.MMAP.call(0, bytes, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0));
         Syscall.MADVISE.call(address, bytes, MADV_NOHUGEPAGE); // neighbouring buffers merge into one mapping
         memory = Memory.ALL
                 .asSlice(address, bytes)

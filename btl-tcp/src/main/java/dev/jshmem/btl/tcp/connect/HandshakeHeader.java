@@ -1,4 +1,4 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
 import dev.jshmem.linux.Machine;
 import java.nio.ByteBuffer;
@@ -8,22 +8,22 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
 /**
- * The handshake, in which each side proves that it knows the job's secret without sending it.
+ * The header that each side of the handshake sends first, and the proof that follows it. Each side proves that it knows the job's secret without sending it.
  *
  * <pre>
- * dialer    greeting
- * listener  greeting, proof
+ * dialer    header
+ * listener  header, proof
  * dialer    proof
  * listener  ACCEPTED or DECLINED
  *
- * greeting: magic (8 bytes), release (32), from (4), to (4), nonce (16). No release may change this.
- * proof:    SHA-256 of the secret, the prover's role and both greetings
+ * header:   magic (8 bytes), release (32), from (4), to (4), nonce (16). No release may change this.
+ * proof:    SHA-256 of the secret, the prover's role and both headers
  * </pre>
  *
  * What is hashed has one fixed length, so a proof cannot be extended into another, and HMAC would add only the start-up
  * time of {@code javax.crypto}.
  */
-final class Greeting {
+final class HandshakeHeader {
     static final int BYTES = 64;
     static final int PROOF_BYTES = 32;
     static final byte ACCEPTED = 1;
@@ -43,18 +43,18 @@ final class Greeting {
     private final ByteBuffer bytes;
 
     /** Reads the first {@link #BYTES} of anything at all. */
-    Greeting(byte[] received) {
+    HandshakeHeader(byte[] received) {
         bytes = ByteBuffer.wrap(Arrays.copyOf(received, BYTES));
     }
 
-    static Greeting of(String release, int from, int to) {
+    static HandshakeHeader of(String release, int from, int to) {
         ByteBuffer bytes = ByteBuffer.allocate(BYTES).putLong(MAGIC);
         bytes.put(Arrays.copyOf(release.getBytes(StandardCharsets.US_ASCII), FROM - RELEASE));
         bytes.putInt(from).putInt(to).put(Machine.randomBytes(BYTES - NONCE));
-        return new Greeting(bytes.array());
+        return new HandshakeHeader(bytes.array());
     }
 
-    static byte[] proof(byte[] secret, byte role, Greeting dialer, Greeting listener) {
+    static byte[] proof(byte[] secret, byte role, HandshakeHeader dialer, HandshakeHeader listener) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             digest.update(secret);

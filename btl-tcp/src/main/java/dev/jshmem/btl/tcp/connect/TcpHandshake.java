@@ -1,23 +1,27 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A socket whose other end has not yet proved itself. It reads records of known sizes, and never a byte beyond. */
-abstract sealed class Handshake permits Dial.Attempt, Reception.Caller {
-    final Socket socket;
+abstract sealed class TcpHandshake permits Dial.Attempt, Acceptor.Incoming {
+    final TcpSocket socket;
     final long startNanos = System.nanoTime();
 
-    private final byte[] partial = new byte[Greeting.BYTES + Greeting.PROOF_BYTES];
+    /** The descriptor, boxed once, so that a handshake can be removed from a map when the heap is full. */
+    final Integer key;
+
+    private final byte[] partial = new byte[HandshakeHeader.BYTES + HandshakeHeader.PROOF_BYTES];
     private int partialBytes;
 
-    Handshake(Socket socket) {
+    TcpHandshake(TcpSocket socket) {
         this.socket = socket;
+        key = socket.descriptor();
     }
 
     /** Goes on as far as the socket allows. */
@@ -28,6 +32,7 @@ abstract sealed class Handshake permits Dial.Attempt, Reception.Caller {
 
     /** The next record, or null if it is incomplete or the socket is broken. */
     final byte @Nullable [] read(int bytes) {
+        byte[] record = new byte[bytes]; // before the read, so that a full heap loses nothing
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment buffer = arena.allocate(bytes - partialBytes);
             long count = socket.read(buffer.address(), buffer.byteSize());
@@ -42,7 +47,8 @@ abstract sealed class Handshake permits Dial.Attempt, Reception.Caller {
             return null;
         }
         partialBytes = 0;
-        return Arrays.copyOf(partial, bytes);
+        System.arraycopy(partial, 0, record, 0, bytes);
+        return record;
     }
 
     /** Returns false if the socket is broken. A new socket always has room for a whole handshake. */

@@ -1,5 +1,6 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.socket;
 
+import static dev.jshmem.linux.KernelConstants.SOL_SOCKET;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -10,11 +11,11 @@ import java.lang.foreign.MemorySegment;
 /**
  * Tells a cut link from a peer that is merely paused, by whether the peer's kernel still answers.
  *
- * <p>The kernel always has a question open: a retransmission, a probe of a full window, or a keepalive. A link is cut
+ * <p>The kernel always sends something that needs an answer: a retransmission, a probe of a full window, or a keepalive. A link is cut
  * when those go unanswered and nothing has been heard for the whole timeout. {@code TCP_USER_TIMEOUT} would not do,
  * since it also ends a connection whose window stays full, as a paused peer's does.
  */
-final class Liveness {
+public final class Liveness {
     private static final int SO_KEEPALIVE = 9;
     private static final int TCP_KEEPIDLE = 4;
     private static final int TCP_KEEPINTVL = 5;
@@ -35,30 +36,31 @@ final class Liveness {
     private final int timeoutSeconds;
     private final MemorySegment info = Arena.ofAuto().allocate(INFO_BYTES + Integer.BYTES, Long.BYTES);
 
-    Liveness(int timeoutSeconds) {
+    public Liveness(int timeoutSeconds) {
         this.timeoutSeconds = timeoutSeconds;
     }
 
-    void watch(Socket socket) {
+    /** Turns on the keepalives that {@link #isCut} relies on. */
+    public void watch(TcpSocket socket) {
         int interval = Math.clamp(timeoutSeconds / 6, 1, MAX_RTO_SECONDS);
-        socket.setOption(Socket.IPPROTO_TCP, TCP_KEEPIDLE, interval);
-        socket.setOption(Socket.IPPROTO_TCP, TCP_KEEPINTVL, interval);
-        socket.setOption(Socket.IPPROTO_TCP, TCP_KEEPCNT, MAX_KEEPALIVES);
-        socket.setOption(Socket.SOL_SOCKET, SO_KEEPALIVE, 1);
+        socket.setOption(TcpSocket.IPPROTO_TCP, TCP_KEEPIDLE, interval);
+        socket.setOption(TcpSocket.IPPROTO_TCP, TCP_KEEPINTVL, interval);
+        socket.setOption(TcpSocket.IPPROTO_TCP, TCP_KEEPCNT, MAX_KEEPALIVES);
+        socket.setOption(SOL_SOCKET, SO_KEEPALIVE, 1);
         // Since Linux 6.15. Without it, probes of a window that stays full back off to two minutes apart.
-        socket.setOption(Socket.IPPROTO_TCP, TCP_RTO_MAX_MS, interval * 1000);
+        socket.setOption(TcpSocket.IPPROTO_TCP, TCP_RTO_MAX_MS, interval * 1000);
     }
 
-    boolean isCut(Socket socket) {
+    public boolean isCut(TcpSocket socket) {
         info.set(JAVA_INT, INFO_BYTES, INFO_BYTES);
         long result = Syscall.GETSOCKOPT.callWithoutErrno(
-                socket.descriptor(), Socket.IPPROTO_TCP, TCP_INFO, info.address(), info.address() + INFO_BYTES);
+                socket.descriptor(), TcpSocket.IPPROTO_TCP, TCP_INFO, info.address(), info.address() + INFO_BYTES);
         return result == 0
                 && Math.max(count(RETRANSMITS), count(PROBES)) >= UNANSWERED
                 && Math.min(millis(MILLIS_SINCE_DATA), millis(MILLIS_SINCE_ACK)) >= timeoutSeconds * 1000L;
     }
 
-    String describeCut(int me) {
+    public String describeCut(int me) {
         return "has not answered PE " + me + " for " + timeoutSeconds
                 + " s: its host or the link is down. btl_tcp_timeout sets that time.";
     }

@@ -1,5 +1,6 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
+import dev.jshmem.btl.tcp.socket.Subnet;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -9,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Chooses the addresses on which a PE listens. */
-final class Interfaces {
+public final class Interfaces {
     record Address(String interfaceName, Subnet subnet, boolean isLoopback, boolean isRunning) {
         @Override
         public String toString() {
@@ -19,11 +20,11 @@ final class Interfaces {
 
     private Interfaces() {}
 
-    static List<Subnet> loopback() {
+    public static List<Subnet> loopback() {
         return List.of(new Subnet(new byte[] {127, 0, 0, 1}, Byte.SIZE));
     }
 
-    static List<Subnet> chosen(Settings settings) {
+    public static List<Subnet> chosen(TcpSettings settings) {
         return choose(ofThisHost(), settings.include(), settings.exclude());
     }
 

@@ -1,5 +1,11 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.socket;
 
+import static dev.jshmem.linux.KernelConstants.MSG_NOSIGNAL;
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_NONBLOCK;
+import static dev.jshmem.linux.KernelConstants.POLLIN;
+import static dev.jshmem.linux.KernelConstants.POLLOUT;
+import static dev.jshmem.linux.KernelConstants.SOL_SOCKET;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
@@ -15,17 +21,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A non-blocking TCP socket. Unlike a channel it ignores interrupts, and reads and writes any segment in place. */
-final class Socket implements ByteSource {
-    static final int SOL_SOCKET = 1;
+public final class TcpSocket implements ByteSource {
     static final int IPPROTO_TCP = 6;
 
     private static final int AF_INET = 2;
     private static final int AF_INET6 = 10;
     private static final int SOCK_STREAM = 1;
-    private static final int NONBLOCK_CLOEXEC = 0x800 | 0x80000;
     private static final int SO_REUSEADDR = 2;
     private static final int TCP_NODELAY = 1;
-    private static final int MSG_NOSIGNAL = 0x4000;
     private static final int MSG_MORE = 0x8000;
     private static final int SHUT_RDWR = 2;
     private static final int BACKLOG = 4096;
@@ -40,8 +43,6 @@ final class Socket implements ByteSource {
     private static final int POLL_READ = 16;
     private static final int POLL_WRITE = 24;
     private static final int POLL_BYTES = 32;
-    private static final int POLLIN = 1;
-    private static final int POLLOUT = 4;
 
     private static final int FAILED_READS_PER_CHECK = 16;
 
@@ -52,47 +53,60 @@ final class Socket implements ByteSource {
     private boolean established;
     private int failedReads;
 
-    private Socket(long descriptor) {
+    private TcpSocket(long descriptor) {
         this.descriptor = (int) descriptor;
         setOption(IPPROTO_TCP, TCP_NODELAY, 1);
     }
 
-    static Socket listen(Endpoint endpoint) {
-        Socket socket = open(endpoint);
-        socket.setOption(SOL_SOCKET, SO_REUSEADDR, 1); // the last job's connections may linger on the port
-        socket.closeUnless(Syscall.BIND, socket.callWithAddress(Syscall.BIND, endpoint));
-        socket.closeUnless(Syscall.LISTEN, Syscall.LISTEN.call(socket.descriptor, BACKLOG, 0));
-        return socket;
+    public static TcpSocket listen(TcpEndpoint endpoint) {
+        TcpSocket socket = open(endpoint);
+        try {
+            socket.setOption(SOL_SOCKET, SO_REUSEADDR, 1); // the last job's connections may linger on the port
+            Syscall.BIND.check(socket.callWithAddress(Syscall.BIND, endpoint));
+            Syscall.LISTEN.check(Syscall.LISTEN.call(socket.descriptor, BACKLOG, 0));
+            return socket;
+        } catch (ErrnoException e) {
+            socket.close();
+            throw e;
+        }
     }
 
     /** Starts connecting. The first write tells how that went. */
-    static Socket connect(Endpoint endpoint) {
-        Socket socket = open(endpoint);
-        long result = socket.callWithAddress(Syscall.CONNECT, endpoint);
-        socket.closeUnless(Syscall.CONNECT, result == -Errno.EINPROGRESS ? 0 : result);
-        return socket;
+    public static TcpSocket connect(TcpEndpoint endpoint) {
+        TcpSocket socket = open(endpoint);
+        try {
+            long result = socket.callWithAddress(Syscall.CONNECT, endpoint);
+            Syscall.CONNECT.check(result == -Errno.EINPROGRESS ? 0 : result);
+            return socket;
+        } catch (ErrnoException | OutOfMemoryError e) {
+            socket.close();
+            throw e;
+        }
     }
 
-    /** The next caller, or null if there is none. Throws only if this process is out of descriptors or memory. */
-    @Nullable
-    Socket accept() {
-        long result = Syscall.ACCEPT4.call(descriptor, 0, 0, NONBLOCK_CLOEXEC, 0, 0);
+    /** The next connection, or null if there is none. Throws only if this process is out of descriptors or memory. */
+    public @Nullable TcpSocket accept() {
+        long result = Syscall.ACCEPT4.call(descriptor, 0, 0, O_NONBLOCK | O_CLOEXEC, 0, 0);
         if (result == -Errno.EMFILE || result == -Errno.ENFILE || result == -Errno.ENOMEM) {
             Syscall.ACCEPT4.check(result);
         }
-        return result < 0 ? null : new Socket(result);
+        return result < 0 ? null : adopt(result);
     }
 
     /** From now on reads and writes allocate nothing, and a failed read may not give its errno. */
-    void markEstablished() {
+    public void markEstablished() {
         established = true;
     }
 
-    int descriptor() {
+    public boolean isEstablished() {
+        return established;
+    }
+
+    public int descriptor() {
         return descriptor;
     }
 
-    int localPort() {
+    public int localPort() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment address = arena.allocate(ADDRESS_BYTES, Integer.BYTES);
             MemorySegment length = arena.allocateFrom(JAVA_INT, ADDRESS_BYTES);
@@ -128,28 +142,28 @@ final class Socket implements ByteSource {
      * Returns the count of bytes written, or the negated errno. With {@code more}, the kernel keeps a short packet back
      * for the next write.
      */
-    long write(long address, long bytes, boolean more) {
+    public long write(long address, long bytes, boolean more) {
         return established
                 ? transferNative(Syscall.SENDTO, Memory.ALL, address, bytes, writeFlags(more))
                 : Syscall.SENDTO.call(descriptor, address, bytes, writeFlags(more), 0, 0);
     }
 
     /** As the other form. If the buffer fails, it keeps the cause, nothing is written, and the errno is EFAULT. */
-    long write(LocalBuffer from, long position, long bytes, boolean more) {
+    public long write(LocalBuffer from, long position, long bytes, boolean more) {
         return transfer(Syscall.SENDTO, from, position, bytes, writeFlags(more));
     }
 
-    /** As {@link #write}, for at most this many zeros. */
-    long writeZeros(long bytes) {
+    /** As {@link #write(long, long, boolean)}, for at most this many zeros. */
+    public long writeZeros(long bytes) {
         return write(ZEROS.address(), Math.min(bytes, ZEROS.byteSize()), false);
     }
 
     /** Makes both ends read the end of the stream. */
-    void shutDown() {
+    public void shutDown() {
         Syscall.SHUTDOWN.callWithoutErrno(descriptor, SHUT_RDWR, 0, 0, 0);
     }
 
-    void close() {
+    public void close() {
         if (descriptor >= 0) {
             Syscall.CLOSE.callWithoutErrno(descriptor, 0, 0, 0, 0);
             descriptor = -1;
@@ -203,12 +217,12 @@ final class Socket implements ByteSource {
         return Syscall.PPOLL.callWithoutErrno(request, 1, pollArguments.address(), 0, 0) > 0;
     }
 
-    private static Socket open(Endpoint endpoint) {
+    private static TcpSocket open(TcpEndpoint endpoint) {
         int family = endpoint.subnet().isIpv4() ? AF_INET : AF_INET6;
-        return new Socket(Syscall.SOCKET.check(Syscall.SOCKET.call(family, SOCK_STREAM | NONBLOCK_CLOEXEC, 0)));
+        return adopt(Syscall.SOCKET.check(Syscall.SOCKET.call(family, SOCK_STREAM | O_NONBLOCK | O_CLOEXEC, 0)));
     }
 
-    private long callWithAddress(Syscall syscall, Endpoint endpoint) {
+    private long callWithAddress(Syscall syscall, TcpEndpoint endpoint) {
         try (Arena arena = Arena.ofConfined()) {
             boolean ipv4 = endpoint.subnet().isIpv4();
             byte[] host = endpoint.subnet().address();
@@ -220,11 +234,11 @@ final class Socket implements ByteSource {
         }
     }
 
-    private void closeUnless(Syscall syscall, long result) {
+    private static TcpSocket adopt(long descriptor) {
         try {
-            syscall.check(result);
-        } catch (ErrnoException e) {
-            close();
+            return new TcpSocket(descriptor);
+        } catch (OutOfMemoryError e) {
+            Syscall.CLOSE.callWithoutErrno(descriptor, 0, 0, 0, 0); // or the other end would wait for an answer
             throw e;
         }
     }

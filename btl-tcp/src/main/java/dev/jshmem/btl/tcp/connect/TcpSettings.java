@@ -1,4 +1,4 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param firstPort 0, like {@code lastPort}, if the kernel chooses
  */
-record Settings(
+public record TcpSettings(
         List<InterfacePattern> include,
         List<InterfacePattern> exclude,
         int firstPort,
@@ -25,7 +25,7 @@ record Settings(
     private static final int MAX_TIMEOUT_SECONDS = 900;
 
     /** Throws {@link IllegalArgumentException} with a message for the user. */
-    static Settings of(Parameters parameters) {
+    public static TcpSettings of(Parameters parameters) {
         String range = parameters.text(Parameter.BTL_TCP_PORT_RANGE);
         int dash = range.indexOf('-');
         int first = range.isEmpty() ? 0 : port(dash < 0 ? range : range.substring(0, dash));
@@ -34,7 +34,7 @@ record Settings(
             throw new IllegalArgumentException("btl_tcp_port_range is '" + range
                     + "'. Write the first and the last port, from 1 to " + MAX_PORT + ", as in 20000-20099.");
         }
-        return new Settings(
+        return new TcpSettings(
                 InterfacePattern.parseAll(Parameter.BTL_TCP_IF_INCLUDE, parameters),
                 InterfacePattern.parseAll(Parameter.BTL_TCP_IF_EXCLUDE, parameters),
                 first,

@@ -1,6 +1,9 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.tcp.socket.TcpEndpoint;
+import dev.jshmem.btl.tcp.socket.TcpPoller;
+import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import java.security.MessageDigest;
@@ -10,23 +13,24 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The search for a way to one peer. Each address gets a head start on the next but is not given up for it, so a dead
- * address costs little and a slow one still works. The first listener to prove itself wins.
+ * Connects to one peer. Its addresses are tried a short time apart, and earlier attempts go on meanwhile, so a dead address
+ * costs little and a slow one still works. The first listener that proves the job's secret is used.
  */
 final class Dial {
-    private static final long HEAD_START_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long STAGGER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** A paused peer's kernel accepts the connection, and then nothing comes for as long as the pause lasts. */
-    private static final int MIN_PATIENCE_SECONDS = 60;
+    private static final int MIN_HANDSHAKE_SECONDS = 60;
 
-    /** A listener hangs up on a dialer that was paused, or crowded out by strangers, so that is worth more tries. */
+    /** A listener closes the socket of a dialer that was too slow, or when too many are connecting. So it tries again. */
     private static final int MAX_ROUNDS = 5;
 
-    private final Switchboard board;
+    final int peer;
+
+    private final Connector connector;
     private final TransportContext context;
-    private final Settings settings;
-    private final Connection connection;
-    private final List<Endpoint> endpoints;
+    private final TcpSettings settings;
+    private final List<TcpEndpoint> endpoints;
     private final String[] outcomes;
     private final List<Attempt> attempts = new ArrayList<>();
     private int next;
@@ -34,32 +38,28 @@ final class Dial {
     private int round = 1;
     private boolean worthAnotherRound;
 
-    Dial(
-            Switchboard board,
-            TransportContext context,
-            Settings settings,
-            Connection connection,
-            List<Endpoint> endpoints) {
-        this.board = board;
+    Dial(Connector connector, TransportContext context, TcpSettings settings, int peer, List<TcpEndpoint> endpoints) {
+        this.connector = connector;
         this.context = context;
         this.settings = settings;
-        this.connection = connection;
+        this.peer = peer;
         this.endpoints = endpoints;
         outcomes = new String[endpoints.size()];
     }
 
     /** Whether the peer may accept this dial at any moment. */
     boolean awaitsVerdict() {
-        return attempts.size() == 1 && attempts.getFirst().proved;
+        return attempts.size() == 1 && attempts.getFirst().sentProof;
     }
 
     /** Starts and ends attempts as their times come. */
-    void tend(long nowNanos) {
+    void checkTimers(long nowNanos) {
         for (Attempt attempt : List.copyOf(attempts)) {
             attempt.checkTime(nowNanos);
         }
         while (next < endpoints.size() && !awaitsVerdict() && nowNanos - nextStartNanos >= 0) {
-            start(next++, nowNanos);
+            start(next, nowNanos);
+            next++;
         }
         if (!attempts.isEmpty() || next < endpoints.size()) {
             return;
@@ -67,27 +67,32 @@ final class Dial {
         if (worthAnotherRound && round < MAX_ROUNDS) {
             worthAnotherRound = false;
             next = 0;
-            nextStartNanos = nowNanos + round++ * HEAD_START_NANOS;
+            nextStartNanos = nowNanos + round++ * STAGGER_NANOS;
         } else {
-            board.giveUp(connection, describeFailure());
+            connector.giveUp(this, describeFailure());
         }
     }
 
     void cancel() {
-        for (Attempt attempt : attempts) {
-            board.drop(attempt);
+        while (!attempts.isEmpty()) {
+            connector.drop(attempts.removeLast());
         }
-        attempts.clear();
     }
 
     private void start(int index, long nowNanos) {
+        TcpSocket socket = null;
+        Attempt attempt = null;
         try {
-            Attempt attempt = new Attempt(index, Socket.connect(endpoints.get(index)));
-            board.watch(attempt, Poller.WRITABLE);
+            socket = TcpSocket.connect(endpoints.get(index));
+            attempt = new Attempt(index, socket);
+            connector.register(attempt, TcpPoller.WRITABLE);
             attempts.add(attempt);
-            nextStartNanos = nowNanos + HEAD_START_NANOS;
+            nextStartNanos = nowNanos + STAGGER_NANOS;
         } catch (ErrnoException e) {
             outcomes[index] = e.getMessage();
+        } catch (OutOfMemoryError e) {
+            connector.abandon(socket, attempt);
+            throw e;
         }
     }
 
@@ -102,35 +107,36 @@ final class Dial {
     }
 
     /** The dialer's side of the handshake, at one address. */
-    final class Attempt extends Handshake {
+    final class Attempt extends TcpHandshake {
         private final int index;
-        private final Greeting own = Greeting.of(context.release(), context.pe(), connection.peer);
-        private boolean greeted;
-        private boolean proved;
+        private final HandshakeHeader own = HandshakeHeader.of(context.release(), context.pe(), peer);
+        private boolean sentHeader;
+        private boolean sentProof;
 
-        private Attempt(int index, Socket socket) {
+        private Attempt(int index, TcpSocket socket) {
             super(socket);
             this.index = index;
         }
 
         @Override
         void onReady() {
-            if (!greeted) {
-                greeted = write(own.bytes());
-                if (greeted) {
-                    board.awaitInput(this);
+            if (!sentHeader) {
+                sentHeader = write(own.bytes());
+                if (sentHeader) {
+                    connector.awaitInput(this);
+                    connector.liveness().watch(socket); // a paused peer may keep it waiting for long
                 }
                 return;
             }
-            byte[] record = read(proved ? 1 : Greeting.BYTES + Greeting.PROOF_BYTES);
+            byte[] record = read(sentProof ? 1 : HandshakeHeader.BYTES + HandshakeHeader.PROOF_BYTES);
             if (record == null) {
                 return;
             }
-            if (!proved) {
-                answer(new Greeting(record), Arrays.copyOfRange(record, Greeting.BYTES, record.length));
-            } else if (record[0] == Greeting.ACCEPTED) {
+            if (!sentProof) {
+                answer(new HandshakeHeader(record), Arrays.copyOfRange(record, HandshakeHeader.BYTES, record.length));
+            } else if (record[0] == HandshakeHeader.ACCEPTED) {
                 attempts.remove(this);
-                board.establish(connection.peer, this, index > 0);
+                connector.establish(peer, this, index > 0);
             } else {
                 worthAnotherRound = true; // by then the peer's own dial will have arrived
                 next = endpoints.size();
@@ -140,16 +146,17 @@ final class Dial {
 
         @Override
         void onBroken(int errno) {
-            worthAnotherRound |= greeted;
+            worthAnotherRound |= sentHeader;
             fail(errno == 0 ? "the listener hung up" : Errno.describe(errno));
         }
 
-        private void answer(Greeting theirs, byte[] proof) {
+        private void answer(HandshakeHeader theirs, byte[] proof) {
             byte[] secret = context.secret();
             if (theirs.isJshmem() && !theirs.release().equals(own.release())) {
                 fail("the listener runs JShmem " + theirs.release() + " and this PE runs " + own.release());
-            } else if (theirs.from() != connection.peer
-                    || !MessageDigest.isEqual(proof, Greeting.proof(secret, Greeting.LISTENER, own, theirs))) {
+            } else if (theirs.from() != peer
+                    || !MessageDigest.isEqual(
+                            proof, HandshakeHeader.proof(secret, HandshakeHeader.LISTENER, own, theirs))) {
                 fail("the listener is not that PE");
             } else {
                 attempts.remove(this);
@@ -158,18 +165,18 @@ final class Dial {
                 }
                 cancel();
                 attempts.add(this);
-                proved = true;
-                write(Greeting.proof(secret, Greeting.DIALER, own, theirs));
+                sentProof = true;
+                write(HandshakeHeader.proof(secret, HandshakeHeader.DIALER, own, theirs));
             }
         }
 
         private void checkTime(long nowNanos) {
-            int limit = greeted
-                    ? Math.max(MIN_PATIENCE_SECONDS, settings.timeoutSeconds())
+            int limit = sentHeader
+                    ? Math.max(MIN_HANDSHAKE_SECONDS, settings.timeoutSeconds())
                     : settings.connectTimeoutSeconds();
             if (nowNanos - startNanos >= TimeUnit.SECONDS.toNanos(limit)) {
-                fail((greeted ? "the listener said nothing for " : "no answer in ") + limit + " s");
-            } else if (greeted && board.isCut(socket)) {
+                fail((sentHeader ? "the listener said nothing for " : "no answer in ") + limit + " s");
+            } else if (sentHeader && connector.liveness().isCut(socket)) {
                 fail("the link went down");
             }
         }
@@ -177,8 +184,8 @@ final class Dial {
         private void fail(String outcome) {
             outcomes[index] = outcome;
             attempts.remove(this);
-            board.drop(this);
-            nextStartNanos = startNanos;
+            connector.drop(this);
+            nextStartNanos = startNanos; // in the past, so the next address is tried at once
         }
     }
 }

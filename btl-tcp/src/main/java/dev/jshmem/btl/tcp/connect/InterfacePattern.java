@@ -1,5 +1,6 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.connect;
 
+import dev.jshmem.btl.tcp.socket.Subnet;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import java.net.InetAddress;
@@ -8,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One item of {@code btl_tcp_if_include} or {@code btl_tcp_if_exclude}: an interface's name, or else a subnet. */
-record InterfacePattern(String text, @Nullable Subnet subnet) {
+public record InterfacePattern(String text, @Nullable Subnet subnet) {
     static List<InterfacePattern> parseAll(Parameter parameter, Parameters parameters) {
         List<InterfacePattern> patterns = new ArrayList<>();
         for (String item : parameters.text(parameter).split(",", -1)) {

@@ -1,4 +1,9 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.socket;
+
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_NONBLOCK;
+import static dev.jshmem.linux.KernelConstants.POLLIN;
+import static dev.jshmem.linux.KernelConstants.POLLOUT;
 
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
@@ -7,25 +12,23 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A level-triggered epoll set, with a doorbell and a timer in it. Each socket has a token: its peer's number once it is
+ * A level-triggered epoll set, with an eventfd for wake-ups and a timer in it. Each socket has a token: its peer's number once it is
  * connected, and {@link #SETTING_UP} plus its descriptor before that.
  */
-final class Poller {
-    static final int READABLE = 1;
-    static final int WRITABLE = 4;
+public final class TcpPoller {
+    public static final int READABLE = POLLIN;
+    public static final int WRITABLE = POLLOUT;
 
-    static final long DOORBELL = -1;
-    static final long TIMER = -2;
-    static final long SETTING_UP = 1L << 32;
+    public static final long WAKE_UP = -1;
+    public static final long TIMER = -2;
+    public static final long SETTING_UP = 1L << 32;
 
     private static final int ADD = 1;
     private static final int DELETE = 2;
     private static final int MODIFY = 3;
-    private static final int CLOEXEC = 0x80000;
-    private static final int NONBLOCK = 0x800;
     private static final int CLOCK_MONOTONIC = 1;
 
-    /** A struct epoll_event is packed on x86-64 alone. */
+    /** The offset of the token in a struct epoll_event, which is packed on x86-64 alone. */
     private static final int TOKEN = System.getProperty("os.arch").equals("aarch64") ? 8 : 4;
 
     private static final int EVENT_BYTES = TOKEN + Long.BYTES;
@@ -34,14 +37,16 @@ final class Poller {
     private static final int ITIMERSPEC_NANOS = 24;
 
     /** The result of one wait. Each thread that may wait at the same time needs its own. */
-    static final class Events {
+    public static final class Events {
         private final MemorySegment memory = Arena.ofAuto().allocate((long) MAX_EVENTS * EVENT_BYTES, Long.BYTES);
 
-        int flags(int index) {
+        public Events() {}
+
+        public int flags(int index) {
             return Memory.getInt(memory.address() + (long) index * EVENT_BYTES);
         }
 
-        long token(int index) {
+        public long token(int index) {
             return Memory.getLong(memory.address() + (long) index * EVENT_BYTES + TOKEN);
         }
     }
@@ -51,15 +56,16 @@ final class Poller {
 
     // After close these are -1, so that a late call cannot reach a descriptor that was reused.
     private long epoll = -1;
-    private long doorbell = -1;
+    private long wakeUp = -1;
     private long timer = -1;
 
-    Poller() {
+    public TcpPoller() {
         try {
-            epoll = Syscall.EPOLL_CREATE1.check(Syscall.EPOLL_CREATE1.call(CLOEXEC, 0, 0));
-            doorbell = Syscall.EVENTFD2.check(Syscall.EVENTFD2.call(0, CLOEXEC | NONBLOCK, 0));
-            timer = Syscall.TIMERFD_CREATE.check(Syscall.TIMERFD_CREATE.call(CLOCK_MONOTONIC, CLOEXEC | NONBLOCK, 0));
-            Syscall.EPOLL_CTL.check(control(ADD, doorbell, READABLE, DOORBELL));
+            epoll = Syscall.EPOLL_CREATE1.check(Syscall.EPOLL_CREATE1.call(O_CLOEXEC, 0, 0));
+            wakeUp = Syscall.EVENTFD2.check(Syscall.EVENTFD2.call(0, O_CLOEXEC | O_NONBLOCK, 0));
+            timer = Syscall.TIMERFD_CREATE.check(
+                    Syscall.TIMERFD_CREATE.call(CLOCK_MONOTONIC, O_CLOEXEC | O_NONBLOCK, 0));
+            Syscall.EPOLL_CTL.check(control(ADD, wakeUp, READABLE, WAKE_UP));
             Syscall.EPOLL_CTL.check(control(ADD, timer, READABLE, TIMER));
         } catch (ErrnoException e) {
             close();
@@ -68,7 +74,7 @@ final class Poller {
     }
 
     /** Adds a socket that is being set up, or closes it and throws. */
-    void add(Socket socket, int interest) {
+    public void add(TcpSocket socket, int interest) {
         long result = control(ADD, socket.descriptor(), interest, SETTING_UP + socket.descriptor());
         if (result < 0) {
             socket.close();
@@ -76,45 +82,46 @@ final class Poller {
         }
     }
 
-    void modify(Socket socket, int interest, long token) {
+    public void modify(TcpSocket socket, int interest, long token) {
         control(MODIFY, socket.descriptor(), interest, token);
     }
 
     /** Closing alone would leave it in the set while a child process, between fork and exec, holds a copy. */
-    void removeAndClose(Socket socket) {
+    public void removeAndClose(TcpSocket socket) {
         control(DELETE, socket.descriptor(), 0, 0);
         socket.close();
     }
 
     /** Returns the number of events. */
-    int await(Events events, long timeoutMillis) {
+    public int await(Events events, long timeoutMillis) {
         return (int) Math.max(
                 0, Syscall.EPOLL_PWAIT.callWithoutErrno(epoll, events.memory.address(), MAX_EVENTS, timeoutMillis, 0));
     }
 
-    synchronized void ring() {
+    /** Ends the current or the next wait, with the token {@link #WAKE_UP}. */
+    public synchronized void wake() {
         Memory.setLong(argument.address(), 1);
-        Syscall.WRITE.callWithoutErrno(doorbell, argument.address(), Long.BYTES, 0, 0);
+        Syscall.WRITE.callWithoutErrno(wakeUp, argument.address(), Long.BYTES, 0, 0);
     }
 
     /** Fires once, after less than a second. */
-    synchronized void startTimer(long nanos) {
+    public synchronized void startTimer(long nanos) {
         Memory.zero(argument.address(), ITIMERSPEC_BYTES);
         Memory.setLong(argument.address() + ITIMERSPEC_NANOS, nanos);
         Syscall.TIMERFD_SETTIME.callWithoutErrno(timer, 0, argument.address(), 0, 0);
     }
 
-    /** Quiets {@link #DOORBELL} or {@link #TIMER}. */
-    synchronized void acknowledge(long token) {
-        Syscall.READ.callWithoutErrno(token == TIMER ? timer : doorbell, argument.address(), Long.BYTES, 0, 0);
+    /** Resets {@link #WAKE_UP} or {@link #TIMER}, which is otherwise reported again. */
+    public synchronized void acknowledge(long token) {
+        Syscall.READ.callWithoutErrno(token == TIMER ? timer : wakeUp, argument.address(), Long.BYTES, 0, 0);
     }
 
-    synchronized void close() {
-        for (long descriptor : new long[] {epoll, doorbell, timer}) {
+    public synchronized void close() {
+        for (long descriptor : new long[] {epoll, wakeUp, timer}) {
             Syscall.CLOSE.call(descriptor, 0, 0);
         }
         epoll = -1;
-        doorbell = -1;
+        wakeUp = -1;
         timer = -1;
     }
 

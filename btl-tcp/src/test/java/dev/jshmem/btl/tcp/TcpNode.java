@@ -8,6 +8,10 @@ import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.tcp.connect.Interfaces;
+import dev.jshmem.btl.tcp.connect.TcpListeners;
+import dev.jshmem.btl.tcp.connect.TcpSettings;
+import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.SharedMemory;
 import dev.jshmem.mca.Parameters;
@@ -22,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** One of two PEs on loopback, with a real transport that moves only when the test says so. */
-final class Node implements TransportContext, Receiver, AutoCloseable {
+final class TcpNode implements TransportContext, Receiver, AutoCloseable {
     /** Both name {@link #region}: as memory that cannot fail, and as a segment of the program's. */
     static final RemoteRegion HEAP = new RemoteRegion(0, 0, 0);
 
@@ -34,7 +38,7 @@ final class Node implements TransportContext, Receiver, AutoCloseable {
     final List<Throwable> memoryFailures = new ArrayList<>();
     final List<Long> received = new ArrayList<>();
     final List<String> failures = new ArrayList<>();
-    final Listeners listeners;
+    final TcpListeners listeners;
     MemorySegment region = Arena.ofAuto().allocate(0);
     Runnable onMessage = () -> {};
     String release = "1.0";
@@ -42,30 +46,30 @@ final class Node implements TransportContext, Receiver, AutoCloseable {
     TcpTransport transport;
 
     private final int pe;
-    private final Settings settings;
+    private final TcpSettings settings;
 
-    Node(int pe, Map<String, String> parameters) {
+    TcpNode(int pe, Map<String, String> parameters) {
         this.pe = pe;
-        settings = Settings.of(Parameters.resolve(parameters));
-        listeners = new Listeners(Interfaces.loopback(), settings);
+        settings = TcpSettings.of(Parameters.resolve(parameters));
+        listeners = new TcpListeners(Interfaces.loopback(), settings);
     }
 
     /** Opens the transport, which looks for the other PE at these nodes' addresses. */
-    void open(Node... candidates) {
-        byte[] card =
-                Endpoint.encode(Arrays.stream(candidates).map(Node::endpoint).toList());
-        transport = new TcpTransport(this, settings, listeners, List.of(card, card));
+    void open(TcpNode... candidates) {
+        byte[] encoded = TcpEndpoint.encode(
+                Arrays.stream(candidates).map(TcpNode::endpoint).toList());
+        transport = new TcpTransport(this, settings, listeners, List.of(encoded, encoded));
     }
 
-    static void runUntil(BooleanSupplier condition, Node... nodes) {
+    static void runUntil(BooleanSupplier condition, TcpNode... nodes) {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
         while (!condition.getAsBoolean()) {
             assertTrue(System.nanoTime() - deadline < 0, "it never happened");
-            Arrays.stream(nodes).forEach(Node::step);
+            Arrays.stream(nodes).forEach(TcpNode::step);
         }
     }
 
-    Endpoint endpoint() {
+    TcpEndpoint endpoint() {
         return listeners.endpoints().getFirst();
     }
 

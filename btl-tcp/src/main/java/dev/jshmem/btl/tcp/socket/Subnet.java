@@ -1,4 +1,4 @@
-package dev.jshmem.btl.tcp;
+package dev.jshmem.btl.tcp.socket;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -6,10 +6,10 @@ import java.util.Arrays;
 
 /** An IPv4 or IPv6 address, with the length of its network's prefix. */
 @SuppressWarnings("ArrayRecordComponent") // bytes, since InetAddress loads a native library
-record Subnet(byte[] address, int prefixBits) {
+public record Subnet(byte[] address, int prefixBits) {
     static final int IPV4_BYTES = 4;
 
-    boolean isIpv4() {
+    public boolean isIpv4() {
         return address.length == IPV4_BYTES;
     }
 
@@ -17,7 +17,7 @@ record Subnet(byte[] address, int prefixBits) {
         return Arrays.equals(address, other.address);
     }
 
-    boolean contains(Subnet other) {
+    public boolean contains(Subnet other) {
         int bit = Arrays.mismatch(address, other.address) * Byte.SIZE;
         if (address.length != other.address.length || bit < 0) {
             return bit < 0;
