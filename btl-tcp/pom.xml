@@ -8,4 +8,14 @@
   <dependencies>
     <dependency><groupId>dev.jshmem</groupId><artifactId>btl-api</artifactId><version>${project.version}</version></dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The tests count allocations through jdk.management, which the module does not read. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions><execution><id>default-testCompile</id><configuration><useModulePath>false</useModulePath></configuration></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

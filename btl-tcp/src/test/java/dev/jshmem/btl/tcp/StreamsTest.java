@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
@@ -23,14 +24,19 @@ import dev.jshmem.linux.Threads;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -155,29 +161,17 @@ class StreamsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void theProgressThreadMovesATransferWhileTheCallerSleeps(boolean put) throws InterruptedException {
+    void theProgressThreadMovesATransferWhileTheCallerSleeps(boolean put) {
         exchangeMessages();
         MemorySegment buffer = noise(LONG, 2);
-        AtomicBoolean stop = new AtomicBoolean();
-        List<Thread> threads = List.of(progressThread(zero.transport, stop), progressThread(one.transport, stop));
-        try {
+        try (var _ = new ProgressThread(zero.transport);
+                var _ = new ProgressThread(one.transport)) {
             for (int round = 0; round < 20; round++) {
                 zero.transport.beginPolling();
                 Threads.nap(round % 2 * 1_000_000L);
                 zero.transport.endPolling();
                 BulkTransfer transfer = start(put, buffer, 0, round < 2 ? LONG : SHORT);
-                long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
-                while (!transfer.isFinished()) {
-                    assertTrue(System.nanoTime() - deadline < 0, "it never finished");
-                    Threads.nap(1_000_000);
-                }
-            }
-        } finally {
-            stop.set(true);
-            zero.transport.wake();
-            one.transport.wake();
-            for (Thread thread : threads) {
-                thread.join();
+                repeatUntilFinished(transfer, () -> Threads.nap(1_000_000));
             }
         }
         exchangeMessages();
@@ -257,6 +251,46 @@ class StreamsTest {
     }
 
     @Test
+    void threadsThatWaitAndThreadsThatSleepShareAConnection() throws InterruptedException, ExecutionException {
+        int threads = 4;
+        int share = 3 << 20;
+        try (var _ = new ProgressThread(zero.transport);
+                var _ = new ProgressThread(one.transport);
+                ExecutorService pool = Executors.newFixedThreadPool(threads)) {
+            List<Future<?>> results = IntStream.range(0, threads)
+                    .<Future<?>>mapToObj(seed -> pool.submit(() -> putAndGetBack(seed, (long) seed * share, share)))
+                    .toList();
+            for (Future<?> result : results) {
+                result.get();
+            }
+        }
+        assertEquals(List.of(List.of(), List.of()), List.of(zero.failures, one.failures));
+    }
+
+    /** The first rounds link the system calls, so it is enough that a later one allocates nothing. */
+    @Test
+    void movingNativeMemoryAllocatesNothing() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        exchangeMessages();
+        MemorySegment buffer = noise(LONG, 2);
+        region = TcpNode.EXPOSED;
+        long allocated = -1;
+        for (int round = 0; round < 10 && allocated != 0; round++) {
+            BulkTransfer put = describe(true, buffer, 0, LONG);
+            BulkTransfer get = describe(false, buffer, 0, LONG);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            streams.start(put);
+            streams.start(get);
+            for (int step = 0; step < 1_000_000 && !(put.isFinished() && get.isFinished()); step++) {
+                (step / 40 % 2 == 0 ? zero : one).step(); // in long runs, so that sockets get full and empty
+            }
+            allocated = threads.getCurrentThreadAllocatedBytes() - before;
+            assertTrue(put.isFinished() && get.isFinished());
+        }
+        assertEquals(0, allocated);
+    }
+
+    @Test
     void whenThePeerIsLostPutsFinishAndGetsDoNot() {
         exchangeMessages();
         MemorySegment buffer = noise(LONG, 2);
@@ -294,6 +328,36 @@ class StreamsTest {
         TcpNode.runUntil(() -> one.received.size() == 2, one);
         assertEquals(List.of(1L, 2L), one.received);
         assertStreamIsIntact();
+    }
+
+    /** Puts random ranges in its own part of the region, and checks that a get after each finished put sees it. */
+    private void putAndGetBack(int seed, long offset, int share) {
+        Random random = new Random(seed);
+        MemorySegment source = noise(share, seed + 10);
+        MemorySegment fetched = arena.allocate(share);
+        BulkTransfer transfer = new BulkTransfer(new LocalBuffer());
+        for (int round = 0; round < 100; round++) {
+            int bytes = 1 + random.nextInt(random.nextInt(8) == 0 ? share : 100_000);
+            int position = random.nextInt(share - bytes + 1);
+            for (boolean put : new boolean[] {true, false}) {
+                boolean waits = random.nextBoolean();
+                transfer.buffer().set(put ? source : fetched, position);
+                transfer.setPeer(put, 1, random.nextBoolean() ? TcpNode.HEAP : TcpNode.EXPOSED, waits);
+                transfer.setRange(offset, 0, bytes);
+                if (streams.start(transfer) == Outcome.STARTED) {
+                    repeatUntilFinished(transfer, waits ? this::pollOnce : () -> Threads.nap(100_000));
+                }
+            }
+            assertEquals(
+                    -1, source.asSlice(position, bytes).mismatch(fetched.asSlice(position, bytes)), "seed " + seed);
+        }
+    }
+
+    private void pollOnce() {
+        zero.transport.beginPolling();
+        zero.transport.progress();
+        zero.transport.endPolling();
+        Threads.nap(1);
     }
 
     private void assertServingFails(BulkTransfer transfer, Class<? extends Throwable> cause) {
@@ -363,13 +427,36 @@ class StreamsTest {
         }
     }
 
-    private static Thread progressThread(Transport transport, AtomicBoolean stop) {
-        return Thread.ofPlatform().start(() -> {
-            while (!stop.get()) {
-                if (transport.progress() == 0) {
-                    transport.sleep(TimeUnit.SECONDS.toNanos(1));
+    private static void repeatUntilFinished(BulkTransfer transfer, Runnable step) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
+        while (!transfer.isFinished()) {
+            assertTrue(System.nanoTime() - deadline < 0, "it never finished");
+            step.run();
+        }
+    }
+
+    /** Serves a transport as the layer above would. */
+    private static final class ProgressThread implements AutoCloseable {
+        private final Transport transport;
+        private final Thread thread;
+        private volatile boolean stopping;
+
+        ProgressThread(Transport transport) {
+            this.transport = transport;
+            thread = Thread.ofPlatform().start(() -> {
+                while (!stopping) {
+                    if (transport.progress() == 0) {
+                        transport.sleep(TimeUnit.SECONDS.toNanos(1));
+                    }
                 }
-            }
-        });
+            });
+        }
+
+        @Override
+        public void close() {
+            stopping = true;
+            transport.wake();
+            Threads.join(thread);
+        }
     }
 }
