@@ -56,8 +56,9 @@ public final class Knem implements AutoCloseable {
 
     /** Opens the device and checks its version. That does not yet prove that it can copy. */
     public static Knem open(KnemDriver driver) throws UnusableException {
-        // After a fork, the parent's next store moves a private page away from a region that pinned it. The JDK's other
-        // ways to start a child copy no pages. MADV_DONTFORK would take the malloc heap around a buffer from the child.
+        // After a fork, the parent's next store to a private page copies it, and a region keeps the old page pinned.
+        // The JDK's other ways to start a child copy no pages. MADV_DONTFORK is no remedy: the child would lose the
+        // parts of the malloc heap that share a page with a buffer.
         if ("fork".equalsIgnoreCase(System.getProperty("jdk.lang.Process.launchMechanism"))) {
             throw new UnusableException(
                     "this JVM starts processes by fork, which parts registered memory from its pages",
@@ -99,7 +100,7 @@ public final class Knem implements AutoCloseable {
      */
     public long createRegion(long address, long bytes, Protection protection) {
         if (protection == Protection.READ) {
-            leaveZeroPage(address, bytes);
+            populatePages(address, bytes);
         }
         long argument = newArgument();
         setSegment(argument, address, bytes);
@@ -181,8 +182,11 @@ public final class Knem implements AutoCloseable {
         return result < 0 ? (int) -result : 0;
     }
 
-    /** Pinned for reading, a private page that was never written stays the zero page, whatever its owner stores later. */
-    private static void leaveZeroPage(long address, long bytes) {
+    /**
+     * Gives every page of a range a frame of its own. A private page that was never written is the kernel's shared zero
+     * page. If that were pinned for reading, peers would not see what the owner stores later.
+     */
+    private static void populatePages(long address, long bytes) {
         long start = address & -Mapping.PAGE_BYTES;
         long result = Syscall.MADVISE.call(start, address + bytes - start, MADV_POPULATE_WRITE);
         if (result < 0) {

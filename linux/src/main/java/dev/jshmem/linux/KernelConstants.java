@@ -8,7 +8,9 @@ public final class KernelConstants {
     public static final int AT_FDCWD = -100;
     public static final int O_RDWR = 2;
 
-    /** Also the {@code NONBLOCK} flag of {@code socket}, {@code accept4}, {@code eventfd2} and {@code timerfd_create}. */
+    /**
+     * Also the {@code NONBLOCK} flag of {@code socket}, {@code accept4}, {@code eventfd2} and {@code timerfd_create}.
+     */
     public static final int O_NONBLOCK = 0x800;
 
     /** Also the {@code CLOEXEC} flag of those calls and of {@code epoll_create1}, but not of {@code memfd_create}. */

@@ -82,8 +82,8 @@ public enum Syscall {
     }
 
     /**
-     * As {@link #call}, with 0 as the sixth argument. The native segment {@code held} cannot be freed meanwhile: a thread
-     * that tries to close its arena gets an exception.
+     * As {@link #call}, with 0 as the sixth argument. The native segment {@code held} cannot be freed meanwhile: a
+     * thread that tries to close its arena gets an exception.
      *
      * @throws IllegalStateException if the segment is closed
      * @throws WrongThreadException if it is confined to another thread
@@ -118,8 +118,18 @@ public enum Syscall {
     }
 
     /**
-     * As {@link #call}, for a send or a receive on a segment that may be a Java array. The collector cannot run meanwhile,
-     * so the call must not block and the segment must be of modest size.
+     * Makes the forms without errno safe to call when the heap is full. The JDK generates a class for a method handle
+     * at its 128th call, and without heap for that, every call from then on would throw. So this makes those calls now.
+     */
+    public static void prepareCallsWithoutErrno() {
+        for (int call = 0; call < 128; call++) {
+            GETPID.callWithoutErrno(0, 0, 0, 0, 0);
+        }
+    }
+
+    /**
+     * As {@link #call}, for a send or a receive on a segment that may be a Java array. The collector cannot run
+     * meanwhile, so the call must not block and the segment must be of modest size.
      */
     public long callPinning(long descriptor, MemorySegment memory, long flags) {
         MemorySegment state = Plain.STATE.get();

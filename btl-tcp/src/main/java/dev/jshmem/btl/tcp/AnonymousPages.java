@@ -9,8 +9,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A buffer that costs memory only as far as it has been written. It stays mapped while it is reachable, so a thread that
- * is still inside a call when the job ends cannot crash.
+ * A buffer that costs memory only as far as it has been written. It stays mapped while it is reachable, so a thread
+ * that is still inside a call when the job ends cannot crash.
  */
 final class AnonymousPages {
     private static final int MADV_DONTNEED = 4;

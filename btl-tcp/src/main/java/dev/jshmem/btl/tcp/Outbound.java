@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * the peer's window allows. The data of a long transfer never enters the buffer. The head of each piece does, and the
  * piece's data leaves right after it, before whatever was added to the buffer later.
  *
- * <p>A thread that only sends messages starts no piece and finishes no transfer. While any such work is left, the poller
- * watches for room in the socket, and the thread that serves it calls {@link #stream}.
+ * <p>A thread that only sends messages starts no piece and finishes no transfer. While any such work is left, the
+ * poller watches for room in the socket, and the thread that serves it calls {@link #stream}.
  */
 final class Outbound {
     static final int REPLY_WINDOW_BYTES = 128 << 10;

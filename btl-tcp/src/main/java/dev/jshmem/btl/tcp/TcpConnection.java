@@ -23,7 +23,6 @@ final class TcpConnection implements Inbound.Owner {
     final int peer;
     final SpinLock lock = new SpinLock();
     final Outbound outbound;
-    final Inbound inbound;
 
     // Its place in the packer's list, which it joins and leaves under its lock.
     boolean packed;
@@ -35,6 +34,7 @@ final class TcpConnection implements Inbound.Owner {
     private final TcpPoller poller;
     private final WorkHandoff handoff;
     private final Answers answers;
+    private final Inbound inbound;
 
     private @Nullable TcpSocket socket;
     private boolean hasReplies;

@@ -17,8 +17,8 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connections by peer. It makes each on first use, and reports those that are lost. Any thread may call {@link #to},
- * {@link #existing} and {@link #expectDepartures}. The rest needs the serving lock.
+ * The connections by peer. It makes each on first use, and reports those that are lost. Any thread may call {@link
+ * #to}, {@link #existing} and {@link #expectDepartures}. The rest needs the serving lock.
  */
 final class TcpConnections implements Connector.Owner {
     private static final long CHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -77,8 +77,8 @@ final class TcpConnections implements Connector.Owner {
     }
 
     /**
-     * Dials for new connections, and does what depends on time. Call it after handling the sockets' events, or a PE that
-     * was paused would time out peers whose answers are waiting to be read.
+     * Dials for new connections, and does what depends on time. Call it after handling the sockets' events, or a PE
+     * that was paused would time out peers whose answers are waiting to be read.
      *
      * @return the number of connections that it gave up, which finishes their puts
      */

@@ -9,6 +9,7 @@ import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.tcp.connect.TcpListeners;
 import dev.jshmem.btl.tcp.connect.TcpSettings;
 import dev.jshmem.btl.tcp.socket.TcpPoller;
+import dev.jshmem.linux.Syscall;
 import dev.jshmem.linux.Threads;
 import java.util.List;
 import java.util.Map;
@@ -153,7 +154,9 @@ final class TcpTransport implements Transport {
         }
     }
 
-    /** A peer that got a reply may ask again at once. One that only sends does not wait, so a wake-up costs it nothing. */
+    /**
+     * A peer that got a reply may ask again at once. One that only sends does not wait, so a wake-up costs it nothing.
+     */
     @Override
     public boolean isWorthLingering() {
         TcpConnection last = likeliest;
@@ -172,7 +175,10 @@ final class TcpTransport implements Transport {
 
     @Override
     public void sleep(long timeoutNanos) {
-        progressThread = Thread.currentThread();
+        if (progressThread == null) {
+            progressThread = Thread.currentThread();
+            Syscall.prepareCallsWithoutErrno(); // on this thread, so that it does not delay the program's start
+        }
         long start = System.nanoTime();
         if (!napWhileOthersPoll(start + timeoutNanos)) {
             // Another thread had the serving lock, and may need this core. Epoll would return its events at once.

@@ -41,6 +41,7 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
     final TcpListeners listeners;
     MemorySegment region = Arena.ofAuto().allocate(0);
     Runnable onMessage = () -> {};
+    Runnable inHandshake = () -> {};
     String release = "1.0";
     byte secret = 1;
     TcpTransport transport;
@@ -130,6 +131,7 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
 
     @Override
     public byte[] secret() {
+        inHandshake.run();
         return new byte[] {secret};
     }
 

@@ -112,6 +112,22 @@ class TcpTransportTest {
         assertEquals(0, one.counter("tcp.handshakes.open"));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHandshakeThatRunsOutOfHeapIsTriedAgain(boolean atTheDialer) {
+        connect();
+        TcpNode full = atTheDialer ? zero : one;
+        full.inHandshake = () -> {
+            full.inHandshake = () -> {};
+            throw new OutOfMemoryError("planted");
+        };
+        zero.send(7);
+        assertThrows(OutOfMemoryError.class, () -> TcpNode.runUntil(() -> false, zero, one));
+        TcpNode.runUntil(() -> !one.received.isEmpty() || !zero.failures.isEmpty(), zero, one);
+        assertEquals(List.of(7L), one.received);
+        assertEquals(0, zero.counter("tcp.handshakes.open") + one.counter("tcp.handshakes.open"));
+    }
+
     @Test
     void aPortRangeIsKeptTo() {
         int taken = zero.endpoint().port();

@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accepts connections. Until one has proved the job's secret, it gets a descriptor and a few hundred bytes for a limited
- * time, and can make nothing happen in the job.
+ * Accepts connections. Until one has proved the job's secret, it gets a descriptor and a few hundred bytes for a
+ * limited time, and can make nothing happen in the job.
  */
 final class Acceptor {
     /** There is room for this many connections besides those of the job's own PEs, who may all dial at once. */

@@ -118,8 +118,8 @@ public final class Connector {
     }
 
     /**
-     * Decides between two dials that cross. One that has not yet sent its proof can still be withdrawn. If both have, the
-     * lower PE's wins.
+     * Decides between two dials that cross. One that has not yet sent its proof can still be withdrawn. If both have,
+     * the lower PE's wins.
      */
     boolean wouldAccept(int peer) {
         Dial own = dialOf(peer);
@@ -171,8 +171,8 @@ public final class Connector {
     }
 
     /**
-     * A step that runs out of heap may have consumed its input. So the socket is shut down, which needs no heap: both ends
-     * then see it end, and the dialer tries again.
+     * A step that runs out of heap may have consumed its input. So the socket is shut down, which needs no heap: both
+     * ends then see it end, and the dialer tries again.
      */
     private void advance(TcpHandshake handshake) {
         try {

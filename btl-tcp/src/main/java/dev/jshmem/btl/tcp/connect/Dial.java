@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Connects to one peer. Its addresses are tried a short time apart, and earlier attempts go on meanwhile, so a dead address
- * costs little and a slow one still works. The first listener that proves the job's secret is used.
+ * Connects to one peer. Its addresses are tried a short time apart, and earlier attempts go on meanwhile, so a dead
+ * address costs little and a slow one still works. The first listener that proves the job's secret is used.
  */
 final class Dial {
     private static final long STAGGER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -22,7 +22,9 @@ final class Dial {
     /** A paused peer's kernel accepts the connection, and then nothing comes for as long as the pause lasts. */
     private static final int MIN_HANDSHAKE_SECONDS = 60;
 
-    /** A listener closes the socket of a dialer that was too slow, or when too many are connecting. So it tries again. */
+    /**
+     * A listener closes the socket of a dialer that was too slow, or when too many are connecting. So it tries again.
+     */
     private static final int MAX_ROUNDS = 5;
 
     final int peer;

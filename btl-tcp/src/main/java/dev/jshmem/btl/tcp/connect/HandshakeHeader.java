@@ -8,7 +8,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
 /**
- * The header that each side of the handshake sends first, and the proof that follows it. Each side proves that it knows the job's secret without sending it.
+ * The header that each side of the handshake sends first, and the proof that follows it. Each side proves that
+ * it knows the job's secret without sending it.
  *
  * <pre>
  * dialer    header

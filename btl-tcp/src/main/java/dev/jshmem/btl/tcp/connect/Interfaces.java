@@ -56,8 +56,9 @@ public final class Interfaces {
     }
 
     /**
-     * IPv4 first. An interface that is not running comes last, but stays: a container's new link takes up to a second to
-     * say that it runs. A link-local IPv6 address is left out, since it means nothing without the dialer's interface.
+     * IPv4 first. An interface that is not running comes last, but stays: a container's new link takes up to a second
+     * to say that it runs. A link-local IPv6 address is left out, since it means nothing without the dialer's
+     * interface.
      */
     private static List<Address> ofThisHost() {
         List<Address> all = new ArrayList<>();

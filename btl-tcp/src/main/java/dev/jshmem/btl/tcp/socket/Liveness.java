@@ -11,9 +11,9 @@ import java.lang.foreign.MemorySegment;
 /**
  * Tells a cut link from a peer that is merely paused, by whether the peer's kernel still answers.
  *
- * <p>The kernel always sends something that needs an answer: a retransmission, a probe of a full window, or a keepalive. A link is cut
- * when those go unanswered and nothing has been heard for the whole timeout. {@code TCP_USER_TIMEOUT} would not do,
- * since it also ends a connection whose window stays full, as a paused peer's does.
+ * <p>The kernel always sends something that needs an answer: a retransmission, a probe of a full window, or a
+ * keepalive. A link is cut when those go unanswered and nothing has been heard for the whole timeout. {@code
+ * TCP_USER_TIMEOUT} would not do, since it also ends a connection whose window stays full, as a paused peer's does.
  */
 public final class Liveness {
     private static final int SO_KEEPALIVE = 9;

@@ -12,8 +12,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A level-triggered epoll set, with an eventfd for wake-ups and a timer in it. Each socket has a token: its peer's number once it is
- * connected, and {@link #SETTING_UP} plus its descriptor before that.
+ * A level-triggered epoll set, with an eventfd for wake-ups and a timer in it. Each socket has a token: its peer's
+ * number once it is connected, and {@link #SETTING_UP} plus its descriptor before that.
  */
 public final class TcpPoller {
     public static final int READABLE = POLLIN;
