@@ -55,18 +55,18 @@ public final class Knem implements AutoCloseable {
     }
 
     /** Opens the device and checks its version. That does not yet prove that it can copy. */
-    public static Knem open(KnemDriver driver) throws UnusableException {
+    public static Knem open(KnemDriver driver) throws CopyUnavailableException {
         // After a fork, the parent's next store to a private page copies it, and a region keeps the old page pinned.
         // The JDK's other ways to start a child copy no pages. MADV_DONTFORK is no remedy: the child would lose the
         // parts of the malloc heap that share a page with a buffer.
         if ("fork".equalsIgnoreCase(System.getProperty("jdk.lang.Process.launchMechanism"))) {
-            throw new UnusableException(
+            throw new CopyUnavailableException(
                     "this JVM starts processes by fork, which parts registered memory from its pages",
                     "Leave out -Djdk.lang.Process.launchMechanism");
         }
         int descriptor = driver.open(O_RDWR | O_CLOEXEC);
         if (descriptor < 0) {
-            throw new UnusableException("opening " + KnemDriver.PATH, -descriptor, remedy(-descriptor));
+            throw new CopyUnavailableException("opening " + KnemDriver.PATH, -descriptor, remedy(-descriptor));
         }
         Knem knem = new Knem(driver, descriptor);
         long info = newArgument();
@@ -77,8 +77,8 @@ public final class Knem implements AutoCloseable {
         }
         knem.close();
         throw errno != 0
-                ? new UnusableException("asking knem for its version", errno, remedy(errno))
-                : new UnusableException(
+                ? new CopyUnavailableException("asking knem for its version", errno, remedy(errno))
+                : new CopyUnavailableException(
                         "the knem module has ABI 0x" + Integer.toHexString(abi) + ", not 0xd or 0xe",
                         "Install knem 1.1");
     }

@@ -31,7 +31,7 @@ class KnemTest {
     private final Pages pages = new Pages(BYTES);
     private final MemorySegment local = Arena.ofAuto().allocate(BYTES).fill((byte) 7);
 
-    KnemTest(KnemDriver driver) throws UnusableException {
+    KnemTest(KnemDriver driver) throws CopyUnavailableException {
         this.driver = driver;
         knem = Knem.open(driver);
     }
@@ -80,7 +80,7 @@ class KnemTest {
     }
 
     @Test
-    void aCookieEndsWithItsRegionAndThenNamesTheNext() throws UnusableException {
+    void aCookieEndsWithItsRegionAndThenNamesTheNext() throws CopyUnavailableException {
         long cookie = knem.createRegion(pages.map().address(), BYTES, Protection.READ);
         try (Knem stranger = Knem.open(driver)) {
             assertEquals(Errno.EINVAL, stranger.destroyRegion(cookie));
@@ -92,7 +92,7 @@ class KnemTest {
     }
 
     @Test
-    void closingEndsTheRegions() throws UnusableException {
+    void closingEndsTheRegions() throws CopyUnavailableException {
         Knem owner = Knem.open(driver);
         long cookie = owner.createRegion(pages.map().address(), BYTES, Protection.READ);
         owner.close();
@@ -133,7 +133,7 @@ class KnemTest {
         String property = "jdk.lang.Process.launchMechanism";
         System.setProperty(property, "FORK");
         try {
-            String message = assertThrows(UnusableException.class, () -> Knem.open(driver))
+            String message = assertThrows(CopyUnavailableException.class, () -> Knem.open(driver))
                     .getMessage();
             assertTrue(message.contains(property), message);
         } finally {

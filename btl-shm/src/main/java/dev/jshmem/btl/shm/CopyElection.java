@@ -7,9 +7,9 @@ import dev.jshmem.ShmemException;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.knem.Cma;
+import dev.jshmem.knem.CopyUnavailableException;
 import dev.jshmem.knem.Knem;
 import dev.jshmem.knem.KnemDriver;
-import dev.jshmem.knem.UnusableException;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
@@ -84,7 +84,7 @@ final class CopyElection {
             try {
                 knem = Knem.open(driver);
                 cookie = knem.createRegion(tokens.address(), Long.BYTES, Protection.READ);
-            } catch (UnusableException e) {
+            } catch (CopyUnavailableException e) {
                 obstacles[KNEM] = e.getMessage();
             } catch (ErrnoException e) {
                 obstacles[KNEM] = e.getMessage() + ". " + Knem.remedy(e.errno());

@@ -2,9 +2,9 @@ package dev.jshmem.btl.shm;
 
 import dev.jshmem.btl.Availability;
 import dev.jshmem.knem.Cma;
+import dev.jshmem.knem.CopyUnavailableException;
 import dev.jshmem.knem.Knem;
 import dev.jshmem.knem.KnemDriver;
-import dev.jshmem.knem.UnusableException;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Machine;
@@ -33,7 +33,7 @@ final class ShmProbe {
     static Availability knem() {
         try (Knem knem = Knem.open(KnemDriver.find(false))) {
             return Availability.working(KnemCopy.NAME, knem + " copies exposed memory");
-        } catch (UnusableException e) {
+        } catch (CopyUnavailableException e) {
             return new Availability(KnemCopy.NAME, false, e.getMessage() + ".");
         }
     }

@@ -10,9 +10,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.OneSided.Registration;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.knem.CopyUnavailableException;
 import dev.jshmem.knem.Knem;
 import dev.jshmem.knem.KnemDriver;
-import dev.jshmem.knem.UnusableException;
 import dev.jshmem.knem.model.KnemModel;
 import dev.jshmem.knem.model.Pages;
 import dev.jshmem.linux.Machine;
@@ -49,7 +49,7 @@ class KernelCopyTest {
     private final KernelCopy copy;
     private final Arena arena = Arena.ofShared();
 
-    KernelCopyTest(Optional<KnemDriver> driver) throws UnusableException {
+    KernelCopyTest(Optional<KnemDriver> driver) throws CopyUnavailableException {
         copy = driver.isPresent()
                 ? new KnemCopy(0, 2, Knem.open(driver.get()))
                 : new CmaCopy(0, new long[] {0, Machine.pid()});

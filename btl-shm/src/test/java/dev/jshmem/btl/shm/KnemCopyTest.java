@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Protection;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.knem.CopyUnavailableException;
 import dev.jshmem.knem.Knem;
-import dev.jshmem.knem.UnusableException;
 import dev.jshmem.knem.model.KnemModel;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class KnemCopyTest {
     /** Pinned pages hide a copy into freed memory, so this looks at the requests. */
     @Test
-    void aSegmentIsRegisteredWithTheLeastRightsAndHeldDuringItsCopies() throws UnusableException {
+    void aSegmentIsRegisteredWithTheLeastRightsAndHeldDuringItsCopies() throws CopyUnavailableException {
         List<MemorySegment> holds = new ArrayList<>();
         KnemModel model = new KnemModel() {
             @Override
