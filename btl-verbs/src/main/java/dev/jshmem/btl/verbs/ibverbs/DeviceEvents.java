@@ -1,5 +1,9 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_NONBLOCK;
+import static dev.jshmem.linux.KernelConstants.POLLIN;
+
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.Struct;
@@ -10,9 +14,7 @@ import java.lang.foreign.MemorySegment;
 
 /** Sleeps on three descriptors: the completion channel, the device's asynchronous events, and an eventfd for wake-ups. */
 final class DeviceEvents {
-    private static final int EFD_CLOEXEC_NONBLOCK = 0x80000 | 0x800;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
-    private static final int POLLIN = 1;
     private static final int POLLFD_EVENTS = 4;
     private static final int POLLFD_REVENTS = 6;
 
@@ -40,7 +42,7 @@ final class DeviceEvents {
         this.channel = channel;
         getEvent = verbs.find("ibv_get_cq_event");
         acknowledge = verbs.find("ibv_ack_cq_events");
-        wakeUp = (int) Syscall.EVENTFD2.check(Syscall.EVENTFD2.call(0, EFD_CLOEXEC_NONBLOCK, 0));
+        wakeUp = (int) Syscall.EVENTFD2.check(Syscall.EVENTFD2.call(0, O_CLOEXEC | O_NONBLOCK, 0));
         watch(COMPLETION, new Struct(Abi.COMP_CHANNEL, channel).getInt("fd"));
         watch(ASYNCHRONOUS, new Struct(Abi.CONTEXT, context).getInt("async_fd"));
         watch(WAKE_UP, wakeUp);
