@@ -115,17 +115,20 @@ class TcpTransportTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aHandshakeThatRunsOutOfHeapIsTriedAgain(boolean atTheDialer) {
-        connect();
-        TcpNode full = atTheDialer ? zero : one;
+        TcpNode listener = new TcpNode(1, Map.of("btl_tcp_connect_timeout", "900")); // or that would end the handshake
+        opened.add(listener);
+        zero.open(listener);
+        listener.open(zero);
+        TcpNode full = atTheDialer ? zero : listener;
         full.inHandshake = () -> {
             full.inHandshake = () -> {};
             throw new OutOfMemoryError("planted");
         };
         zero.send(7);
-        assertThrows(OutOfMemoryError.class, () -> TcpNode.runUntil(() -> false, zero, one));
-        TcpNode.runUntil(() -> !one.received.isEmpty() || !zero.failures.isEmpty(), zero, one);
-        assertEquals(List.of(7L), one.received);
-        assertEquals(0, zero.counter("tcp.handshakes.open") + one.counter("tcp.handshakes.open"));
+        assertThrows(OutOfMemoryError.class, () -> TcpNode.runUntil(() -> false, zero, listener));
+        TcpNode.runUntil(() -> !listener.received.isEmpty() || !zero.failures.isEmpty(), zero, listener);
+        assertEquals(List.of(7L), listener.received);
+        assertEquals(0, zero.counter("tcp.handshakes.open") + listener.counter("tcp.handshakes.open"));
     }
 
     @Test
