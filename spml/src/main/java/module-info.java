@@ -9,6 +9,11 @@ module dev.jshmem.spml {
     requires org.jctools.core;
 
     exports dev.jshmem.spml;
+    exports dev.jshmem.spml.channel;
+    exports dev.jshmem.spml.memory;
+    exports dev.jshmem.spml.peers;
+    exports dev.jshmem.spml.progress;
+    exports dev.jshmem.spml.send;
 
     uses dev.jshmem.btl.TransportProvider;
 }

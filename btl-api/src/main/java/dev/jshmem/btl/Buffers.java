@@ -74,13 +74,23 @@ public final class Buffers {
         return !segment.isAccessibleBy(STRANGER);
     }
 
-    /** The report of a buffer whose arena was closed under a transfer between {@code me} and {@code pe}. */
-    public static IllegalStateException closedWhileInUse(
-            int me, String operation, int pe, IllegalStateException cause) {
+    /**
+     * The report of a buffer that failed under a transfer between {@code me} and {@code pe}. Its arena was closed, or if
+     * the cause is an {@link InternalError}, its file was cut short.
+     *
+     * @throws InternalError in the second case, as the JDK's own copy does
+     */
+    public static IllegalStateException explain(int me, String operation, int pe, Throwable cause) {
+        String start = "PE " + me + ": " + operation + " with PE " + pe;
+        if (cause instanceof InternalError) {
+            throw new InternalError(
+                    start + ": it used a mapped file that has no storage behind one of its pages. Do not shorten the"
+                            + " file while it is in use, and leave room for it on its file system.",
+                    cause);
+        }
         return new IllegalStateException(
-                "PE " + me + ": " + operation + " with PE " + pe
-                        + ": the local buffer was closed while the transfer was"
-                        + " using it. Close its arena only after the call has returned, or for a nonblocking call after a quiet.",
+                start + ": the local buffer was closed while the transfer was using it. Close its arena only after the"
+                        + " call has returned, or for a nonblocking call after a quiet.",
                 cause);
     }
 

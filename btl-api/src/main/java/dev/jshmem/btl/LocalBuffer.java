@@ -30,6 +30,7 @@ public final class LocalBuffer {
      * Points this at a buffer as {@link Buffers} describes. The owner of a confined segment must call it, and then stay
      * in the library until the transfer has ended, so that it cannot close the segment.
      */
+    @SuppressWarnings("ReferenceEquality")
     public void set(Object buffer, long offset) {
         given = buffer;
         givenOffset = offset;
@@ -39,7 +40,7 @@ public final class LocalBuffer {
         fileBacked = false;
         held = false;
         failure = null;
-        if (buffer instanceof MemorySegment candidate && candidate.isNative()) {
+        if (buffer != Memory.ALL && buffer instanceof MemorySegment candidate && candidate.isNative()) {
             fileBacked = candidate.isMapped();
             if (Buffers.isConfined(candidate)
                     && candidate.isAccessibleBy(Thread.currentThread())

@@ -41,7 +41,7 @@ public interface Transport {
 
     /**
      * Whether all peers together must keep within that window, because their replies share a buffer. The layer above
-     * then lets no peer take more than half of what the others leave, so that one that is stopped blocks no other.
+     * then keeps a part of it from any one peer, so that a peer that is stopped blocks no other.
      */
     default boolean sharesReplyWindow() {
         return false;

@@ -1,5 +1,6 @@
 package dev.jshmem.linux;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -29,6 +30,8 @@ public final class Memory {
     private static final VarHandle SHORT = JAVA_SHORT.varHandle();
     private static final VarHandle INT = JAVA_INT.varHandle();
     private static final VarHandle LONG = JAVA_LONG.varHandle();
+
+    private static final AtomicInteger FILE_BACKED_RANGES = new AtomicInteger();
 
     private Memory() {}
 
@@ -119,7 +122,7 @@ public final class Memory {
             copyFileBacked(from, fromOffset, to, toOffset, bytes);
         } else if (bytes < Memmove.MIN_BYTES) {
             MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
-        } else if (Memmove.suits(bytes) && from.isNative() && to.isNative() && !to.isReadOnly()) {
+        } else if (Memmove.suits(bytes) && from.isNative() && to.isNative() && !to.isReadOnly() && FILE_BACKED_RANGES.get() == 0) {
             Memmove.copy(from, fromOffset, to, toOffset, bytes);
         } else {
             copyInPieces(from, fromOffset, to, toOffset, bytes);
@@ -136,6 +139,11 @@ public final class Memory {
             MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
         copyInPieces(from, fromOffset, to, toOffset, bytes);
         throwPendingFault();
+    }
+
+    /** Counts the mapped files that are accessed by address. While there is one, no copy uses the C library. */
+    public static void addFileBackedRanges(int change) {
+        FILE_BACKED_RANGES.addAndGet(change);
     }
 
     /**

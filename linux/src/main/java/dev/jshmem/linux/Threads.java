@@ -24,6 +24,10 @@ public final class Threads {
     /** Parks for at most this long. With the interrupt flag set, a plain park would return at once. */
     public static void nap(long nanos) {
         boolean interrupted = Thread.interrupted();
+        if (interrupted) {
+            // Setting the flag, as the last nap did, also grants the permit. That would end this park at once.
+            LockSupport.parkNanos(1);
+        }
         LockSupport.parkNanos(nanos);
         if (interrupted) {
             Thread.currentThread().interrupt();

@@ -72,6 +72,10 @@ public enum Parameter {
             Type.SIZE,
             "",
             "The least size of a transfer that a transport's bulk copy, such as CMA, takes. Empty means its own thresholds."),
+    SPML_OVERLAP(
+            Type.FLAG,
+            "1",
+            "Lets a nonblocking bulk call return before its data has moved, and keeps contexts apart. With 0, it finishes first."),
     SPML_LAZY(
             Type.FLAG,
             "0",

@@ -1,5 +1,8 @@
 package dev.jshmem.spml;
 
+import dev.jshmem.spml.peers.Version;
+import dev.jshmem.spml.peers.Roster;
+import dev.jshmem.spml.peers.Health;
 import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.TransportContext;
@@ -14,8 +17,7 @@ record JobContext(
         Roster roster,
         SharedMemory symmetricMemory,
         Receiver receiver,
-        Notices notices,
-        Waiter waiter)
+        Health health)
         implements TransportContext {
     @Override
     public int pe() {
@@ -69,16 +71,6 @@ record JobContext(
 
     @Override
     public void peerFailed(int pe, String reason) {
-        notices.fail(pe, "PE " + pe + " on " + hostName(pe) + " " + reason);
-    }
-
-    @Override
-    public int idle(int attempt, int pe) {
-        return waiter.idle(attempt, PeerWait.TRANSFER, pe);
-    }
-
-    @Override
-    public void done(int attempt) {
-        waiter.done(attempt);
+        health.fail(pe, "PE " + pe + " on " + hostName(pe) + " " + reason);
     }
 }

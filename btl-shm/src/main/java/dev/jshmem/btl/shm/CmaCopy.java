@@ -13,7 +13,7 @@ final class CmaCopy extends KernelCopy {
 
     /** From {@code benchmarks/compare --suite exposed}. A tie goes to CMA, which needs no CPU at the target. */
     private static final Capabilities CAPABILITIES =
-            new Capabilities(16 << 10, 8 << 10, 64 << 10, 32 << 10, false, false);
+            capabilities(new Thresholds(16 << 10, 8 << 10, 64 << 10, 32 << 10));
 
     private final long[] processIds;
 
@@ -33,7 +33,7 @@ final class CmaCopy extends KernelCopy {
     }
 
     @Override
-    public Optional<Registration> register(long address, long bytes, Protection protection) {
+    public Optional<Registration> register(MemorySegment memory, Protection protection) {
         return Optional.of(new Rights((protection.allows(Protection.READ) ? Rights.READ : 0)
                 | (protection.allows(Protection.WRITE) ? Rights.WRITE : 0)));
     }

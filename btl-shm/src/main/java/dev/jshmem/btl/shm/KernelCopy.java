@@ -1,5 +1,6 @@
 package dev.jshmem.btl.shm;
 
+import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.RemoteRegion;
@@ -36,23 +37,29 @@ abstract sealed class KernelCopy implements OneSided permits CmaCopy, KnemCopy {
     abstract int copy(
             boolean write, int pe, RemoteRegion region, long offset, MemorySegment local, long localOffset, long bytes);
 
+    /** A finished copy is in place. It does not pass through the inbox, so it can overtake messages. */
+    static Capabilities capabilities(Thresholds thresholds) {
+        return new Capabilities(thresholds, false, true, false, NEVER);
+    }
+
     /** Called now and then by the progress thread. */
     void tidy() {}
 
     void close() {}
 
+    /** The kernel copies on the caller's thread, so a transfer is never left started. */
     @Override
-    public final boolean put(int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
-        return transfer(true, pe, region, offset, buffer, bufferOffset, bytes);
-    }
-
-    @Override
-    public final boolean get(int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
-        if (buffer instanceof MemorySegment segment && segment.isReadOnly()) { // the kernel would not know
-            throw new IllegalArgumentException(
-                    "PE " + me + ": get from PE " + pe + ": the local buffer is read-only. Pass a writable segment.");
+    public final Outcome start(BulkTransfer transfer) {
+        RemoteRegion region = transfer.region();
+        if (region.key() == RemoteRegion.NO_KEY || region.base() == 0 || refusals.get(transfer.pe()) != 0) {
+            return Outcome.DECLINED;
         }
-        return transfer(false, pe, region, offset, buffer, bufferOffset, bytes);
+        try {
+            return (transfer.buffer().isNative() ? direct(transfer) : bounced(transfer)) ? Outcome.DONE : Outcome.DECLINED;
+        } catch (IllegalStateException | WrongThreadException unusable) {
+            transfer.buffer().fail(unusable);
+            return Outcome.DONE;
+        }
     }
 
     /** How exposed memory of {@code pe} is reached now. */
@@ -71,36 +78,25 @@ abstract sealed class KernelCopy implements OneSided permits CmaCopy, KnemCopy {
         return name();
     }
 
-    private boolean transfer(
-            boolean write, int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
-        if (region.key() == RemoteRegion.NO_KEY || region.base() == 0 || refusals.get(pe) != 0) {
-            return false;
+    /** Uses the segment as it was given, whose scope says whether its registration may be cached. */
+    private boolean direct(BulkTransfer transfer) {
+        MemorySegment local = (MemorySegment) transfer.buffer().given();
+        long start = transfer.buffer().givenOffset() + transfer.position();
+        Objects.checkFromIndexSize(start, transfer.bytes(), local.byteSize());
+        if (!transfer.isPut() && local.isReadOnly()) { // the kernel would not know
+            throw new IllegalArgumentException("PE " + me + ": get from PE " + transfer.pe()
+                    + ": the local buffer is read-only. Pass a writable segment.");
         }
-        return Buffers.isNative(buffer)
-                ? direct(write, pe, region, offset, (MemorySegment) buffer, bufferOffset, bytes)
-                : bounced(write, pe, region, offset, buffer, bufferOffset, bytes);
-    }
-
-    private boolean direct(
-            boolean write,
-            int pe,
-            RemoteRegion region,
-            long offset,
-            MemorySegment local,
-            long localOffset,
-            long bytes) {
-        Objects.checkFromIndexSize(localOffset, bytes, local.byteSize());
-        for (long done = 0; done < bytes; done += Memory.PIECE_BYTES) {
-            long piece = Math.min(Memory.PIECE_BYTES, bytes - done);
-            if (!succeeded(pe, copy(write, pe, region, offset + done, local, localOffset + done, piece))) {
+        for (long done = 0; done < transfer.bytes(); done += Memory.PIECE_BYTES) {
+            if (!copyPiece(transfer, done, local, start + done, Math.min(Memory.PIECE_BYTES, transfer.bytes() - done))) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean bounced(
-            boolean write, int pe, RemoteRegion region, long offset, Object buffer, long bufferOffset, long bytes) {
+    /** A Java array may move, so the kernel copies from or to a native buffer. */
+    private boolean bounced(BulkTransfer transfer) {
         int slot = bounces.take();
         if (slot < 0) {
             bounceShortages.incrementAndGet();
@@ -108,16 +104,16 @@ abstract sealed class KernelCopy implements OneSided permits CmaCopy, KnemCopy {
         }
         try {
             long bounce = bounces.address(slot);
-            for (long done = 0; done < bytes; done += BouncePool.BUFFER_BYTES) {
-                long piece = Math.min(BouncePool.BUFFER_BYTES, bytes - done);
-                if (write) {
-                    Buffers.read(buffer, bufferOffset + done, bounce, piece);
+            for (long done = 0; done < transfer.bytes(); done += BouncePool.BUFFER_BYTES) {
+                long piece = Math.min(BouncePool.BUFFER_BYTES, transfer.bytes() - done);
+                if (transfer.isPut()) {
+                    transfer.buffer().read(transfer.position() + done, bounce, piece);
                 }
-                if (!succeeded(pe, copy(write, pe, region, offset + done, Memory.ALL, bounce, piece))) {
+                if (!copyPiece(transfer, done, Memory.ALL, bounce, piece)) {
                     return false;
                 }
-                if (!write) {
-                    Buffers.write(bounce, buffer, bufferOffset + done, piece);
+                if (!transfer.isPut()) {
+                    transfer.buffer().write(bounce, transfer.position() + done, piece);
                 }
             }
             return true;
@@ -125,6 +121,12 @@ abstract sealed class KernelCopy implements OneSided permits CmaCopy, KnemCopy {
             bounces.give(slot);
             Reference.reachabilityFence(bounces);
         }
+    }
+
+    private boolean copyPiece(BulkTransfer transfer, long done, MemorySegment local, long localOffset, long bytes) {
+        int pe = transfer.pe();
+        return succeeded(
+                pe, copy(transfer.isPut(), pe, transfer.region(), transfer.offset() + done, local, localOffset, bytes));
     }
 
     private boolean succeeded(int pe, int errno) {

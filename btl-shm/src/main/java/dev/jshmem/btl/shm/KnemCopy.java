@@ -15,7 +15,7 @@ final class KnemCopy extends KernelCopy {
     static final String NAME = "knem";
 
     private static final Capabilities CAPABILITIES =
-            new Capabilities(16 << 10, 4 << 10, 64 << 10, 8 << 10, false, false);
+            capabilities(new Thresholds(16 << 10, 4 << 10, 64 << 10, 8 << 10));
 
     /** knem's pages do not count against the locked-memory limit, so that cannot be the bound. */
     private static final long MAX_CACHED_BYTES = 256 << 20;
@@ -42,9 +42,12 @@ final class KnemCopy extends KernelCopy {
     }
 
     @Override
-    public Optional<Registration> register(long address, long bytes, Protection protection) {
+    public Optional<Registration> register(MemorySegment memory, Protection protection) {
+        if (memory.isMapped()) {
+            return Optional.empty();
+        }
         try {
-            return Optional.of(new Region(knem.createRegion(address, bytes, protection)));
+            return Optional.of(new Region(knem.createRegion(memory.address(), memory.byteSize(), protection)));
         } catch (ErrnoException e) {
             return Optional.empty();
         }

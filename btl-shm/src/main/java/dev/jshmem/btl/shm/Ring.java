@@ -75,6 +75,12 @@ final class Ring {
         return isReady(Memory.getLongAcquire(control + HEAD));
     }
 
+    /** Where the consumer stands if the next message is claimed and not yet committed, or else -1. */
+    long blockedAt() {
+        long head = Memory.getLongAcquire(control + HEAD);
+        return Memory.getLongAcquire(control + TAIL) != head && !isReady(head) ? head : -1;
+    }
+
     /** Delivers at most one ring's worth, so that a flood cannot capture the caller. One thread at a time. */
     int drain(Receiver receiver) {
         long head = Memory.getLong(control + HEAD);

@@ -1,5 +1,6 @@
 package dev.jshmem.btl.shm;
 
+import java.util.BitSet;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.Receiver;
@@ -34,9 +35,13 @@ final class ShmTransport implements Transport {
     private final AtomicBoolean draining = new AtomicBoolean();
     private final AtomicBoolean wakeRequested = new AtomicBoolean();
 
-    /** The next PE of this host, whose life this one watches, or -1 if its process cannot be seen from here. */
-    private final int watched;
+    /** The other PEs of this host whose processes can be seen from here. */
+    private final BitSet visible = new BitSet();
 
+    /** The next PE of this host, whose life this one watches. */
+    private final int next;
+
+    private long blockedAtLastWatch = -1;
     private long nextWatchNanos = System.nanoTime();
 
     ShmTransport(TransportContext context, HostMemory memory, @Nullable KernelCopy copy, String rejectedCopies) {
@@ -52,11 +57,11 @@ final class ShmTransport implements Transport {
         for (int pe = 0; pe < inboxes.length; pe++) {
             if (memory.isLocal(pe)) {
                 inboxes[pe] = new Inbox(memory.inboxAddress(pe), salt);
+                visible.set(pe, !context.inThisProcess(pe) && processExists(pe));
             }
         }
         own = inboxes[me];
-        int next = HostMemory.nextOnHost(context);
-        watched = !context.inThisProcess(next) && processExists(next) ? next : -1;
+        next = HostMemory.nextOnHost(context);
     }
 
     @Override
@@ -95,6 +100,11 @@ final class ShmTransport implements Transport {
     @Override
     public int replyWindowBytes() {
         return REPLY_WINDOW_BYTES;
+    }
+
+    @Override
+    public boolean sharesReplyWindow() {
+        return true;
     }
 
     @Override
@@ -143,7 +153,7 @@ final class ShmTransport implements Transport {
         own.sleep(Math.min(timeoutNanos, WATCH_INTERVAL_NANOS));
         if (System.nanoTime() - nextWatchNanos >= 0) {
             nextWatchNanos = System.nanoTime() + WATCH_INTERVAL_NANOS;
-            watchNeighbour();
+            watchPeers();
             if (copy != null) {
                 copy.tidy();
             }
@@ -169,10 +179,20 @@ final class ShmTransport implements Transport {
         memory.release();
     }
 
-    /** Not every launcher ends a job when a PE vanishes, and shared memory gives no sign of it. */
-    private void watchNeighbour() {
-        if (watched >= 0 && !processExists(watched) && !inboxes[watched].hasDeparted()) {
-            context.peerFailed(watched, "ended without finalizing");
+    /**
+     * Not every launcher ends a job when a PE vanishes, and shared memory gives no sign of it. Each PE watches the next,
+     * whose notice reaches the others. But a PE that died while it wrote to this inbox keeps every later message from
+     * being read, so then this PE looks at all of them.
+     */
+    private void watchPeers() {
+        long blocked = own.ring(Lane.REQUEST).blockedAt();
+        boolean stuck = blocked >= 0 && blocked == blockedAtLastWatch;
+        blockedAtLastWatch = blocked;
+        for (int pe = visible.nextSetBit(0); pe >= 0; pe = visible.nextSetBit(pe + 1)) {
+            if ((pe == next || stuck) && !processExists(pe) && !inboxes[pe].hasDeparted()) {
+                context.peerFailed(pe, "ended without finalizing");
+                return;
+            }
         }
     }
 

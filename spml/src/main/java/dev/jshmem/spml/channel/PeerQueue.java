@@ -1,0 +1,241 @@
+package dev.jshmem.spml.channel;
+
+import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.peers.Link;
+import dev.jshmem.spml.progress.Condition;
+import dev.jshmem.spml.progress.Task;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one channel has outstanding with one peer: a queue of the operations whose calls have returned, and the flush
+ * that will confirm its writes.
+ *
+ * <p>Operations are numbered from 1. They are issued in that order, and <i>retired</i> in that order once they have
+ * finished. Whoever needs the queue to move on calls {@link #advance()}. Only while an operation still has something to
+ * send is the queue a task, which the progress thread runs too.
+ *
+ * <p>As a condition, it takes the number of the operation that must have retired. Its monitor comes before any lock of
+ * a transport.
+ */
+final class PeerQueue extends Task implements Condition {
+    final int pe;
+    final Link link;
+
+    private final Outstanding owner;
+    private final Channels shared;
+
+    private @Nullable Operation oldest;
+    private @Nullable Operation newest;
+    private @Nullable Operation oldestUnissued;
+
+    // Numbers of operations. They change under the monitor, and are read without it.
+    private volatile long entered;
+    private volatile long retired;
+
+    /** The newest operation that a later message could overtake. */
+    private volatile long lastOvertakable;
+
+    /** The newest operation that had something left to send when it was entered. */
+    private long lastWithUnsent;
+
+    /** The number of the flush that covers every write that has finished. */
+    private volatile long neededFlush;
+
+    // The channel's count of fences when it was last looked at, and what later operations must follow because of them.
+    private long fencesForOperations;
+    private long fencedOperation;
+    private long fencesForFlush;
+    private long fencedFlush;
+
+    /** Whether the owner counts this peer as one with work. */
+    private boolean listedAsBusy;
+
+    PeerQueue(int pe, Outstanding owner, Channels shared) {
+        this.pe = pe;
+        this.owner = owner;
+        this.shared = shared;
+        link = shared.links.to(pe);
+    }
+
+    /** Records a write that has been sent, or has finished, and that only a flush can confirm. */
+    void noteWrite(Region region) {
+        // The library's own messages are awaited by their receivers, so no quiet needs to pay a round trip for them.
+        long number = region.isControlZone() ? 0 : shared.flusher.nextNumber(pe);
+        if (neededFlush < number) {
+            requireFlush(number);
+        }
+    }
+
+    long neededFlush() {
+        return neededFlush;
+    }
+
+    /** Whether a new operation must wait, because a fence has put it behind one that it could overtake. */
+    boolean holdsBack() {
+        return retired < lastOvertakable && retired < operationBeforeFence();
+    }
+
+    /** The operation that must retire before a new one is issued, or 0. */
+    long operationBeforeFence() {
+        if (retired >= lastOvertakable) {
+            return 0;
+        }
+        synchronized (this) {
+            noteFences();
+            return fencedOperation;
+        }
+    }
+
+    /** The flush that covers the writes before a fence. Call it when the operations before that fence have retired. */
+    synchronized long flushBeforeFence(long fences) {
+        if (fences > fencesForFlush) {
+            fencesForFlush = fences;
+            fencedFlush = neededFlush;
+        }
+        return fencedFlush;
+    }
+
+    long fences() {
+        return owner.fences();
+    }
+
+    boolean hasRetired(long number) {
+        return retired >= number;
+    }
+
+    /** Takes over an operation whose call is about to return. It waits first if too many are outstanding. */
+    void enter(Operation operation) {
+        if (entered - retired >= shared.maxOutstandingPerPeer) {
+            shared.waiter.await(this, entered - shared.maxOutstandingPerPeer + 1, 0);
+        }
+        boolean needsDriving;
+        synchronized (this) {
+            noteFences();
+            listAsBusy();
+            long number = entered + 1;
+            append(operation);
+            entered = number;
+            advance();
+            needsDriving = retired < number && operation.hasUnsent();
+            if (retired < number && operation.canBeOvertaken()) {
+                lastOvertakable = number;
+            }
+            if (needsDriving) {
+                lastWithUnsent = number;
+                fencedOperation = operation.isAtomic() ? number : fencedOperation; // atomics stay in order
+            }
+        }
+        if (needsDriving) {
+            shared.progress.schedule(this, link);
+        }
+    }
+
+    /** The first half of a quiet: sees that all writes have left, and asks the peer to confirm them. */
+    void beginCompletion() {
+        awaitRetired(lastOvertakable);
+        shared.flusher.trySend(pe, neededFlush);
+    }
+
+    /** Returns when all that was outstanding has completed. */
+    void complete() {
+        awaitRetired(entered);
+        shared.waiter.await(shared.flusher, pe, neededFlush);
+        synchronized (this) {
+            if (listedAsBusy && retired == entered && shared.flusher.isConfirmed(pe, neededFlush)) {
+                listedAsBusy = false;
+                owner.setBusy(pe, false);
+            }
+        }
+    }
+
+    /** Issues and retires what it can without waiting. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void advance() {
+        while (true) {
+            if (oldestUnissued != null && oldestUnissued.tryIssue()) {
+                oldestUnissued = oldestUnissued.next;
+            } else if (oldest != null && oldest != oldestUnissued && oldest.tryFinish()) {
+                retire(oldest);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /** As {@link #advance()}, for a caller that will not wait right after it, and so must send what gets packed. */
+    void advanceAndPush() {
+        advance();
+        link.transport.push();
+    }
+
+    @Override
+    public boolean isMet(long number, long unused) {
+        if (retired < number) {
+            advanceAndPush();
+        }
+        return retired >= number;
+    }
+
+    @Override
+    public String describeWait(long number, long unused) {
+        return "earlier operations to complete at PE " + pe;
+    }
+
+    @Override
+    protected synchronized boolean runTask() {
+        if (shared.health.hasFailed()) {
+            return false;
+        }
+        advanceAndPush();
+        return retired < lastWithUnsent;
+    }
+
+    private void awaitRetired(long number) {
+        if (retired < number) {
+            shared.waiter.await(this, number, 0);
+        }
+    }
+
+    private synchronized void requireFlush(long number) {
+        listAsBusy(); // first, since a thread that sees the number does not look at the list
+        neededFlush = Math.max(neededFlush, number);
+    }
+
+    private void listAsBusy() {
+        if (!listedAsBusy) {
+            listedAsBusy = true;
+            owner.setBusy(pe, true);
+        }
+    }
+
+    /** A fence only raises a count. Each peer finds out when it is next used, so a fence costs the same for any job. */
+    private void noteFences() {
+        long fences = owner.fences();
+        if (fences > fencesForOperations) {
+            fencesForOperations = fences;
+            fencedOperation = lastOvertakable;
+        }
+    }
+
+    private void append(Operation operation) {
+        if (newest == null) {
+            oldest = operation;
+        } else {
+            newest.next = operation;
+        }
+        newest = operation;
+        oldestUnissued = oldestUnissued == null ? operation : oldestUnissued;
+    }
+
+    private void retire(Operation operation) {
+        oldest = operation.next;
+        newest = oldest == null ? null : newest;
+        Throwable failure = operation.failure();
+        if (failure != null) {
+            owner.failAtNextQuiet(operation.callName(), pe, failure);
+        }
+        long number = retired + 1;
+        retired = number;
+        shared.recycle(operation);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.jshmem.spml.memory;
+
+import java.lang.invoke.VarHandle;
+import dev.jshmem.Protection;
+import dev.jshmem.linux.Memory;
+
+/**
+ * The indivisible operations on one aligned element. The target host's CPU does every one, directly or for a message,
+ * so they exclude each other whatever the route.
+ *
+ * <p>Each constant has its own body, which the JIT inlines where the constant is known.
+ */
+public enum AtomicOp {
+    /** A single-element get. */
+    LOAD {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            return Memory.getAcquire(width, address);
+        }
+    },
+    /** A single-element put. It returns nothing of use. */
+    STORE {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            Memory.setRelease(width, address, operand);
+            return 0;
+        }
+    },
+    /** An atomic fetch: a load that needs an atomic's protection, and that a fence orders. */
+    FETCH {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            // A fence only orders stores, and even x86 lets a load pass an earlier store. Paying for the full fence
+            // here keeps it out of the far commoner put, fence, put.
+            VarHandle.fullFence();
+            return Memory.getAcquire(width, address);
+        }
+    },
+    /** An atomic set or a signal: a store that needs an atomic's protection. */
+    SET {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            Memory.setRelease(width, address, operand);
+            return 0;
+        }
+    },
+    SWAP {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            return Memory.getAndSet(width, address, operand);
+        }
+    },
+    COMPARE_SWAP {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            return Memory.compareAndExchange(width, address, expected, operand);
+        }
+    },
+    ADD {
+        @Override
+        public long apply(int width, long address, long operand, long expected) {
+            return Memory.getAndAdd(width, address, operand);
+        }
+    },
+    FLOAT_ADD {
+        @Override
+        long combine(int width, long old, long operand) {
+            return width == Double.BYTES
+                    ? Double.doubleToRawLongBits(Double.longBitsToDouble(old) + Double.longBitsToDouble(operand))
+                    : Float.floatToRawIntBits(Float.intBitsToFloat((int) old) + Float.intBitsToFloat((int) operand));
+        }
+    },
+    AND {
+        @Override
+        long combine(int width, long old, long operand) {
+            return old & operand;
+        }
+    },
+    OR {
+        @Override
+        long combine(int width, long old, long operand) {
+            return old | operand;
+        }
+    },
+    XOR {
+        @Override
+        long combine(int width, long old, long operand) {
+            return old ^ operand;
+        }
+    },
+    MIN {
+        @Override
+        long combine(int width, long old, long operand) {
+            return Math.min(old, operand);
+        }
+    },
+    MAX {
+        @Override
+        long combine(int width, long old, long operand) {
+            return Math.max(old, operand);
+        }
+    };
+
+    /** Does the operation and returns the old bits. {@code expected} matters to {@link #COMPARE_SWAP} alone. */
+    public long apply(int width, long address, long operand, long expected) {
+        long old = Memory.getAcquire(width, address);
+        for (long seen;
+                (seen = Memory.compareAndExchange(width, address, old, combine(width, old, operand))) != old; ) {
+            old = seen;
+        }
+        return old;
+    }
+
+    long combine(int width, long old, long operand) {
+        return operand;
+    }
+
+    boolean readsAndWrites() {
+        return this != LOAD && this != STORE && this != FETCH && this != SET;
+    }
+
+    /** The least that a region must allow. */
+    public Protection access() {
+        return this == LOAD ? Protection.READ : this == STORE ? Protection.WRITE : Protection.READ_WRITE;
+    }
+}

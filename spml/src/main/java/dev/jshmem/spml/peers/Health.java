@@ -1,0 +1,112 @@
+package dev.jshmem.spml.peers;
+
+import dev.jshmem.PeFailedException;
+import dev.jshmem.bootstrap.Bootstrap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether the job has failed, as far as this PE knows. The first failure stands, and every later wait throws it.
+ * Recording one allocates nothing, since the failure may be a full Java heap.
+ */
+public final class Health {
+    /** As the source of a failure: the launcher, which tells every PE itself. */
+    public static final int LAUNCHER = -1;
+
+    private final Bootstrap bootstrap;
+    private volatile @Nullable Runnable onFailure;
+    private volatile boolean finalized;
+
+    // Written once, before failed.
+    private int failedPe;
+    private int source;
+    private String reason = "";
+    private @Nullable Throwable cause;
+
+    private volatile boolean failed;
+
+    public Health(Bootstrap bootstrap) {
+        this.bootstrap = bootstrap;
+    }
+
+    /** Sets what spreads the news of a failure. It must neither block nor allocate. */
+    public void onFailure(Runnable action) {
+        onFailure = action;
+    }
+
+    /** Fails the job here and everywhere, on account of {@code pe}. The reason is a whole sentence. */
+    public void fail(int pe, String why) {
+        record(pe, bootstrap.pe(), why, null);
+    }
+
+    /** Fails the job because this PE met an error. The error's text follows {@code what} in the message. */
+    public void failByError(String what, Throwable error) {
+        record(bootstrap.pe(), bootstrap.pe(), what, error);
+    }
+
+    /** Takes the news of a failure from a peer. */
+    public void failAsTold(int teller, int pe, String why) {
+        record(pe, teller, why, null);
+    }
+
+    /** Throws if there is no point in waiting for peers any more. */
+    public void check() {
+        try {
+            bootstrap.checkJob();
+        } catch (PeFailedException ended) {
+            record(ended.pe(), LAUNCHER, "PE " + ended.pe() + " has ended the job", null);
+            throw ended;
+        }
+        if (failed) {
+            throw new PeFailedException(failedPe, "PE " + bootstrap.pe() + " cannot go on: " + reason());
+        }
+        checkNotFinalized();
+    }
+
+    /** For a wait that ends: the memory of a finalized job reads as zeros, which may be what it waited for. */
+    public void checkNotFinalized() {
+        if (finalized) {
+            throw new IllegalStateException("PE " + bootstrap.pe()
+                    + ": the job was finalized while this thread was inside a call. Join such threads before close().");
+        }
+    }
+
+    public void markFinalized() {
+        finalized = true;
+    }
+
+    public boolean hasFailed() {
+        return failed;
+    }
+
+    /** After a failure: the PE that is to blame. */
+    public int failedPe() {
+        return failedPe;
+    }
+
+    /** After a failure: who told of it. That is a peer, this PE, or {@link #LAUNCHER}. */
+    public int source() {
+        return source;
+    }
+
+    /** After a failure: why. */
+    public String reason() {
+        return cause == null ? reason : reason + ": " + cause;
+    }
+
+    private void record(int pe, int teller, String why, @Nullable Throwable error) {
+        synchronized (this) {
+            if (failed) {
+                return;
+            }
+            failedPe = pe;
+            source = teller;
+            reason = why;
+            cause = error;
+            failed = true;
+        }
+        Runnable action = onFailure;
+        if (action != null && !finalized) { // a finalized PE has closed its transports
+            action.run();
+        }
+    }
+}

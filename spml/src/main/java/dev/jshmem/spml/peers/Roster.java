@@ -1,0 +1,144 @@
+package dev.jshmem.spml.peers;
+
+import dev.jshmem.mca.Parameters;
+import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.Bootstrap;
+import dev.jshmem.linux.Machine;
+import dev.jshmem.linux.Mapping;
+import dev.jshmem.mca.Sizes;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** Who is where. Every PE works it out from the same descriptions, so all agree. */
+public final class Roster {
+    private static final int SECRET_BYTES = 32;
+    private static final int NAME_BYTES = 8;
+    private static final long MIN_SPAN_BYTES = 16 << 20;
+
+    private final int me;
+    private final int[] hosts;
+    private final String[] hostNames;
+    private final long[] processIds;
+    private final BitSet inThisProcess = new BitSet();
+    private final byte[] secret;
+    private final String jobName;
+    private final long spanBytes;
+    private final int pesOnThisMachine;
+    private final boolean crowded;
+
+    /** Collective. */
+    public Roster(Bootstrap bootstrap, Parameters parameters) {
+        PeDescription own = PeDescription.ofThisPe(parameters);
+        me = bootstrap.pe();
+        List<byte[]> encoded =
+                bootstrap.allGather(own.encode(Machine.randomBytes(me == 0 ? SECRET_BYTES + NAME_BYTES : 0)));
+        int size = encoded.size();
+        hosts = new int[size];
+        hostNames = new String[size];
+        processIds = new long[size];
+        long[] budgets = new long[size];
+        int[] hostSizes = new int[size];
+        Map<String, Integer> firstOnHost = new HashMap<>();
+        BitSet machineCpus = new BitSet();
+        int machinePes = 0;
+        int machineQuota = 0;
+        long span = Long.MAX_VALUE;
+        for (int pe = 0; pe < size; pe++) {
+            PeDescription peer = decode(encoded.get(pe), pe, own);
+            Integer first = firstOnHost.putIfAbsent(peer.bootId().concat(peer.hostName()), pe);
+            hosts[pe] = first == null ? pe : first;
+            hostNames[pe] = first == null ? peer.hostName() : hostNames[first];
+            hostSizes[hosts[pe]]++;
+            processIds[pe] = peer.processId();
+            inThisProcess.set(pe, peer.processToken() == own.processToken());
+            budgets[pe] = peer.addressBudgetBytes();
+            span = Math.min(span, peer.spanBytes());
+            if (peer.bootId().equals(own.bootId())) {
+                machinePes++;
+                machineCpus.or(peer.cpus());
+                machineQuota = Math.max(machineQuota, peer.cpuQuota());
+            }
+        }
+        for (int pe = 0; pe < size; pe++) {
+            span = Math.min(span, budgets[pe] / hostSizes[hosts[pe]]);
+        }
+        if (span < MIN_SPAN_BYTES) {
+            throw new ShmemException("PE " + me + ": init: the limits leave " + Sizes.format(Math.max(0, span))
+                    + " of address space for each PE's symmetric memory, which needs " + Sizes.format(MIN_SPAN_BYTES)
+                    + ". Raise ulimit -v and ulimit -f, or lower -Xmx.");
+        }
+        spanBytes = span & -Mapping.HUGE_PAGE_BYTES;
+        pesOnThisMachine = machinePes;
+        crowded = machinePes > Math.min(machineCpus.cardinality(), machineQuota);
+        byte[] first = encoded.get(0);
+        secret = Arrays.copyOfRange(first, first.length - SECRET_BYTES - NAME_BYTES, first.length - NAME_BYTES);
+        jobName = HexFormat.of().formatHex(first, first.length - NAME_BYTES, first.length);
+    }
+
+    private PeDescription decode(byte[] encoded, int pe, PeDescription own) {
+        String version = PeDescription.version(encoded);
+        if (!version.equals(Version.current())) {
+            throw new ShmemException("PE " + me + ": init: PE " + pe + " runs JShmem " + version + " and this PE runs "
+                    + Version.current() + ". Use one release on every host.");
+        }
+        PeDescription peer = PeDescription.decode(encoded);
+        if (!peer.settings().equals(own.settings())) {
+            throw new ShmemException("PE " + me + ": init: PE " + pe + " has the parameters ["
+                    + peer.settings().strip() + "] and this PE has ["
+                    + own.settings().strip() + "]. Give every PE the same.");
+        }
+        return peer;
+    }
+
+    public int me() {
+        return me;
+    }
+
+    public int size() {
+        return hosts.length;
+    }
+
+    /** The lowest PE on {@code pe}'s host. */
+    public int host(int pe) {
+        return hosts[pe];
+    }
+
+    public String hostName(int pe) {
+        return hostNames[pe];
+    }
+
+    /** Whether this machine's PEs outnumber the cores that they may use. All PEs of a host agree. */
+    public boolean isCrowded() {
+        return crowded;
+    }
+
+    public long processId(int pe) {
+        return processIds[pe];
+    }
+
+    public boolean inThisProcess(int pe) {
+        return inThisProcess.get(pe);
+    }
+
+    /** The PEs that draw on this machine's memory, whatever namespaces they are in. */
+    public int pesOnThisMachine() {
+        return pesOnThisMachine;
+    }
+
+    /** The size of every PE's symmetric memory, nearly all of which stays untouched. */
+    public long spanBytes() {
+        return spanBytes;
+    }
+
+    public byte[] secret() {
+        return secret.clone();
+    }
+
+    public String jobName() {
+        return jobName;
+    }
+}

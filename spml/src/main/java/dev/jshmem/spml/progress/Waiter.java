@@ -1,0 +1,200 @@
+package dev.jshmem.spml.progress;
+
+import dev.jshmem.linux.Futex;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.linux.Threads;
+import dev.jshmem.spml.peers.Health;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The one loop in which threads wait. It drives the transports meanwhile, idles as {@link Backoff} says, and throws when
+ * the job fails. An interrupt neither ends a wait nor is lost.
+ */
+@SuppressWarnings("ThreadPriorityCheck") // yielding is for speed, never for correctness
+public final class Waiter {
+    /** As a time limit: none. */
+    public static final long FOR_EVER = Long.MAX_VALUE;
+
+    private static final int INLINE_SPINS = 256;
+
+    /** Reading the clock takes as long as a turn, so it is read once for this many. */
+    private static final int TURNS_PER_STEP = 32;
+
+    private static final long CHECK_INTERVAL_NANOS = 1_000_000;
+
+    /** For a thread whose condition a watcher tests. */
+    private static final long WATCHED_NAP_NANOS = 5_000_000_000L;
+
+    private static final int POLLS_PER_YIELD = 64;
+
+    private final Progress progress;
+    private final Health health;
+    private final Backoff backoff;
+    private final Yields yields = new Yields();
+    private final LongWaits longWaits = new LongWaits();
+
+    /** Whether messages are expected at all. If not, a waiting thread leaves the transports alone. */
+    private volatile boolean driving;
+
+    /** How often {@link #await} tests its condition before it enters the loop. */
+    private int inlineSpins;
+
+    private int failedPolls;
+
+    public Waiter(Progress progress, Health health, boolean crowded) {
+        this.progress = progress;
+        this.health = health;
+        backoff = new Backoff(crowded);
+        inlineSpins = crowded ? 1 : INLINE_SPINS;
+    }
+
+    /** Returns when the condition is met. It is small, so that the JIT inlines it and the test into the caller. */
+    public void await(Condition condition, long subject, long value) {
+        for (int spins = inlineSpins; !condition.isMet(subject, value); Thread.onSpinWait()) {
+            if (--spins <= 0) {
+                await(condition, subject, value, FOR_EVER);
+                return;
+            }
+        }
+        health.checkNotFinalized();
+    }
+
+    /** Returns true when the condition is met, or false when the time is up. */
+    public boolean await(Condition condition, long subject, long value, long limitNanos) {
+        if (driving) {
+            StackRoom.check();
+        }
+        boolean virtual = Thread.currentThread().isVirtual();
+        long word = condition.wakeWord(subject, value);
+        boolean polling = false;
+        LongWaits.Wait longWait = null;
+        boolean watched = false;
+        boolean interrupted = false;
+        int yieldCount = 0;
+        long start = System.nanoTime();
+        long checkedAt = start;
+        try {
+            for (long now = start; ; now = System.nanoTime()) {
+                long waited = now - start;
+                if (waited >= limitNanos) {
+                    return finish(condition.isMet(subject, value));
+                }
+                Backoff.Step step = watched
+                        ? Backoff.Step.NAP
+                        : backoff.next(waited, progress.nanosSinceTraffic(now), yieldCount, virtual, word != 0);
+                if (step != Backoff.Step.NAP && driving && !polling) {
+                    progress.beginPolling();
+                    polling = true;
+                }
+                boolean spinning = step == Backoff.Step.SPIN || step == Backoff.Step.SERVE;
+                int work = 0;
+                for (int turn = spinning ? TURNS_PER_STEP : 1; turn > 0; turn--) {
+                    int arrived = polling ? progress.driveAll() : 0;
+                    if (condition.isMet(subject, value)) {
+                        return finish(true);
+                    } else if (arrived == 0) {
+                        Thread.onSpinWait();
+                    }
+                    work += arrived;
+                }
+                health.check();
+                // After a yield, a virtual thread may not get a carrier back for long.
+                if (polling && (step == Backoff.Step.NAP || (virtual && !spinning))) {
+                    polling = false;
+                    progress.endPolling();
+                }
+                if (waited >= Backoff.LONG_WAIT_NANOS && (!spinning || now - checkedAt >= CHECK_INTERVAL_NANOS)) {
+                    longWait = longWait != null ? longWait : longWaits.begin(condition, subject, value);
+                    checkedAt = now;
+                    watched = longWaits.check(longWait);
+                }
+                if (step == Backoff.Step.NAP && word != 0 && !virtual) {
+                    sleepOn(word, condition, subject, value, Math.min(Backoff.futexNapNanos(waited), limitNanos - waited));
+                } else if (step == Backoff.Step.NAP) {
+                    interrupted |= Thread.interrupted(); // or no nap would last
+                    nap(watched, waited, limitNanos - waited);
+                } else if (step == Backoff.Step.YIELD && work == 0) {
+                    yieldCount = yields.yieldOnce(now, word != 0) ? yieldCount + 1 : Backoff.MAX_YIELDS;
+                } else if (step == Backoff.Step.SERVE && work == 0) {
+                    Thread.yield();
+                }
+            }
+        } finally {
+            if (polling) {
+                progress.endPolling();
+            }
+            if (longWait != null) {
+                longWaits.end(longWait);
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Wakes those who sleep on a {@link Condition#wakeWord} that was just changed. The next 32 bits count them. */
+    public static void wakeSleepers(long word) {
+        VarHandle.fullFence();
+        if (Memory.getAcquire(Integer.BYTES, word + Integer.BYTES) > 0) {
+            Futex.wakeAll(word);
+        }
+    }
+
+    /** Sends the messages that transports have packed. A call that may not wait must, if a peer could wait for them. */
+    public void push() {
+        if (driving) {
+            StackRoom.check();
+            progress.pushAll();
+        }
+    }
+
+    /** For a test that found nothing. A loop of them must serve peers, let others run, and notice a failure. */
+    public void poll() {
+        health.check();
+        if (driving) {
+            StackRoom.check();
+            progress.beginPolling();
+            try {
+                progress.driveAll();
+            } finally {
+                progress.endPolling();
+            }
+        }
+        if (++failedPolls % POLLS_PER_YIELD == 0
+                && (backoff.crowded() || Thread.currentThread().isVirtual())) {
+            Thread.yield();
+        }
+    }
+
+    public LongWaits longWaits() {
+        return longWaits;
+    }
+
+    /** From now on, waiting threads drive the transports. */
+    public void expectMessages() {
+        StackRoom.check(); // its first call needs far more room than later ones
+        inlineSpins = 1;
+        driving = true;
+    }
+
+    private boolean finish(boolean met) {
+        health.checkNotFinalized();
+        return met;
+    }
+
+    private void nap(boolean watched, long waitedNanos, long leftNanos) {
+        if (driving && !watched) {
+            progress.addNapper();
+        }
+        Threads.nap(Math.min(watched ? WATCHED_NAP_NANOS : Backoff.napNanos(waitedNanos), leftNanos));
+    }
+
+    private static void sleepOn(long word, Condition condition, long subject, long value, long nanos) {
+        int seen = (int) Memory.getAcquire(Integer.BYTES, word);
+        if (!condition.isMet(subject, value)) { // if it is met later, the word is no longer what was seen
+            Memory.getAndAdd(Integer.BYTES, word + Integer.BYTES, 1);
+            Futex.await(word, seen, nanos);
+            Memory.getAndAdd(Integer.BYTES, word + Integer.BYTES, -1);
+        }
+    }
+}

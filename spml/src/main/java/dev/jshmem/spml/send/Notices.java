@@ -1,0 +1,187 @@
+package dev.jshmem.spml.send;
+
+import dev.jshmem.btl.Buffers;
+import dev.jshmem.btl.Lane;
+import dev.jshmem.btl.Transport;
+import dev.jshmem.linux.Memory;
+import dev.jshmem.spml.peers.Health;
+import dev.jshmem.spml.peers.Links;
+import dev.jshmem.spml.progress.Progress;
+import dev.jshmem.spml.progress.Task;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * News that every PE must hear, whatever it is doing: the job has failed, or a PE waits in its finalize.
+ *
+ * <p>A notice is passed along a binary tree of PEs, so that nobody needs a connection to everybody. Each PE passes on
+ * one failure and one notice per finalizing PE at most, which bounds the queue. A neighbour that has no room, perhaps
+ * because it is dead, holds up only the notices for itself.
+ */
+public final class Notices extends Task implements Runnable {
+    private static final int FAILED = 0;
+    private static final int FINALIZING = 1;
+    static final int STALLED = 2;
+    static final int REPORT = 3;
+
+    private static final int MAX_TEXT_BYTES = 1024;
+    private static final int MAX_QUEUED_FOR_HINTS = 16;
+    private static final byte[] NO_TEXT = {};
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Outgoing(int to, int type, int subject, byte[] text) {}
+
+    private final int me;
+    private final int size;
+    private final Links links;
+    private final Health health;
+    private final Progress progress;
+    private final Queue<Outgoing> outgoing = new ConcurrentLinkedQueue<>();
+    private final BitSet finalizing = new BitSet();
+    private final Stalls stalls;
+
+    /** Held by the one thread that sends. It guards the next field. */
+    private final AtomicBoolean sending = new AtomicBoolean();
+
+    private boolean failureQueued;
+    private volatile int finalizingCount;
+
+    public Notices(int me, int size, Links links, Health health, Progress progress) {
+        this.me = me;
+        this.size = size;
+        this.links = links;
+        this.health = health;
+        this.progress = progress;
+        stalls = new Stalls(me, size, this);
+    }
+
+    public void announceFinalizing() {
+        acceptFinalizing(me, me);
+    }
+
+    /** Grows whenever another PE is known to be finalizing. */
+    public int finalizingCount() {
+        return finalizingCount;
+    }
+
+    public synchronized boolean isFinalizing(int pe) {
+        return finalizing.get(pe);
+    }
+
+    public Stalls stalls() {
+        return stalls;
+    }
+
+    /** Has whatever is new sent, such as a failure in {@link Health}. It allocates nothing. */
+    @Override
+    public void run() {
+        if (links.all().length > 0) {
+            progress.schedule(this, links.all()[0]);
+        }
+    }
+
+    @Override
+    protected boolean runTask() {
+        if (!sending.compareAndSet(false, true)) {
+            return true;
+        }
+        try {
+            if (health.hasFailed() && !failureQueued) {
+                queueFailure();
+                failureQueued = true;
+            }
+            for (var notices = outgoing.iterator(); notices.hasNext(); ) {
+                if (trySend(notices.next())) {
+                    notices.remove();
+                }
+            }
+            return !outgoing.isEmpty();
+        } finally {
+            sending.set(false);
+        }
+    }
+
+    boolean receive(int source, long head, long message, int textBytes) {
+        long subject = Memory.getLong(message + Frames.SUBJECT);
+        if (subject < 0 || subject >= size || Frames.detail(head) > REPORT) {
+            return false;
+        }
+        switch (Frames.detail(head)) {
+            case STALLED -> stalls.heardFrom(source);
+            case REPORT -> stalls.callToReport();
+            case FINALIZING -> acceptFinalizing(source, (int) subject);
+            default -> {
+                byte[] text = new byte[textBytes];
+                Buffers.write(message + Frames.PAYLOAD, text, 0, textBytes);
+                health.failAsTold(source, (int) subject, new String(text, StandardCharsets.UTF_8));
+            }
+        }
+        return true;
+    }
+
+    /** Queues a notice for one PE, unless many are queued already: it is one that may be lost. */
+    void hint(int to, int type) {
+        if (outgoing.size() < MAX_QUEUED_FOR_HINTS) {
+            outgoing.add(new Outgoing(to, type, me, NO_TEXT));
+            run();
+        }
+    }
+
+    static int parent(int pe) {
+        return Math.floorDiv(pe - 1, 2);
+    }
+
+    private void acceptFinalizing(int source, int pe) {
+        if (markFinalizing(pe)) {
+            queueForNeighbours(me, source, FINALIZING, pe, NO_TEXT);
+            run();
+        }
+    }
+
+    private void queueFailure() {
+        int source = health.source();
+        int subject = health.failedPe();
+        if (source == Health.LAUNCHER) {
+            return;
+        }
+        byte[] text = health.reason().getBytes(StandardCharsets.UTF_8);
+        text = Arrays.copyOf(text, Math.min(text.length, MAX_TEXT_BYTES));
+        if (subject != me && (source == me || parent(me) == subject || parent(subject) == me)) {
+            queueForNeighbours(subject, me, FAILED, subject, text); // it may be dead, and pass nothing on
+        }
+        queueForNeighbours(me, source, FAILED, subject, text);
+    }
+
+    private void queueForNeighbours(int of, int except, int type, int subject, byte[] text) {
+        for (int neighbour : new int[] {parent(of), 2 * of + 1, 2 * of + 2}) {
+            if (neighbour >= 0 && neighbour < size && neighbour != except) {
+                outgoing.add(new Outgoing(neighbour, type, subject, text));
+            }
+        }
+    }
+
+    private boolean trySend(Outgoing notice) {
+        Transport transport = links.to(notice.to).transport;
+        long message = transport.claim(notice.to, Lane.REQUEST, Frames.PAYLOAD + notice.text.length);
+        if (message == 0) {
+            return false;
+        }
+        Memory.setLong(message, Frames.head(Frames.NOTICE, notice.type, 0, 0));
+        Memory.setLong(message + Frames.SUBJECT, notice.subject);
+        Buffers.read(notice.text, 0, message + Frames.PAYLOAD, notice.text.length);
+        transport.commit(notice.to, Lane.REQUEST, message);
+        transport.push();
+        return true;
+    }
+
+    private synchronized boolean markFinalizing(int pe) {
+        boolean news = !finalizing.get(pe);
+        finalizing.set(pe);
+        finalizingCount = finalizing.cardinality();
+        return news;
+    }
+}
