@@ -12,7 +12,6 @@
 
   <!-- What the merged modules need from elsewhere. Users do not get oshrun: it is here to be built first. -->
   <dependencies>
-    <dependency><groupId>org.agrona</groupId><artifactId>agrona</artifactId></dependency>
     <dependency><groupId>org.jctools</groupId><artifactId>jctools-core</artifactId></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>oshrun</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
   </dependencies>

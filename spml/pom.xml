@@ -8,7 +8,6 @@
   <dependencies>
     <dependency><groupId>dev.jshmem</groupId><artifactId>btl-api</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>bootstrap</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.agrona</groupId><artifactId>agrona</artifactId></dependency>
     <dependency><groupId>org.jctools</groupId><artifactId>jctools-core</artifactId></dependency>
   </dependencies>
 </project>

@@ -5,7 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.jshmem.spml {
     requires transitive dev.jshmem.bootstrap;
     requires transitive dev.jshmem.btl;
-    requires org.agrona;
     requires org.jctools.core;
 
     exports dev.jshmem.spml;

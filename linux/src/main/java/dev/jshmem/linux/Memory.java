@@ -1,6 +1,5 @@
 package dev.jshmem.linux;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -11,6 +10,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Access to native memory by address. Callers check bounds and lifetime.
@@ -122,7 +122,11 @@ public final class Memory {
             copyFileBacked(from, fromOffset, to, toOffset, bytes);
         } else if (bytes < Memmove.MIN_BYTES) {
             MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
-        } else if (Memmove.suits(bytes) && from.isNative() && to.isNative() && !to.isReadOnly() && FILE_BACKED_RANGES.get() == 0) {
+        } else if (Memmove.suits(bytes)
+                && from.isNative()
+                && to.isNative()
+                && !to.isReadOnly()
+                && FILE_BACKED_RANGES.get() == 0) {
             Memmove.copy(from, fromOffset, to, toOffset, bytes);
         } else {
             copyInPieces(from, fromOffset, to, toOffset, bytes);

@@ -1,13 +1,13 @@
 package dev.jshmem.spml;
 
-import dev.jshmem.spml.peers.Version;
-import dev.jshmem.spml.peers.Roster;
-import dev.jshmem.spml.peers.Health;
 import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.linux.SharedMemory;
 import dev.jshmem.mca.Parameters;
+import dev.jshmem.spml.peers.Health;
+import dev.jshmem.spml.peers.Roster;
+import dev.jshmem.spml.peers.Version;
 import java.util.List;
 
 /** The job as transports see it. */

@@ -50,7 +50,9 @@ public final class Routes {
     /** The name of the protocol that a bulk transfer takes if it is not direct, as in {@link Spml#counters()}. */
     public String protocol(boolean put, Region region, Object buffer, long bytes, int pe) {
         Link link = links.to(pe);
-        return link.oneSided != null && region.suitsOneSided(link, pe, put, buffer, bytes) ? link.oneSided.name() : SEND;
+        return link.oneSided != null && region.suitsOneSided(link, pe, put, buffer, bytes)
+                ? link.oneSided.name()
+                : SEND;
     }
 
     /** What {@code spml_verbose} prints: for each peer, which protocols were chosen and why. */

@@ -1,7 +1,6 @@
 package dev.jshmem.btl.shm;
 
 import dev.jshmem.btl.BulkTransfer;
-import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.linux.Errno;
@@ -55,7 +54,9 @@ abstract sealed class KernelCopy implements OneSided permits CmaCopy, KnemCopy {
             return Outcome.DECLINED;
         }
         try {
-            return (transfer.buffer().isNative() ? direct(transfer) : bounced(transfer)) ? Outcome.DONE : Outcome.DECLINED;
+            return (transfer.buffer().isNative() ? direct(transfer) : bounced(transfer))
+                    ? Outcome.DONE
+                    : Outcome.DECLINED;
         } catch (IllegalStateException | WrongThreadException unusable) {
             transfer.buffer().fail(unusable);
             return Outcome.DONE;
@@ -88,7 +89,8 @@ abstract sealed class KernelCopy implements OneSided permits CmaCopy, KnemCopy {
                     + ": the local buffer is read-only. Pass a writable segment.");
         }
         for (long done = 0; done < transfer.bytes(); done += Memory.PIECE_BYTES) {
-            if (!copyPiece(transfer, done, local, start + done, Math.min(Memory.PIECE_BYTES, transfer.bytes() - done))) {
+            if (!copyPiece(
+                    transfer, done, local, start + done, Math.min(Memory.PIECE_BYTES, transfer.bytes() - done))) {
                 return false;
             }
         }

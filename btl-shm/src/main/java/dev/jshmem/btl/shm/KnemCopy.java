@@ -14,8 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class KnemCopy extends KernelCopy {
     static final String NAME = "knem";
 
-    private static final Capabilities CAPABILITIES =
-            capabilities(new Thresholds(16 << 10, 4 << 10, 64 << 10, 8 << 10));
+    private static final Capabilities CAPABILITIES = capabilities(new Thresholds(16 << 10, 4 << 10, 64 << 10, 8 << 10));
 
     /** knem's pages do not count against the locked-memory limit, so that cannot be the bound. */
     private static final long MAX_CACHED_BYTES = 256 << 20;

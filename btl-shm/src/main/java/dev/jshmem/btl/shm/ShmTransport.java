@@ -1,6 +1,5 @@
 package dev.jshmem.btl.shm;
 
-import java.util.BitSet;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.Receiver;
@@ -9,6 +8,7 @@ import dev.jshmem.btl.TransportContext;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Syscall;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;

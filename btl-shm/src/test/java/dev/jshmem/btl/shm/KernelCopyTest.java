@@ -83,11 +83,11 @@ class KernelCopyTest {
                 MemorySegment data = MemorySegment.ofArray(
                         new Random(seed++).longs(longs.length).toArray());
                 local.copyFrom(data);
-                assertTrue(copy.put(1, region, offset, buffer, 8, bytes));
+                assertTrue(Copies.put(copy, 1, region, offset, buffer, 8, bytes));
                 assertEquals(-1, remote.asSlice(offset, bytes).mismatch(data.asSlice(8, bytes)));
                 assertEquals(0, remote.get(JAVA_BYTE, offset - 1) | remote.get(JAVA_BYTE, offset + bytes));
                 local.fill((byte) 0);
-                assertTrue(copy.get(1, region, offset, buffer, 8, bytes));
+                assertTrue(Copies.get(copy, 1, region, offset, buffer, 8, bytes));
                 assertEquals(-1, local.asSlice(8, bytes).mismatch(data.asSlice(8, bytes)));
                 assertEquals(0, local.get(JAVA_BYTE, 7) | local.get(JAVA_BYTE, 8 + bytes));
             }
@@ -100,9 +100,9 @@ class KernelCopyTest {
         MemorySegment remote = arena.allocate(BYTES);
         RemoteRegion region = expose(remote, protection);
         MemorySegment local = arena.allocate(BYTES).fill((byte) 1);
-        assertEquals(protection != Protection.READ, copy.put(1, region, 0, local, 0, BYTES));
+        assertEquals(protection != Protection.READ, Copies.put(copy, 1, region, 0, local, 0, BYTES));
         assertEquals(protection != Protection.READ ? 1 : 0, remote.get(JAVA_BYTE, 0));
-        assertEquals(protection != Protection.WRITE, copy.get(1, region, 0, local, 0, BYTES));
+        assertEquals(protection != Protection.WRITE, Copies.get(copy, 1, region, 0, local, 0, BYTES));
     }
 
     @Test
@@ -111,9 +111,9 @@ class KernelCopyTest {
         RemoteRegion region = expose(remote, Protection.READ_WRITE);
         MemorySegment local = arena.allocate(BYTES);
         for (byte round = 1; round <= 2; round++) {
-            assertTrue(copy.put(1, region, 0, local, 0, BYTES));
+            assertTrue(Copies.put(copy, 1, region, 0, local, 0, BYTES));
             remote.fill(round);
-            assertTrue(copy.get(1, region, 0, local, 0, BYTES));
+            assertTrue(Copies.get(copy, 1, region, 0, local, 0, BYTES));
             assertEquals(round, local.get(JAVA_BYTE, BYTES - 1));
         }
         assertCache(2, 2);
@@ -127,10 +127,10 @@ class KernelCopyTest {
             for (byte round = 1; round <= 4; round++) {
                 try (Arena life = Arena.ofConfined()) {
                     MemorySegment local = (round <= 2 ? pages.map(life) : pages.map()).fill(round);
-                    assertTrue(copy.put(1, region, 0, local, 0, BYTES));
+                    assertTrue(Copies.put(copy, 1, region, 0, local, 0, BYTES));
                     assertEquals(round, remote.get(JAVA_BYTE, 0));
                     remote.fill((byte) -round);
-                    assertTrue(copy.get(1, region, 0, local, 0, BYTES));
+                    assertTrue(Copies.get(copy, 1, region, 0, local, 0, BYTES));
                     assertEquals(-round, local.get(JAVA_BYTE, 0));
                 }
             }
@@ -147,9 +147,9 @@ class KernelCopyTest {
         try (Pages pages = new Pages(BYTES);
                 Arena life = Arena.ofConfined()) {
             MemorySegment local = pages.map(life);
-            assertTrue(copy.put(1, region, 0, local, 0, BYTES));
+            assertTrue(Copies.put(copy, 1, region, 0, local, 0, BYTES));
             local.fill((byte) 5);
-            assertTrue(copy.put(1, region, 100, local, 100, BYTES - 100));
+            assertTrue(Copies.put(copy, 1, region, 100, local, 100, BYTES - 100));
             assertEquals(5, remote.get(JAVA_BYTE, BYTES - 1));
         }
         assertCache(1, 1);
@@ -159,11 +159,11 @@ class KernelCopyTest {
     void closingARegistrationTwiceSparesTheNext() {
         MemorySegment remote = arena.allocate(BYTES);
         Registration first =
-                copy.register(remote.address(), BYTES, Protection.READ).orElseThrow();
+                copy.register(remote.asSlice(0, BYTES), Protection.READ).orElseThrow();
         first.close();
         RemoteRegion next = expose(remote, Protection.READ);
         first.close();
-        assertTrue(copy.get(1, next, 0, new byte[8], 0, 8));
+        assertTrue(Copies.get(copy, 1, next, 0, new byte[8], 0, 8));
     }
 
     @Test
@@ -171,13 +171,13 @@ class KernelCopyTest {
         MemorySegment remote = arena.allocate(BYTES);
         RemoteRegion region = expose(remote, Protection.READ_WRITE);
         MemorySegment local = arena.allocate(8);
-        assertThrows(IndexOutOfBoundsException.class, () -> copy.get(1, region, 0, local, 1, 8));
-        assertThrows(IllegalArgumentException.class, () -> copy.get(1, region, 0, local.asReadOnly(), 0, 8));
-        assertFalse(copy.put(1, new RemoteRegion(1, remote.address(), RemoteRegion.NO_KEY), 0, local, 0, 8));
+        assertThrows(IndexOutOfBoundsException.class, () -> Copies.get(copy, 1, region, 0, local, 1, 8));
+        assertThrows(IllegalArgumentException.class, () -> Copies.get(copy, 1, region, 0, local.asReadOnly(), 0, 8));
+        assertFalse(Copies.put(copy, 1, new RemoteRegion(1, remote.address(), RemoteRegion.NO_KEY), 0, local, 0, 8));
         try (Pages inaccessible = new Pages(BYTES)) {
-            assertFalse(copy.get(1, region, 0, Memory.ALL, inaccessible.address(), 8));
+            assertFalse(Copies.get(copy, 1, region, 0, Memory.ALL, inaccessible.address(), 8));
         }
-        assertTrue(copy.get(1, region, 0, local, 0, 8), "a fault is not held against the peer");
+        assertTrue(Copies.get(copy, 1, region, 0, local, 0, 8), "a fault is not held against the peer");
     }
 
     /** Freed pages are inaccessible, so a copy that touched them would fail and return false. */
@@ -192,7 +192,7 @@ class KernelCopyTest {
                 CountDownLatch running = new CountDownLatch(1);
                 CompletableFuture<?> getter =
                         CompletableFuture.supplyAsync(() -> assertThrows(IllegalStateException.class, () -> {
-                            while (copy.get(1, region, 0, local, 0, bytes)) {
+                            while (Copies.get(copy, 1, region, 0, local, 0, bytes)) {
                                 running.countDown();
                                 LockSupport.parkNanos(50_000);
                             }
@@ -227,14 +227,14 @@ class KernelCopyTest {
         long[] received = new long[sent.length];
         for (int round = 0; round < 200; round++) {
             sent[round] = round;
-            assertTrue(copy.put(1, region, thread * BYTES, sent, 0, BYTES));
-            assertTrue(copy.get(1, region, thread * BYTES, received, 0, BYTES));
+            assertTrue(Copies.put(copy, 1, region, thread * BYTES, sent, 0, BYTES));
+            assertTrue(Copies.get(copy, 1, region, thread * BYTES, received, 0, BYTES));
             assertArrayEquals(sent, received);
         }
     }
 
     private RemoteRegion expose(MemorySegment memory, Protection protection) {
-        long key = copy.register(memory.address(), memory.byteSize(), protection)
+        long key = copy.register(memory, protection)
                 .orElseThrow()
                 .key();
         return new RemoteRegion(1, memory.address(), key);

@@ -34,8 +34,8 @@ class KnemCopyTest {
             long remote = arena.allocate(8).address();
             RemoteRegion region = new RemoteRegion(1, remote, knem.createRegion(remote, 8, Protection.READ_WRITE));
             MemorySegment local = arena.allocate(8);
-            assertTrue(copy.put(1, region, 0, local, 0, 8));
-            assertTrue(copy.get(1, region, 0, local, 0, 8));
+            assertTrue(Copies.put(copy, 1, region, 0, local, 0, 8));
+            assertTrue(Copies.get(copy, 1, region, 0, local, 0, 8));
             assertEquals(List.of(3, 1, 2), model.protections());
             assertEquals(
                     List.of(local.scope(), local.scope()),

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jshmem.Protection;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Syscall;
 import java.io.BufferedReader;
@@ -61,17 +62,17 @@ class LateRefusalTest {
             try (BufferedReader answers = target.inputReader(UTF_8)) {
                 long address = Long.parseLong(answers.readLine());
                 CmaCopy copy = new CmaCopy(0, new long[] {0, target.pid(), Machine.pid()});
-                long key = copy.register(address, Long.BYTES, Protection.READ_WRITE)
+                long key = copy.register(Memory.ALL.asSlice(address, Long.BYTES), Protection.READ_WRITE)
                         .orElseThrow()
                         .key();
                 RemoteRegion region = new RemoteRegion(1, address, key);
                 long[] value = new long[1];
-                System.out.println(copy.get(1, region, 0, value, 0, Long.BYTES) + " " + value[0]);
+                System.out.println(Copies.get(copy, 1, region, 0, value, 0, Long.BYTES) + " " + value[0]);
                 target.getOutputStream().write(0);
                 target.getOutputStream().flush();
                 answers.readLine();
-                boolean got = copy.get(1, region, 0, value, 0, Long.BYTES);
-                boolean put = copy.put(1, region, 0, value, 0, Long.BYTES);
+                boolean got = Copies.get(copy, 1, region, 0, value, 0, Long.BYTES);
+                boolean put = Copies.put(copy, 1, region, 0, value, 0, Long.BYTES);
                 Map<String, Long> counters = new HashMap<>();
                 copy.addCounters(counters);
                 System.out.println(got + " " + put + ", " + counters.get("vader.copy.failures") + " failed");

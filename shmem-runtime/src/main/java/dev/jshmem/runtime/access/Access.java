@@ -1,9 +1,9 @@
 package dev.jshmem.runtime.access;
 
-import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Batch;
-import dev.jshmem.spml.Channel;
-import dev.jshmem.spml.Completion;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.channel.Completion;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.send.Batch;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Traffic;
 import java.util.function.LongConsumer;

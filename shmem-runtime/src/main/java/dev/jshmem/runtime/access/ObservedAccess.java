@@ -2,10 +2,10 @@ package dev.jshmem.runtime.access;
 
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.runtime.base.PeState;
-import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Batch;
-import dev.jshmem.spml.Channel;
-import dev.jshmem.spml.Completion;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.channel.Completion;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.send.Batch;
 import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
@@ -210,7 +210,7 @@ public final class ObservedAccess implements Access {
     @Override
     public void quiet(int pe) {
         listener.quiet(context, pe, coversStores);
-        Blocking wait = state.spml.hasOutstanding() ? new Blocking.Quiet("quiet") : null;
+        Blocking wait = channel().hasOutstanding() ? new Blocking.Quiet("quiet") : null;
         if (wait != null) {
             listener.blocking(wait);
         }

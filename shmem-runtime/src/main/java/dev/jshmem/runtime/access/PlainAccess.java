@@ -1,9 +1,9 @@
 package dev.jshmem.runtime.access;
 
-import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Batch;
-import dev.jshmem.spml.Channel;
-import dev.jshmem.spml.Completion;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.channel.Completion;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.send.Batch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -86,21 +86,16 @@ public final class PlainAccess implements Access {
         boolean contiguous = stride == blockLength && localStride == blockLength;
         long pieces = blockLength == 0 || blocks == 0 ? 0 : contiguous ? 1 : blocks;
         long bytes = (contiguous ? blocks * blockLength : blockLength) * array.width();
+        long offset = array.offsetOf(index);
+        long step = stride * array.width();
+        long localStep = localStride * array.width();
+        if (!put) {
+            channel.getBlocks(array.region(), offset, step, buffer, bufferOffset, localStep, bytes, pieces, pe);
+            return;
+        }
         for (long piece = 0; piece < pieces; piece++) {
-            long remote = array.offsetOf(index + piece * stride);
-            long local = bufferOffset + piece * localStride * array.width();
-            if (put) {
-                channel.put(array.region(), remote, buffer, local, bytes, pe, Completion.BLOCKING);
-            } else {
-                channel.get(
-                        array.region(),
-                        remote,
-                        buffer,
-                        local,
-                        bytes,
-                        pe,
-                        piece == pieces - 1 ? Completion.BLOCKING : Completion.BATCHED);
-            }
+            long local = bufferOffset + piece * localStep;
+            channel.put(array.region(), offset + piece * step, buffer, local, bytes, pe, Completion.BLOCKING);
         }
     }
 

@@ -27,7 +27,7 @@ public final class TeamContexts {
         Spml spml = members.pe.spml;
         heapBases = new long[members.size()];
         for (int member = 0; member < heapBases.length; member++) {
-            heapBases[member] = spml.shortcut(spml.heapRegion(), 0, members.worldPes[member]);
+            heapBases[member] = spml.routes().shortcut(spml.memory().heapRegion(), 0, members.worldPes[member]);
         }
     }
 
@@ -55,6 +55,7 @@ public final class TeamContexts {
     synchronized void end(RuntimeContext context) {
         if (open.remove(context)) {
             context.end();
+            context.access.channel().close();
             ids.release(context.id);
         }
     }

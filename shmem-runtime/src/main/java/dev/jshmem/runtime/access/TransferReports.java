@@ -1,9 +1,12 @@
 package dev.jshmem.runtime.access;
 
+import dev.jshmem.runtime.base.SymmetricAllocation;
+import java.util.Objects;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.linux.Memory;
-import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.Routes;
 import dev.jshmem.spml.Spml;
+import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Span;
@@ -32,7 +35,7 @@ public final class TransferReports {
 
     private final Spml spml;
     /** By their addresses on this PE, to tell which of them a transfer's local side is in. */
-    private final ConcurrentSkipListMap<Long, Block> blocks = new ConcurrentSkipListMap<>();
+    private final ConcurrentSkipListMap<Long, SymmetricAllocation> blocks = new ConcurrentSkipListMap<>();
 
     public TransferReports(Spml spml, Listener listener) {
         this.spml = spml;
@@ -40,30 +43,34 @@ public final class TransferReports {
         detailed = listener.needsEveryAccess();
     }
 
-    public void addBlock(long address, Block block) {
-        blocks.put(address, block);
+    /** Lets a local buffer that lies in this allocation be reported as part of its block. */
+    public void addBlock(SymmetricAllocation allocation) {
+        blocks.put(allocation.region.localAddress(allocation.offset), allocation);
     }
 
-    public void removeBlock(long address, Block block) {
-        blocks.remove(address, block);
+    public void removeBlock(SymmetricAllocation allocation) {
+        blocks.remove(allocation.region.localAddress(allocation.offset), allocation);
     }
 
     /** Counts a transfer that moves in pieces of {@code pieceBytes}, and returns whether its caller waits for the target. */
     boolean countBulk(
             boolean put, View array, Object buffer, long bytes, long pieceBytes, int pe, boolean nonblocking) {
-        boolean direct = Spml.isDirect(array.region(), pe);
-        String protocol = direct ? Listener.DIRECT : spml.protocol(put, array.region(), buffer, pieceBytes, pe);
+        boolean direct = spml.routes().isDirect(array.region(), pe);
+        String protocol =
+                direct ? Listener.DIRECT : spml.routes().protocol(put, array.region(), buffer, pieceBytes, pe);
         listener.count(put ? Traffic.PUT : Traffic.GET, pe, bytes, protocol);
         return !direct && (put ? bytes >= LARGE_PUT_BYTES : !nonblocking);
     }
 
     /** It has the runs of {@code remote}, with their starts {@code stride} elements apart. */
+    @SuppressWarnings("ReferenceEquality") // a symmetric array passes the very segment of its region
     LocalSide localSide(Span remote, Object buffer, long bufferOffset, long stride, boolean nonblocking) {
-        Map.Entry<Long, Block> holder = Memory.ALL.equals(buffer) ? blocks.floorEntry(bufferOffset) : null;
-        if (holder != null) {
+        long address = buffer instanceof MemorySegment segment ? segment.address() + bufferOffset : 0;
+        Map.Entry<Long, SymmetricAllocation> holder = blocks.floorEntry(address);
+        if (holder != null && holder.getValue().region.localBuffer() == buffer) {
             Span array = new Span(
-                    holder.getValue(),
-                    bufferOffset - holder.getKey(),
+                    Objects.requireNonNull(holder.getValue().block),
+                    address - holder.getKey(),
                     remote.runBytes(),
                     stride * remote.width(),
                     remote.runs(),
@@ -116,8 +123,8 @@ public final class TransferReports {
             int pe,
             @Nullable MemorySegment result) {
         Transfer.Kind kind = kind(op, fetching);
-        boolean direct = Spml.isDirect(array.region(), pe);
-        listener.count(kind.traffic(), pe, array.width(), direct ? Listener.DIRECT : Spml.SEND);
+        boolean direct = spml.routes().isDirect(array.region(), pe);
+        listener.count(kind.traffic(), pe, array.width(), direct ? Listener.DIRECT : Routes.SEND);
         boolean waits = !direct && fetching && result == null;
         if (!detailed && !waits) {
             return null;

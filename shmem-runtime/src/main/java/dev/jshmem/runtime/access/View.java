@@ -1,7 +1,7 @@
 package dev.jshmem.runtime.access;
 
 import dev.jshmem.runtime.base.SymmetricAllocation;
-import dev.jshmem.spml.Region;
+import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Span;
 import java.util.Objects;
 

@@ -21,8 +21,8 @@ import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.Operand;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.ElementType;
-import dev.jshmem.spml.Awaited;
-import dev.jshmem.spml.Region;
+import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.tool.Traffic;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a symmetric array is, whatever its element type: its shape, its lifetime, and the checks on every access. */
 public abstract class AbstractArray<A extends SymmetricArray<A>>
-        implements SymmetricArray<A>, ByteViews, Operand, Awaited {
+        implements SymmetricArray<A>, ByteViews, Operand, Condition {
     final PeState owner;
     final ArrayFactory factory;
     public final View view;
@@ -56,6 +56,9 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
 
     final @Nullable LongConsumer writeWatch;
 
+    /** The program's segment if this is exposed memory, which must be accessed through it or after {@link #enter}. */
+    final @Nullable MemorySegment exposed;
+
     private final long offsetInBlock;
 
     AbstractArray(ArrayFactory factory, View view, ElementType type) {
@@ -72,6 +75,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         length = view.bytes() / width;
         localAddress = allocation.region.localAddress(offset);
         directLength = allocation.region.isHeap() && offset % width == 0 ? length : 0;
+        exposed = allocation.region.isHeap() ? null : allocation.region.localBuffer();
         readWatch = access.watchElements(view, false);
         writeWatch = access.watchElements(view, true);
     }
@@ -127,6 +131,28 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
             watch.accept(offsetInBlock + index * elementWidth);
         }
         return localAddress + index * elementWidth;
+    }
+
+    /** Loads an element of this PE's copy, with acquire. The caller has checked the index and the alignment. */
+    final long loadLocal(String operation, long index) {
+        if (exposed == null) {
+            return Memory.getAcquire(width, localAddress + index * width);
+        }
+        enter(operation);
+        try {
+            return Memory.getAcquire(width, localAddress + index * width);
+        } finally {
+            exit();
+        }
+    }
+
+    /** Keeps exposed memory from being freed by a close of its arena, until {@link #exit()}. */
+    final void enter(String operation) {
+        allocation.region.enter(owner.number, operation);
+    }
+
+    final void exit() {
+        allocation.region.exit();
     }
 
     /** The address of a range of this PE's copy. */
@@ -188,6 +214,9 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     final void checkLive(String operation) {
         if (!allocation.live || !context.isOpen()) {
             context.checkOpen(operation);
+            if (!allocation.isFreed()) {
+                throw allocation.region.closedEarly(owner.number, operation);
+            }
             throw owner.mistakes.state(
                     operation, "the array has been freed or reallocated. Its views and segments ended with it.");
         }
@@ -268,7 +297,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         if (target == owner.number) {
             return Optional.of(segment());
         }
-        long base = allocation.region.isHeap() ? owner.spml.mappedHeap(target) : 0;
+        long base = allocation.region.isHeap() ? owner.spml.routes().mappedHeap(target) : 0;
         return base == 0 ? Optional.empty() : Optional.of(allocation.segment(base + offset, bytes()));
     }
 
@@ -328,8 +357,19 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     }
 
     @Override
-    public final String describeWait(long index) {
-        return (index == Waits.ANY_ELEMENT ? "any element" : "element " + index) + " of " + this + " to be written";
+    public final boolean isMet(long subject, long bits) {
+        return Waits.isMet(this, subject, bits);
+    }
+
+    /** Reading exposed memory may throw. */
+    @Override
+    public final boolean isPassive() {
+        return exposed == null;
+    }
+
+    @Override
+    public final String describeWait(long subject, long bits) {
+        return "element " + Waits.indexOf(subject) + " of " + this + " to be written";
     }
 
     @Override
@@ -351,7 +391,9 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     }
 
     private void checkOwner(String operation) {
-        checkLive(operation);
+        if (allocation.isFreed() || !context.isOpen()) { // exposed memory can be freed after its arena was closed
+            checkLive(operation);
+        }
         if (view.kind() != View.Kind.OWNER) {
             throw owner.mistakes.state(operation, "this array is a view. Call it on the array that was allocated.");
         }

@@ -12,12 +12,17 @@ final class LocalCopies {
         array.checkLocallyWritable("fill");
         long address = array.touchLocal("fill", 0, array.length, true);
         long bytes = array.bytes();
-        if (bytes > 0) {
-            Memory.set(array.width, address, bits);
-        }
-        for (long done = array.width, piece; done < bytes; done += piece) {
-            piece = Math.min(Math.min(done, 16 << 10), bytes - done);
-            Memory.copy(address, address + done, piece);
+        array.enter("fill");
+        try {
+            if (bytes > 0) {
+                Memory.set(array.width, address, bits);
+            }
+            for (long done = array.width, piece; done < bytes; done += piece) {
+                piece = Math.min(Math.min(done, 16 << 10), bytes - done);
+                Memory.copy(address, address + done, piece);
+            }
+        } finally {
+            array.exit();
         }
     }
 
@@ -34,12 +39,24 @@ final class LocalCopies {
     static void copyIn(TransferringArray<?> array, long index, Object source, int sourceLength, int start, int count) {
         array.checkLocallyWritable("copyFrom");
         long from = array.arrayOffset("copyFrom", sourceLength, start, count);
-        Buffers.read(source, from, array.touchLocal("copyFrom", index, count, true), (long) count * array.width);
+        long to = array.touchLocal("copyFrom", index, count, true);
+        array.enter("copyFrom");
+        try {
+            Buffers.read(source, from, to, (long) count * array.width);
+        } finally {
+            array.exit();
+        }
     }
 
     static void copyOut(
             TransferringArray<?> array, long index, Object destination, int destinationLength, int start, int count) {
         long to = array.arrayOffset("copyTo", destinationLength, start, count);
-        Buffers.write(array.touchLocal("copyTo", index, count, false), destination, to, (long) count * array.width);
+        long from = array.touchLocal("copyTo", index, count, false);
+        array.enter("copyTo");
+        try {
+            Buffers.write(from, destination, to, (long) count * array.width);
+        } finally {
+            array.exit();
+        }
     }
 }

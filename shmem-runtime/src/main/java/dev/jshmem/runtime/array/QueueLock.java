@@ -8,9 +8,9 @@ import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.memory.Allocations;
 import dev.jshmem.runtime.memory.MemoryObserver;
-import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Awaited;
-import dev.jshmem.spml.Waiter;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.progress.Condition;
+import dev.jshmem.spml.progress.Waiter;
 import dev.jshmem.tool.Blocking;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -24,7 +24,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * +72  granted   written by its predecessor; the word after it counts sleepers
  * </pre>
  */
-final class QueueLock implements SymmetricLock, Awaited {
+final class QueueLock implements SymmetricLock, Condition {
     static final long BYTES = 128;
 
     private static final int TAIL = 0;
@@ -76,7 +76,7 @@ final class QueueLock implements SymmetricLock, Awaited {
             int predecessor = (int) onTail(AtomicOp.SWAP, ticket, 0) - 1;
             if (predecessor >= 0) {
                 store(NEXT, ticket, predecessor);
-                awaitGrant(predecessor);
+                waiter.await(this, GRANTED, predecessor);
             }
             acquired = true;
         } finally {
@@ -131,7 +131,7 @@ final class QueueLock implements SymmetricLock, Awaited {
         } finally {
             node.unlock();
         }
-        pe.spml.throwDeferredFailure();
+        allocations.gate.throwDeferredFailure();
     }
 
     @Override
@@ -141,38 +141,37 @@ final class QueueLock implements SymmetricLock, Awaited {
         allocations.freeInternal(memory, Call.FREE);
     }
 
+    /** A wait is for one of this PE's words to be set: {@link #GRANTED} by the predecessor, or {@link #NEXT}. */
     @Override
-    public String describeWait(long predecessor) {
-        return predecessor < 0 ? "its successor to join the queue of a lock" : "a lock, behind PE " + predecessor;
+    public boolean isMet(long word, long predecessor) {
+        return Memory.getAcquire(WORD, own + word) != 0;
     }
 
-    private void awaitGrant(int predecessor) {
-        int attempt = 0;
-        while (Memory.getAcquire(WORD, own + GRANTED) == 0) {
-            attempt = waiter.idleOn(wakeable ? own + GRANTED : 0, 0, attempt, this, predecessor);
-            // A PE completes its grants before it announces its finalize.
-            if (Waiter.isLong(attempt)
-                    && pe.spml.notices().isFinalizing(predecessor)
-                    && Memory.getAcquire(WORD, own + GRANTED) == 0) {
-                waiter.done(attempt);
-                String message = "PE " + predecessor + " has finalized with a lock that PE " + pe.number
-                        + " waits for. Unlock it before close().";
-                pe.spml.notices().fail(predecessor, message);
-                throw new PeFailedException(predecessor, message);
-            }
+    @Override
+    public long wakeWord(long word, long predecessor) {
+        return word == GRANTED && wakeable ? own + GRANTED : 0;
+    }
+
+    @Override
+    public void checkPossible(long word, long predecessor) {
+        // A PE completes its grants before it announces its finalize.
+        if (word == GRANTED && pe.spml.notices().isFinalizing((int) predecessor) && !isMet(word, predecessor)) {
+            String message = "PE " + predecessor + " has finalized with a lock that PE " + pe.number
+                    + " waits for. Unlock it before close().";
+            pe.spml.health().fail((int) predecessor, message);
+            throw new PeFailedException((int) predecessor, message);
         }
-        waiter.done(attempt);
+    }
+
+    @Override
+    public String describeWait(long word, long predecessor) {
+        return word == NEXT ? "its successor to join the queue of a lock" : "a lock, behind PE " + predecessor;
     }
 
     /** A successor that has swapped the tail may not have linked itself yet. */
     private int awaitSuccessor() {
-        int attempt = 0;
-        long next;
-        while ((next = Memory.getAcquire(WORD, own + NEXT)) == 0) {
-            attempt = waiter.idle(attempt, this, -1);
-        }
-        waiter.done(attempt);
-        return (int) next - 1;
+        waiter.await(this, NEXT, 0);
+        return (int) Memory.getAcquire(WORD, own + NEXT) - 1;
     }
 
     private void resetNode(String operation) {
@@ -191,7 +190,7 @@ final class QueueLock implements SymmetricLock, Awaited {
     }
 
     private long grantAddress(int target) {
-        return pe.spml.shortcut(memory.region, memory.offset + GRANTED, target);
+        return pe.spml.routes().shortcut(memory.region, memory.offset + GRANTED, target);
     }
 
     private void checkLive(String operation) {

@@ -1,7 +1,7 @@
 package dev.jshmem.runtime.array;
 
-import static dev.jshmem.spml.Completion.BLOCKING;
-import static dev.jshmem.spml.Completion.NONBLOCKING;
+import static dev.jshmem.spml.channel.Completion.BLOCKING;
+import static dev.jshmem.spml.channel.Completion.NONBLOCKING;
 
 import dev.jshmem.Cmp;
 import dev.jshmem.SignalOp;
@@ -12,7 +12,7 @@ import dev.jshmem.runtime.element.Bits;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.runtime.element.Layouts;
 import dev.jshmem.runtime.element.Typed;
-import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.tool.Traffic;
 import java.time.Duration;
 import java.util.Objects;
@@ -36,13 +36,21 @@ final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements Sy
 
     @Override
     public @Typed long getLocal(long index) {
-        return Memory.ALL.get(Layouts.LONG, local("getLocal", index, WIDTH, readWatch));
+        long address = local("getLocal", index, WIDTH, readWatch);
+        return exposed == null
+                ? Memory.ALL.get(Layouts.LONG, address)
+                : exposed.get(Layouts.LONG, address - exposed.address());
     }
 
     @Override
     public void setLocal(long index, @Typed long value) {
         checkLocallyWritable("setLocal");
-        Memory.ALL.set(Layouts.LONG, local("setLocal", index, WIDTH, writeWatch), value);
+        long address = local("setLocal", index, WIDTH, writeWatch);
+        if (exposed == null) {
+            Memory.ALL.set(Layouts.LONG, address, value);
+        } else {
+            exposed.set(Layouts.LONG, address - exposed.address(), value);
+        }
     }
 
     @Override

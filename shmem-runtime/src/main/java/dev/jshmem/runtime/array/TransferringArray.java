@@ -1,18 +1,17 @@
 package dev.jshmem.runtime.array;
 
-import static dev.jshmem.spml.Completion.BLOCKING;
-import static dev.jshmem.spml.Completion.NONBLOCKING;
+import static dev.jshmem.spml.channel.Completion.BLOCKING;
+import static dev.jshmem.spml.channel.Completion.NONBLOCKING;
 
 import dev.jshmem.Protection;
 import dev.jshmem.SignalOp;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.SymmetricLongs;
 import dev.jshmem.btl.Buffers;
-import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.element.ElementType;
-import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Completion;
+import dev.jshmem.spml.channel.Completion;
+import dev.jshmem.spml.memory.AtomicOp;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -57,7 +56,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         int target = target(operation, index, count, pe, Protection.WRITE);
         try {
             access.put(operation, view, index, count, buffer, bufferOffset, target, completion);
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | InternalError e) {
             throw explained(e, operation, buffer, target);
         }
     }
@@ -67,7 +66,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         int target = target(operation, index, count, pe, Protection.READ);
         try {
             access.get(operation, view, index, count, buffer, bufferOffset, target, completion);
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | InternalError e) {
             throw explained(e, operation, buffer, target);
         }
     }
@@ -102,7 +101,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
                     value,
                     target,
                     completion);
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | InternalError e) {
             throw explained(e, operation, buffer, target);
         }
     }
@@ -142,7 +141,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
                     blockLength,
                     blocks,
                     target);
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | InternalError e) {
             throw explained(e, operation, buffer, target);
         }
     }
@@ -155,7 +154,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
 
     @Override
     public final void put(long index, A source, long start, long count, int pe) {
-        write("put", index, Memory.ALL, addressIn("put", source, start, count, false), count, pe, BLOCKING);
+        write("put", index, bufferOf("put", source), offsetIn("put", source, start, count, false), count, pe, BLOCKING);
     }
 
     @Override
@@ -165,7 +164,14 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
 
     @Override
     public final void putNbi(long index, A source, long start, long count, int pe) {
-        write("putNbi", index, Memory.ALL, addressIn("putNbi", source, start, count, false), count, pe, NONBLOCKING);
+        write(
+                "putNbi",
+                index,
+                bufferOf("putNbi", source),
+                offsetIn("putNbi", source, start, count, false),
+                count,
+                pe,
+                NONBLOCKING);
     }
 
     @Override
@@ -175,7 +181,14 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
 
     @Override
     public final void getInto(long index, A destination, long start, long count, int pe) {
-        read("getInto", index, Memory.ALL, addressIn("getInto", destination, start, count, true), count, pe, BLOCKING);
+        read(
+                "getInto",
+                index,
+                bufferOf("getInto", destination),
+                offsetIn("getInto", destination, start, count, true),
+                count,
+                pe,
+                BLOCKING);
     }
 
     @Override
@@ -188,8 +201,8 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         read(
                 "getIntoNbi",
                 index,
-                Memory.ALL,
-                addressIn("getIntoNbi", destination, start, count, true),
+                bufferOf("getIntoNbi", destination),
+                offsetIn("getIntoNbi", destination, start, count, true),
                 count,
                 pe,
                 NONBLOCKING);
@@ -213,8 +226,8 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
             int pe) {
         writeAndSignal(
                 index,
-                Memory.ALL,
-                addressIn("putSignal", source, start, count, false),
+                bufferOf("putSignal", source),
+                offsetIn("putSignal", source, start, count, false),
                 count,
                 signal,
                 signalIndex,
@@ -250,8 +263,8 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
             int pe) {
         writeAndSignal(
                 index,
-                Memory.ALL,
-                addressIn("putSignalNbi", source, start, count, false),
+                bufferOf("putSignalNbi", source),
+                offsetIn("putSignalNbi", source, start, count, false),
                 count,
                 signal,
                 signalIndex,
@@ -286,8 +299,18 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
     @Override
     public final void putBlocks(
             long index, long stride, A source, long sourceStride, long blockLength, long blocks, int pe) {
-        long address = addressIn("putBlocks", source, 0, 0, false);
-        blocks(true, index, stride, Memory.ALL, address, source.length(), sourceStride, blockLength, blocks, pe);
+        long start = offsetIn("putBlocks", source, 0, 0, false);
+        blocks(
+                true,
+                index,
+                stride,
+                bufferOf("putBlocks", source),
+                start,
+                source.length(),
+                sourceStride,
+                blockLength,
+                blocks,
+                pe);
     }
 
     @Override
@@ -309,13 +332,13 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
     @Override
     public final void getBlocksInto(
             long index, long stride, A destination, long destinationStride, long blockLength, long blocks, int pe) {
-        long address = addressIn("getBlocksInto", destination, 0, 0, true);
+        long start = offsetIn("getBlocksInto", destination, 0, 0, true);
         blocks(
                 false,
                 index,
                 stride,
-                Memory.ALL,
-                address,
+                bufferOf("getBlocksInto", destination),
+                start,
                 destination.length(),
                 destinationStride,
                 blockLength,
@@ -345,8 +368,13 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
                 pe);
     }
 
-    /** Checks a range of this PE's copy of another array, and returns its address. */
-    private long addressIn(String operation, A array, long start, long count, boolean written) {
+    /** This PE's copy of another array, as a buffer. */
+    private MemorySegment bufferOf(String operation, A array) {
+        return usable(owner, operation, array).region().localBuffer();
+    }
+
+    /** Checks a range of this PE's copy of another array, and returns where it lies in {@link #bufferOf}. */
+    private long offsetIn(String operation, A array, long start, long count, boolean written) {
         AbstractArray<?> local = usable(owner, operation, array);
         if (local.type != type) {
             throw owner.mistakes.argument(
@@ -356,7 +384,8 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         if (written) {
             local.checkLocallyWritable(operation);
         }
-        return local.localRange(operation, start, count);
+        local.localRange(operation, start, count);
+        return local.region().localBufferOffset(local.offset + start * width);
     }
 
     /** Checks a segment, and returns how many elements it holds. */
@@ -381,10 +410,11 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         return segment.byteSize() >> Integer.numberOfTrailingZeros(width);
     }
 
-    private IllegalStateException explained(
-            IllegalStateException failure, String operation, Object buffer, int target) {
-        return buffer instanceof MemorySegment segment && !segment.scope().isAlive()
-                ? Buffers.closedWhileInUse(owner.number, operation, target, failure)
-                : failure;
+    private IllegalStateException explained(Throwable failure, String operation, Object buffer, int target) {
+        boolean closed =
+                buffer instanceof MemorySegment segment && !segment.scope().isAlive();
+        return failure instanceof IllegalStateException other && !closed
+                ? other
+                : Buffers.explain(owner.number, operation, target, failure);
     }
 }

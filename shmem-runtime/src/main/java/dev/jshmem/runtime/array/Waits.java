@@ -2,8 +2,7 @@ package dev.jshmem.runtime.array;
 
 import dev.jshmem.Cmp;
 import dev.jshmem.btl.Buffers;
-import dev.jshmem.linux.Memory;
-import dev.jshmem.spml.Waiter;
+import dev.jshmem.spml.progress.Waiter;
 import dev.jshmem.tool.Blocking;
 import java.lang.reflect.Array;
 import java.time.Duration;
@@ -16,44 +15,31 @@ import org.jspecify.annotations.Nullable;
  * Waits and tests on this PE's copy of an array, as bits. Every load is an acquire, which pairs with the writer's
  * release. Over a whole array, each element is compared with {@code values[i]} if there is such an array, else with
  * {@code bits}.
+ *
+ * <p>A wait ends when its condition was met, and the element is then read again. If a peer has changed it back by then,
+ * the wait goes on, as if it had missed that value.
  */
 final class Waits {
-    /** As the detail of a wait: not one element, but any. */
-    static final long ANY_ELEMENT = -1;
-
-    private static final long FOR_EVER = Long.MAX_VALUE;
+    private static final Cmp[] COMPARISONS = Cmp.values();
 
     private Waits() {}
 
     static long until(AbstractArray<?> array, long index, Cmp cmp, long bits) {
-        return until(array, index, cmp, bits, FOR_EVER);
+        return until(array, index, cmp, bits, Waiter.FOR_EVER);
     }
 
     static boolean until(AbstractArray<?> array, long index, Cmp cmp, long bits, Duration timeout) {
-        long limit = Math.min(FOR_EVER - 1, TimeUnit.NANOSECONDS.convert(timeout));
+        long limit = Math.min(Waiter.FOR_EVER - 1, TimeUnit.NANOSECONDS.convert(timeout));
         return array.type.holds(cmp, until(array, index, cmp, bits, limit), bits);
     }
 
     /** Returns the last value seen. */
     private static long until(AbstractArray<?> array, long index, Cmp cmp, long bits, long limitNanos) {
-        long address = element(array, "waitUntil", index, cmp);
-        long start = limitNanos == FOR_EVER ? 0 : System.nanoTime();
-        Waiter waiter = array.owner.spml.waiter();
-        waiter.push();
-        int attempt = 0;
-        long seen = Memory.getAcquire(array.width, address);
-        Blocking observed = array.type.holds(cmp, seen, bits)
-                ? null
-                : array.access.beginWait("waitUntil", array.view, index, 1, limitNanos != FOR_EVER);
-        try {
-            while (!array.type.holds(cmp, seen, bits)
-                    && (limitNanos == FOR_EVER || System.nanoTime() - start < limitNanos)) {
-                attempt = idle(array, waiter, attempt, index);
-                seen = Memory.getAcquire(array.width, address);
-            }
-            waiter.done(attempt);
-        } finally {
-            array.access.endWait(observed);
+        checkElement(array, "waitUntil", index, cmp);
+        array.owner.spml.waiter().push();
+        long seen = array.loadLocal("waitUntil", index);
+        if (!array.type.holds(cmp, seen, bits)) {
+            seen = awaitElement(array, index, cmp, bits, limitNanos);
         }
         if (array.type.holds(cmp, seen, bits)) {
             array.access.saw(array.view, index, seen);
@@ -61,15 +47,57 @@ final class Waits {
         return seen;
     }
 
+    private static long awaitElement(AbstractArray<?> array, long index, Cmp cmp, long bits, long limitNanos) {
+        Waiter waiter = array.owner.spml.waiter();
+        boolean timed = limitNanos != Waiter.FOR_EVER;
+        long start = timed ? System.nanoTime() : 0;
+        Blocking observed = array.access.beginWait("waitUntil", array.view, index, 1, timed);
+        try {
+            array.access.channel().noteWaiting();
+            while (true) {
+                boolean inTime = true;
+                if (timed) {
+                    inTime = waiter.awaitWithin(
+                            limitNanos - (System.nanoTime() - start), array, subject(index, cmp), bits);
+                } else {
+                    waiter.await(array, subject(index, cmp), bits);
+                }
+                checkNotFreed(array);
+                long seen = array.loadLocal("waitUntil", index);
+                if (!inTime || array.type.holds(cmp, seen, bits)) {
+                    return seen;
+                }
+            }
+        } finally {
+            array.access.endWait(observed);
+        }
+    }
+
+    /** An array is the condition of a wait for one of its elements. The subject names the element and the comparison. */
+    @SuppressWarnings("EnumOrdinal")
+    private static long subject(long index, Cmp cmp) {
+        return index * COMPARISONS.length + cmp.ordinal();
+    }
+
+    static long indexOf(long subject) {
+        return subject / COMPARISONS.length;
+    }
+
+    /** It is also met when another thread has freed the array, since nothing will ever arrive then. */
+    static boolean isMet(AbstractArray<?> array, long subject, long bits) {
+        Cmp cmp = COMPARISONS[(int) (subject % COMPARISONS.length)];
+        return !array.allocation.live || array.type.holds(cmp, array.loadLocal("waitUntil", indexOf(subject)), bits);
+    }
+
     static boolean test(AbstractArray<?> array, long index, Cmp cmp, long bits) {
-        element(array, "test", index, cmp);
+        checkElement(array, "test", index, cmp);
         return tested(array, meets(array, index, cmp, bits, null));
     }
 
     static long load(AbstractArray<?> array, String operation, long index) {
-        long address = element(array, operation, index, Cmp.EQ);
+        checkElement(array, operation, index, Cmp.EQ);
         tested(array, false);
-        long seen = Memory.getAcquire(array.width, address);
+        long seen = array.loadLocal(operation, index);
         array.access.saw(array.view, index, seen);
         return seen;
     }
@@ -87,13 +115,13 @@ final class Waits {
                 if (!wait) {
                     return tested(array, false);
                 }
-                until(array, index, cmp, values == null ? bits : Buffers.element(values, (int) index));
+                until(array, index, cmp, valueFor(index, bits, values));
             }
         }
         return tested(array, true);
     }
 
-    /** Each call starts its search at a random element, so that repeated calls report every match in the end. */
+    /** Each call starts at a random element, so that none is passed over for ever, whatever other arrays are watched. */
     static long any(
             AbstractArray<?> array,
             boolean wait,
@@ -104,30 +132,21 @@ final class Waits {
         if (checkSet(array, wait ? "waitUntilAny" : "testAny", cmp, values, excluded)) {
             return -1;
         }
-        Waiter waiter = array.owner.spml.waiter();
         long start = ThreadLocalRandom.current().nextLong(array.length);
-        Blocking observed = null;
-        try {
-            for (int attempt = 0; ; attempt = idle(array, waiter, attempt, ANY_ELEMENT)) {
-                for (long k = start; k < start + array.length; k++) {
-                    long index = k < array.length ? k : k - array.length;
-                    if (isIncluded(excluded, index) && meets(array, index, cmp, bits, values)) {
-                        waiter.done(attempt);
-                        tested(array, true);
-                        return index;
-                    }
+        long found = findAny(array, start, cmp, bits, values, excluded);
+        if (found < 0 && wait) {
+            Blocking observed = array.access.beginWait("waitUntilAny", array.view, 0, array.length, false);
+            try {
+                while (found < 0) {
+                    AnyElement.await(array, cmp, bits, values, excluded);
+                    found = findAny(array, start, cmp, bits, values, excluded);
                 }
-                if (!wait) {
-                    tested(array, false);
-                    return -1;
-                }
-                observed = observed != null
-                        ? observed
-                        : array.access.beginWait("waitUntilAny", array.view, 0, array.length, false);
+            } finally {
+                array.access.endWait(observed);
             }
-        } finally {
-            array.access.endWait(observed);
         }
+        tested(array, found >= 0);
+        return found;
     }
 
     static int some(
@@ -141,67 +160,91 @@ final class Waits {
         String operation = wait ? "waitUntilSome" : "testSome";
         boolean empty = checkSet(array, operation, cmp, values, excluded);
         array.owner.mistakes.checkRange(operation, "the array of indices", 0, array.length, indices.length);
-        Waiter waiter = array.owner.spml.waiter();
-        Blocking observed = null;
-        try {
-            for (int attempt = 0; ; attempt = idle(array, waiter, attempt, ANY_ELEMENT)) {
-                int found = 0;
-                for (long index = 0; index < array.length; index++) {
-                    if (isIncluded(excluded, index) && meets(array, index, cmp, bits, values)) {
-                        indices[found++] = index;
-                    }
+        int found = findSome(array, indices, cmp, bits, values, excluded);
+        if (found == 0 && wait && !empty) {
+            Blocking observed = array.access.beginWait(operation, array.view, 0, array.length, false);
+            try {
+                while (found == 0) {
+                    AnyElement.await(array, cmp, bits, values, excluded);
+                    found = findSome(array, indices, cmp, bits, values, excluded);
                 }
-                if (found > 0 || empty || !wait) {
-                    waiter.done(attempt);
-                    tested(array, found > 0);
-                    return found;
-                }
-                observed = observed != null
-                        ? observed
-                        : array.access.beginWait(operation, array.view, 0, array.length, false);
+            } finally {
+                array.access.endWait(observed);
             }
-        } finally {
-            array.access.endWait(observed);
+        }
+        tested(array, found > 0);
+        return found;
+    }
+
+    static boolean isIncluded(boolean @Nullable [] excluded, long index) {
+        return excluded == null || !excluded[(int) index];
+    }
+
+    static long valueFor(long index, long bits, @Nullable Object values) {
+        return values == null ? bits : Buffers.element(values, (int) index);
+    }
+
+    /** After a wait. Closing the array's context does not end one. */
+    static void checkNotFreed(AbstractArray<?> array) {
+        if (!array.allocation.live) {
+            array.checkLive("waitUntil");
         }
     }
 
-    private static int idle(AbstractArray<?> array, Waiter waiter, int attempt, long index) {
-        array.owner.spml.hurry();
-        int next = waiter.idle(attempt, array, index);
-        if (!array.allocation.live) { // freed by another thread, so nothing will ever arrive
-            waiter.done(next);
-            array.checkLive("waitUntil");
+    private static long findAny(
+            AbstractArray<?> array,
+            long start,
+            Cmp cmp,
+            long bits,
+            @Nullable Object values,
+            boolean @Nullable [] excluded) {
+        for (long k = start; k < start + array.length; k++) {
+            long index = k < array.length ? k : k - array.length;
+            if (isIncluded(excluded, index) && meets(array, index, cmp, bits, values)) {
+                return index;
+            }
         }
-        return next;
+        return -1;
+    }
+
+    private static int findSome(
+            AbstractArray<?> array,
+            long[] indices,
+            Cmp cmp,
+            long bits,
+            @Nullable Object values,
+            boolean @Nullable [] excluded) {
+        int found = 0;
+        for (long index = 0; index < array.length; index++) {
+            if (isIncluded(excluded, index) && meets(array, index, cmp, bits, values)) {
+                indices[found++] = index;
+            }
+        }
+        return found;
     }
 
     private static boolean tested(AbstractArray<?> array, boolean met) {
         if (met) {
             array.owner.spml.waiter().push();
         } else {
-            array.owner.spml.hurry();
+            array.access.channel().noteWaiting();
             array.owner.spml.waiter().poll();
         }
         return met;
     }
 
-    private static boolean isIncluded(boolean @Nullable [] excluded, long index) {
-        return excluded == null || !excluded[(int) index];
-    }
-
     private static boolean meets(AbstractArray<?> array, long index, Cmp cmp, long bits, @Nullable Object values) {
-        long seen = Memory.getAcquire(array.width, array.localAddress + index * array.width);
-        boolean met = array.type.holds(cmp, seen, values == null ? bits : Buffers.element(values, (int) index));
+        long seen = array.loadLocal("test", index);
+        boolean met = array.type.holds(cmp, seen, valueFor(index, bits, values));
         if (met) {
             array.access.saw(array.view, index, seen);
         }
         return met;
     }
 
-    private static long element(AbstractArray<?> array, String operation, long index, Cmp cmp) {
-        long address = array.localRange(operation, index, 1);
+    private static void checkElement(AbstractArray<?> array, String operation, long index, Cmp cmp) {
+        array.localRange(operation, index, 1);
         checkComparable(array, operation, cmp);
-        return address;
     }
 
     /** Returns whether the set is empty. */

@@ -1,7 +1,7 @@
 package dev.jshmem.runtime.base;
 
-import dev.jshmem.spml.Channel;
 import dev.jshmem.spml.Spml;
+import dev.jshmem.spml.channel.Channel;
 
 /** What every part of the runtime needs of its PE: its number, its SPML, and whether it has finalized. */
 public final class PeState {

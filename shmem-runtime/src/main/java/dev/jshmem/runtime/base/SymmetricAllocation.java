@@ -1,6 +1,6 @@
 package dev.jshmem.runtime.base;
 
-import dev.jshmem.spml.Region;
+import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,6 +28,8 @@ public final class SymmetricAllocation {
     /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
     private @Nullable Arena segments;
 
+    private volatile boolean freed;
+
     public SymmetricAllocation(Region region, long offset, long bytes, long alignment, boolean readOnly) {
         this.readOnly = readOnly;
         this.region = region;
@@ -40,11 +42,25 @@ public final class SymmetricAllocation {
     public synchronized MemorySegment segment(long address, long byteSize) {
         if (segments == null) {
             segments = Arena.ofShared();
+            if (!live) { // it has ended since the caller checked
+                segments.close();
+            }
         }
         return MemorySegment.ofAddress(address).reinterpret(byteSize, segments, null);
     }
 
+    /** Whether it has been freed. If not, and it is not {@link #live}, the program has closed its arena. */
+    public boolean isFreed() {
+        return freed;
+    }
+
     public void end() {
+        freed = true;
+        endAccess();
+    }
+
+    /** Makes every later access throw, also through a segment. */
+    public synchronized void endAccess() {
         live = false;
         if (segments != null) {
             try {

@@ -3,7 +3,8 @@ package dev.jshmem.runtime.collective;
 import dev.jshmem.Reduction;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.element.Accumulator;
-import dev.jshmem.spml.Waiter;
+import dev.jshmem.spml.progress.Condition;
+import dev.jshmem.spml.progress.Waiter;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,8 @@ final class CheckedBarrier {
     private final long center;
 
     private final int rankInGroup;
+    private final Partner partner = new Partner();
+    private final GroupResult groupResult = new GroupResult();
 
     CheckedBarrier(TeamChannel team) {
         this.team = team;
@@ -96,14 +99,8 @@ final class CheckedBarrier {
         }
         long word = stamp << 32 | team.signature.digest() >>> 32;
         Memory.setLongRelease(mine, word);
-        int attempt = 0;
-        long seen = Memory.getLongAcquire(theirs);
-        while ((seen ^ word) >>> 32 != 0) {
-            attempt = team.checkWait(team.waiter.idle(attempt, team, 0));
-            seen = Memory.getLongAcquire(theirs);
-        }
-        team.waiter.done(attempt);
-        if (seen != word) {
+        team.waiter.await(partner, theirs, word);
+        if (Memory.getLongAcquire(theirs) != word) {
             throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
         }
         if (data != null) {
@@ -120,7 +117,7 @@ final class CheckedBarrier {
         boolean last = Memory.getAndAdd(Long.BYTES, center + BlockLayout.ARRIVALS, 1) + 1 == stamp * local.length;
         // With other groups to talk to, it must be the leader, so that only leaders need connections.
         if (groups.isSingle() ? !last : rankInGroup != 0) {
-            awaitResult(result, stamp);
+            team.waiter.await(groupResult, result, stamp);
             if (data != null) {
                 data.load(result + DATA, data.bytes());
             }
@@ -138,21 +135,8 @@ final class CheckedBarrier {
         Waiter.wakeSleepers(result);
     }
 
-    private void awaitResult(long word, long stamp) {
-        int attempt = 0;
-        boolean compared = false;
-        for (int seen; (seen = (int) Memory.getAcquire(Integer.BYTES, word)) != (int) stamp; ) {
-            attempt = team.checkWait(team.waiter.idleOn(word, seen, attempt, team, 0));
-            if (Waiter.isLong(attempt) && !compared) {
-                compared = true;
-                compareWithEarlierArrivals(word, stamp, attempt);
-            }
-        }
-        team.waiter.done(attempt);
-    }
-
     /** Normally the last member compares all signatures. After a mismatch it may never come, so a long wait compares them too. */
-    private void compareWithEarlierArrivals(long resultWord, long stamp, int attempt) {
+    private void compareWithEarlierArrivals(long resultWord, long stamp) {
         for (int rank = 0; rank < groups.local.length; rank++) {
             long slot = center + layout.arrivalSlot(rank);
             if (Memory.getLongAcquire(slot) != stamp) {
@@ -162,7 +146,6 @@ final class CheckedBarrier {
             boolean differs = team.signature.differs(theirs.what, theirs.count, theirs.where);
             // Once the result is out, the slot may hold the member's next call.
             if (differs && (int) Memory.getAcquire(Integer.BYTES, resultWord) != (int) stamp) {
-                team.waiter.done(attempt);
                 throw team.mismatch(groups.local[rank], theirs);
             }
         }
@@ -184,6 +167,48 @@ final class CheckedBarrier {
             data.fold(op, slot + DATA);
         } else if (data != null) {
             data.load(slot + DATA, data.bytes());
+        }
+    }
+
+    /** That the other member of a trade has written a word with this meeting's stamp. */
+    private final class Partner implements Condition {
+        @Override
+        public boolean isMet(long theirs, long word) {
+            return (Memory.getLongAcquire(theirs) ^ word) >>> 32 == 0;
+        }
+
+        @Override
+        public void checkPossible(long theirs, long word) {
+            team.checkPossible(theirs, word);
+        }
+
+        @Override
+        public String describeWait(long theirs, long word) {
+            return team.describeWait(theirs, word);
+        }
+    }
+
+    /** That the result of a meeting at the counter is out. */
+    private final class GroupResult implements Condition {
+        @Override
+        public boolean isMet(long word, long stamp) {
+            return (int) Memory.getAcquire(Integer.BYTES, word) == (int) stamp;
+        }
+
+        @Override
+        public long wakeWord(long word, long stamp) {
+            return word;
+        }
+
+        @Override
+        public void checkPossible(long word, long stamp) {
+            team.checkPossible(word, stamp);
+            compareWithEarlierArrivals(word, stamp);
+        }
+
+        @Override
+        public String describeWait(long word, long stamp) {
+            return team.describeWait(word, stamp);
         }
     }
 }

@@ -4,7 +4,8 @@ import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
-import dev.jshmem.spml.Channel;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,10 @@ public final class CollectiveGate {
     private final Collectives collectives;
     private final Channel defaultChannel;
     private final SingleEntry entry;
+
+    // The operands of the call in progress, if they are exposed memory.
+    private @Nullable Region exposedDestination;
+    private @Nullable Region exposedSource;
 
     /** {@code defaultChannel} is the one that barriers and allocations complete. */
     public CollectiveGate(Members members, Collectives collectives, Channel defaultChannel, TeamObserver observer) {
@@ -68,8 +73,23 @@ public final class CollectiveGate {
         return collectives;
     }
 
+    /** Keeps the operands of the call in progress from being freed by a close of their arenas, until {@link #exit()}. */
+    public void keepOpen(Call call, Region destination, Region source) {
+        if (!destination.isHeap()) {
+            destination.enter(pe.number, call.method());
+            exposedDestination = destination;
+        }
+        if (!source.isHeap()) {
+            source.enter(pe.number, call.method());
+            exposedSource = source;
+        }
+    }
+
     public void exit() {
         try {
+            if (exposedDestination != null || exposedSource != null) {
+                releaseOperands();
+            }
             observer.exited();
         } finally {
             entry.exit();
@@ -100,10 +120,31 @@ public final class CollectiveGate {
         } finally {
             exit();
         }
-        pe.spml.throwDeferredFailure();
+        throwDeferredFailure();
     }
 
     public void completeDefaultContext() {
         defaultChannel.complete();
+    }
+
+    /** After {@link #completeDefaultContext()}, once no peer waits for this PE: reports a failed nonblocking call. */
+    public void throwDeferredFailure() {
+        defaultChannel.throwDeferredFailure();
+    }
+
+    private void releaseOperands() {
+        Region destination = exposedDestination;
+        Region source = exposedSource;
+        exposedDestination = null;
+        exposedSource = null;
+        try {
+            if (destination != null) {
+                destination.exit();
+            }
+        } finally {
+            if (source != null) {
+                source.exit();
+            }
+        }
     }
 }

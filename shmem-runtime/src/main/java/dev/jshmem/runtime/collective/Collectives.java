@@ -7,7 +7,7 @@ import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.element.Accumulator;
 import dev.jshmem.runtime.element.ElementType;
-import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.memory.AtomicOp;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

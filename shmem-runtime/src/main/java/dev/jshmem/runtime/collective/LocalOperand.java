@@ -1,7 +1,7 @@
 package dev.jshmem.runtime.collective;
 
 import dev.jshmem.linux.Memory;
-import dev.jshmem.spml.Region;
+import dev.jshmem.spml.memory.Region;
 
 /** A Java array as an operand. One object serves call after call. */
 final class LocalOperand implements Operand {

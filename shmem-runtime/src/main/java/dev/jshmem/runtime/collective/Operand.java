@@ -1,6 +1,6 @@
 package dev.jshmem.runtime.collective;
 
-import dev.jshmem.spml.Region;
+import dev.jshmem.spml.memory.Region;
 
 /** A collective's source or destination: this PE's side of it, as a buffer, and for symmetric memory where the others' are. */
 public interface Operand {

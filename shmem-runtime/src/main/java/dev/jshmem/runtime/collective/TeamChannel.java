@@ -5,13 +5,13 @@ import dev.jshmem.PeFailedException;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
-import dev.jshmem.spml.AtomicOp;
-import dev.jshmem.spml.Awaited;
-import dev.jshmem.spml.Channel;
-import dev.jshmem.spml.Completion;
-import dev.jshmem.spml.Region;
 import dev.jshmem.spml.Spml;
-import dev.jshmem.spml.Waiter;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.channel.Completion;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.progress.Condition;
+import dev.jshmem.spml.progress.Waiter;
 
 /**
  * What the algorithms of one team have in common: the call in progress, and transfers, signals and waits between
@@ -20,7 +20,7 @@ import dev.jshmem.spml.Waiter;
  * <p>Every collective starts with a {@link CheckedBarrier} of all members and awaits every signal that it is sent. So no
  * signal of one collective meets another's, and the counters never need resetting.
  */
-public final class TeamChannel implements Awaited {
+public final class TeamChannel implements Condition {
     /** Signal: data has been put here. */
     static final int ARRIVED = 0;
 
@@ -38,7 +38,7 @@ public final class TeamChannel implements Awaited {
 
     private static final int SIGNALS = ROUND + Integer.SIZE + 1;
 
-    private static final int ATTEMPTS_PER_LOOK = 8;
+    private static final int CHECKS_PER_LOOK = 8;
 
     final HostGroups groups;
     public final BlockLayout layout;
@@ -68,7 +68,7 @@ public final class TeamChannel implements Awaited {
     private long checkedSequence;
     private long checkedDepartures;
     private long closers;
-    private int longAttempts;
+    private int checks;
 
     TeamChannel(Members members, HostGroups groups, long[] blocks) {
         this.members = members;
@@ -78,7 +78,7 @@ public final class TeamChannel implements Awaited {
         spml = members.pe.spml;
         channel = members.pe.internal;
         waiter = spml.waiter();
-        control = spml.controlRegion();
+        control = spml.memory().controlRegion();
         worldPes = members.worldPes;
         me = members.me;
         size = blocks.length;
@@ -87,14 +87,14 @@ public final class TeamChannel implements Awaited {
 
     /** The address of a place in a member's block, or 0 if it is not mapped. */
     long shortcut(int member, long place) {
-        return spml.shortcut(control, blocks[member] + place, worldPes[member]);
+        return spml.routes().shortcut(control, blocks[member] + place, worldPes[member]);
     }
 
     /** The address of a mappable operand on a member of this group. */
     long shortcut(int member, Operand operand, long at) {
         return member == me
                 ? operand.bufferOffset() + at
-                : spml.shortcut(operand.region(), operand.offsetOn(member) + at, worldPes[member]);
+                : spml.routes().shortcut(operand.region(), operand.offsetOn(member) + at, worldPes[member]);
     }
 
     /** Writes a slot of a member that is not mapped: all but the first word, and then that. */
@@ -192,11 +192,7 @@ public final class TeamChannel implements Awaited {
     }
 
     public void awaitAtLeast(long address, long value) {
-        int attempt = 0;
-        while (Memory.getLongAcquire(address) < value) {
-            attempt = checkWait(waiter.idle(attempt, this, 0));
-        }
-        waiter.done(attempt);
+        waiter.await(this, address, value);
     }
 
     public long fetch(AtomicOp op, int member, long place, long operand) {
@@ -223,27 +219,10 @@ public final class TeamChannel implements Awaited {
         await(DONE, groups.local.length - 1);
     }
 
-    /** Called with each attempt of a wait. In a long one, it fails the job if a member has left without this call. */
-    int checkWait(int attempt) {
-        return checkWait(attempt, sequence);
-    }
-
-    /** The same, for a wait that comes before {@code next}, which all members must therefore still enter. */
-    public int checkWaitBefore(Call next, int attempt) {
+    /** Fails the job if a member has left, during a wait that comes before {@code next}, which all must still enter. */
+    public void checkForDesertersBefore(Call next) {
         signature.what = Signature.what(next);
-        return checkWait(attempt, sequence + 1);
-    }
-
-    private int checkWait(int attempt, long meeting) {
-        if (Waiter.isLong(attempt)) {
-            try {
-                checkForDeserters(meeting);
-            } catch (RuntimeException e) {
-                waiter.done(attempt);
-                throw e;
-            }
-        }
-        return attempt;
+        checkForDeserters(sequence + 1);
     }
 
     /** Ends the job because a member's signature is not this one's. */
@@ -264,12 +243,23 @@ public final class TeamChannel implements Awaited {
                         .differingArgument(theirs)
                         .map(name -> " The calls differ in " + name + ".")
                         .orElse("");
-        spml.notices().fail(worldPes[me], message);
+        spml.health().fail(worldPes[me], message);
         return new CollectiveMismatchException(message);
     }
 
     @Override
-    public String describeWait(long detail) {
+    public boolean isMet(long address, long value) {
+        return Memory.getLongAcquire(address) >= value;
+    }
+
+    /** Fails the job if a member has left without making the call in progress. */
+    @Override
+    public void checkPossible(long address, long value) {
+        checkForDeserters(sequence);
+    }
+
+    @Override
+    public String describeWait(long address, long value) {
         return "the other members of " + members + " in " + signature;
     }
 
@@ -279,7 +269,7 @@ public final class TeamChannel implements Awaited {
             // goes on to a last meeting, where the signatures differ.
             return;
         }
-        if (members.closable && longAttempts++ % ATTEMPTS_PER_LOOK == 0) {
+        if (members.closable && checks++ % CHECKS_PER_LOOK == 0) {
             closers = fetch(AtomicOp.LOAD, 0, BlockLayout.CLOSERS, 0);
         }
         long departures = closers + spml.notices().finalizingCount();
@@ -307,7 +297,7 @@ public final class TeamChannel implements Awaited {
                 + call + " on " + members
                 + ". Every member must call each collective; look for an early return or an exception on PE " + pe
                 + ".";
-        spml.notices().fail(pe, message);
+        spml.health().fail(pe, message);
         return new PeFailedException(pe, message);
     }
 

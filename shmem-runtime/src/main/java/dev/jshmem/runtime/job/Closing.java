@@ -26,7 +26,7 @@ final class Closing implements Runnable {
                 && thread.equals(Thread.currentThread())
                 && System.nanoTime() - startNanos > PATIENCE_NANOS
                 && holdsUpFatalException()) {
-            pe.spml.notices().fail(pe.number, "PE " + pe.number + " is ending with an exception.");
+            pe.spml.health().fail(pe.number, "PE " + pe.number + " is ending with an exception.");
         }
     }
 

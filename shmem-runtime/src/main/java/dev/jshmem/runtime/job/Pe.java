@@ -27,7 +27,8 @@ import dev.jshmem.runtime.team.Observers;
 import dev.jshmem.runtime.team.TeamBlock;
 import dev.jshmem.runtime.team.Teams;
 import dev.jshmem.spml.Spml;
-import dev.jshmem.spml.Version;
+import dev.jshmem.spml.peers.Version;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +130,9 @@ final class Pe implements Shmem {
         mailboxes.endAll();
         allocations.endAll();
         teams.endAll();
+        // The JIT may have lifted the check that an array is alive out of another thread's loop, which would then go on
+        // to write into a later job's memory. Closing a shared arena makes every such loop check again.
+        Arena.ofShared().close();
         spml.close();
     }
 

@@ -1,8 +1,8 @@
 package dev.jshmem.runtime.job;
 
 import dev.jshmem.bootstrap.watch.Activity;
-import dev.jshmem.spml.LongWaits;
 import dev.jshmem.spml.Spml;
+import dev.jshmem.spml.progress.LongWaits;
 import dev.jshmem.tool.CallSites;
 import java.util.Set;
 import java.util.TreeSet;
@@ -93,7 +93,7 @@ final class PeActivity implements Activity {
         for (LongWaits.Wait wait : current.waiter().longWaits().current()) {
             mainWaits |= wait.thread().equals(main);
             if (lines.size() < MAX_LINES || wait.thread().equals(main)) {
-                lines.add("waiting for " + wait.what().describeWait(wait.detail()) + site(wait.thread())
+                lines.add("waiting for " + wait.describe() + site(wait.thread())
                         + (close == null ? "" : close.remark(wait.thread())));
             }
         }

@@ -4,7 +4,7 @@ import dev.jshmem.Mailbox;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.collective.TeamChannel;
-import dev.jshmem.spml.AtomicOp;
+import dev.jshmem.spml.memory.AtomicOp;
 
 /**
  * One member's end of a mailbox's rings. Each pair of members has a ring of packets at the receiver, which the sender
@@ -169,9 +169,9 @@ public final class PacketRings implements PacketSink {
         }
     }
 
-    /** Called with each attempt of a wait. In a long one, it fails the job if a member has left without a finish. */
-    int checkWait(int attempt) {
-        return team.checkWaitBefore(Call.FINISH, attempt);
+    /** During a long wait for members: fails the job if one has left without its finish. */
+    void checkForDeserters() {
+        team.checkForDesertersBefore(Call.FINISH);
     }
 
     /** Returns whether it has reached the end of the packet. */

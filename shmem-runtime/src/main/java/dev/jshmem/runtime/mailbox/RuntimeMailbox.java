@@ -7,14 +7,12 @@ import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.IdleReport;
-import dev.jshmem.spml.Awaited;
-import dev.jshmem.spml.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A mailbox's checks and waits. It has a team of its own, whose block holds its rings, and whose closing returns them.
  */
-final class RuntimeMailbox implements Mailbox, Awaited {
+final class RuntimeMailbox implements Mailbox {
     /** How many senders' rings a send looks at for each packet that it fills. */
     private static final int SENDERS_PER_LOOK = 64;
     /** How long only passing over makes a mailbox count as one that may never take its packets. */
@@ -26,7 +24,7 @@ final class RuntimeMailbox implements Mailbox, Awaited {
 
     // The results of one turn of a wait.
     private static final int OVER = -1;
-    private static final int IDLE = 0;
+    static final int IDLE = 0;
 
     final Thread creator = Thread.currentThread();
     /** Whether another thread has used this mailbox, or another of its creator's. */
@@ -125,15 +123,23 @@ final class RuntimeMailbox implements Mailbox, Awaited {
         closeTeam.run();
     }
 
-    @Override
-    public String describeWait(long detail) {
+    /** What a wait that found nothing to do is for: a member's number, or one of the constants above. */
+    int awaited(boolean theEnd) {
+        return !backlog.isEmpty() ? backlog.slowest() : theEnd ? THE_END : A_STALL;
+    }
+
+    void checkForDeserters() {
+        rings.checkForDeserters();
+    }
+
+    String describeWait(int detail) {
         String where = ", which happens only in its send and finish";
         if (detail == THE_END) {
             return "the other members of " + team + " in finish";
         }
         return detail == A_STALL
                 ? "every member of " + team + " to take the messages that handlers have sent it" + where
-                : "PE " + team.worldPes[(int) detail] + " to take messages from " + team + where;
+                : "PE " + team.worldPes[detail] + " to take messages from " + team + where;
     }
 
     @Override
@@ -242,29 +248,23 @@ final class RuntimeMailbox implements Mailbox, Awaited {
 
     /** Serves until this member may send again, or with {@code theEnd} until the whole team is done. */
     private void await(boolean theEnd) {
-        Waiter waiter = pe.spml.waiter();
         IdleReport idle = gate.observer.idleReport(theEnd ? "finish" : "send");
-        int attempt = 0;
         int work = IDLE;
         try {
-            for (boolean first = true; (work = turn(theEnd, theEnd || !first, attempt, idle)) != OVER; first = false) {
-                if (work == IDLE) {
-                    idle.begin();
-                    long detail = !backlog.isEmpty() ? backlog.slowest() : theEnd ? THE_END : A_STALL;
-                    attempt = rings.checkWait(waiter.idle(attempt, this, detail));
-                } else {
-                    idle.end(true);
-                    waiter.done(attempt);
-                    attempt = 0;
-                }
+            work = turn(theEnd, theEnd, idle);
+            while (work != OVER) {
+                idle.end(true);
+                work = work == IDLE
+                        ? MailboxWait.await(pe.spml.waiter(), this, theEnd, idle)
+                        : turn(theEnd, true, idle);
             }
         } finally {
             idle.end(work == OVER);
         }
-        waiter.done(attempt);
     }
 
-    private int turn(boolean theEnd, boolean everySender, int attempt, IdleReport idle) {
+    /** Serves once. Returns the work done, or {@link #OVER} if the call may return. */
+    int turn(boolean theEnd, boolean everySender, IdleReport idle) {
         all.lock.lock();
         try {
             checkOpen(theEnd ? "finish" : "send");
@@ -273,9 +273,6 @@ final class RuntimeMailbox implements Mailbox, Awaited {
                 return approachEnd(work);
             }
             return backlog.isEmpty() && !all.isStalled() ? OVER : work;
-        } catch (RuntimeException | Error e) {
-            pe.spml.waiter().done(attempt);
-            throw e;
         } finally {
             all.lock.unlock();
         }

@@ -12,8 +12,8 @@ import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.ElementType;
-import dev.jshmem.spml.Region;
-import dev.jshmem.spml.SymmetricHeap;
+import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.memory.SymmetricHeap;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +46,7 @@ public final class Allocations {
         this.observer = observer;
         this.limit = limit;
         pe = gate.members.pe;
-        heap = pe.spml.heap();
+        heap = pe.spml.memory().heap();
     }
 
     public SymmetricAllocation allocate(ElementType type, long length, long alignment) {
@@ -228,7 +228,7 @@ public final class Allocations {
 
     /** The caller has checked, but outside the gate, where another thread may have been quicker. */
     private void checkStillLive(Call call, SymmetricAllocation allocation) {
-        if (!allocation.live) {
+        if (allocation.isFreed()) {
             throw pe.mistakes.state(
                     call.method(), "another thread has just freed or reallocated it. Let one thread do that.");
         }
@@ -248,9 +248,9 @@ public final class Allocations {
     }
 
     private SymmetricAllocation track(Collectives collectives, long offset, long bytes, long alignment) {
-        Region region = pe.spml.heapRegion();
-        if (pe.spml.regions().wantsBlock(bytes)) {
-            region = pe.spml.regions().registerBlock(region, offset, bytes, collectives::allGather);
+        Region region = pe.spml.memory().heapRegion();
+        if (pe.spml.memory().regions().wantsBlock(bytes)) {
+            region = pe.spml.memory().regions().registerBlock(region, offset, bytes, collectives::allGather);
         }
         return adopt(new SymmetricAllocation(region, offset, bytes, alignment, false));
     }
@@ -266,12 +266,12 @@ public final class Allocations {
         live.set(allocation.index, last);
         last.index = allocation.index;
         live.removeLast();
-        pe.spml.regions().withdraw(allocation.region);
+        pe.spml.memory().regions().withdraw(allocation.region);
         allocation.end();
     }
 
     private SymmetricAllocation empty(long alignment) {
-        SymmetricAllocation empty = new SymmetricAllocation(pe.spml.heapRegion(), 0, 0, alignment, false);
+        SymmetricAllocation empty = new SymmetricAllocation(pe.spml.memory().heapRegion(), 0, 0, alignment, false);
         observer.allocatedEmpty(empty);
         return empty;
     }

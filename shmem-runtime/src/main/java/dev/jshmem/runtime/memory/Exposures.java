@@ -7,7 +7,7 @@ import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
-import dev.jshmem.spml.Region;
+import dev.jshmem.spml.memory.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -37,10 +37,11 @@ public final class Exposures {
                     throw pe.mistakes.argument("expose", "PE " + other + " passed " + FAULTS.get((int) faults[other]));
                 }
             }
-            Region region = pe.spml.regions().expose(memory, protection, collectives::allGather);
+            Region region = pe.spml.memory().regions().expose(memory, protection, collectives::allGather);
             collectives.meet(); // every PE's table has it
             SymmetricAllocation allocation =
                     allocations.adopt(new SymmetricAllocation(region, 0, memory.byteSize(), 1, memory.isReadOnly()));
+            region.onClose(allocation::endAccess);
             allocations.observer.allocated(allocation, "exposed memory");
             return allocation;
         } finally {

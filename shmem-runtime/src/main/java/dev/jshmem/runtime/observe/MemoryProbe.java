@@ -35,7 +35,7 @@ final class MemoryProbe implements MemoryObserver {
         Block block = new Block(blocks++, allocation.bytes, description);
         allocation.block = block;
         if (allocation.bytes > 0) {
-            reports.addBlock(address(allocation), block);
+            reports.addBlock(allocation);
         }
         listener.allocated(block);
     }
@@ -47,7 +47,7 @@ final class MemoryProbe implements MemoryObserver {
 
     @Override
     public void freed(SymmetricAllocation allocation) {
-        reports.removeBlock(address(allocation), block(allocation));
+        reports.removeBlock(allocation);
         listener.freed(block(allocation));
     }
 
@@ -76,9 +76,5 @@ final class MemoryProbe implements MemoryObserver {
 
     private static Block block(SymmetricAllocation allocation) {
         return Objects.requireNonNull(allocation.block);
-    }
-
-    private static long address(SymmetricAllocation allocation) {
-        return allocation.region.localAddress(allocation.offset);
     }
 }

@@ -9,7 +9,7 @@ import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.collective.TeamObserver;
 import dev.jshmem.runtime.memory.MemoryObserver;
 import dev.jshmem.runtime.team.Observers;
-import dev.jshmem.spml.Channel;
+import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.tool.Listener;
 
 /** The observers of a PE on which tools run. They all report to one listener. */

@@ -160,7 +160,7 @@ public final class Tools implements ToolHost {
 
     @Override
     public String transport(int other) {
-        return pe.spml.transport(other);
+        return pe.spml.routes().transport(other);
     }
 
     @Override

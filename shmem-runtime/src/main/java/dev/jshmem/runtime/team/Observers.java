@@ -5,7 +5,7 @@ import dev.jshmem.runtime.access.PlainAccess;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.collective.TeamObserver;
 import dev.jshmem.runtime.memory.MemoryObserver;
-import dev.jshmem.spml.Channel;
+import dev.jshmem.spml.channel.Channel;
 
 /**
  * Gives a PE's contexts, teams and allocations their observers. A PE chooses one at its init: {@link #NONE}, or one

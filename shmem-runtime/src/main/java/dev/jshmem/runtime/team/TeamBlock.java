@@ -7,7 +7,7 @@ import dev.jshmem.runtime.collective.BlockLayout;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.HostGroups;
 import dev.jshmem.runtime.collective.Signature;
-import dev.jshmem.spml.ControlZone;
+import dev.jshmem.spml.memory.ControlZone;
 import java.util.Arrays;
 
 /**
@@ -30,7 +30,7 @@ public record TeamBlock(Members members, Collectives collectives, long offset, l
         int[] mapped = new int[pe.jobSize];
         int count = 0;
         for (int other = 0; other < mapped.length; other++) {
-            if (pe.spml.mappedHeap(other) != 0) {
+            if (pe.spml.routes().mappedHeap(other) != 0) {
                 mapped[count++] = other;
             }
         }
@@ -38,14 +38,14 @@ public record TeamBlock(Members members, Collectives collectives, long offset, l
     }
 
     static HostGroups groupsOf(PeState pe, int[] worldPes, int me) {
-        return new HostGroups(worldPes, me, pe.spml::cluster);
+        return new HostGroups(worldPes, me, pe.spml.routes()::shortcutGroup);
     }
 
     /** Every member takes these blocks first, and with the same size. So their offsets agree without an exchange. */
     private static TeamBlock predefined(PeState pe, int[] worldPes, String name) {
         HostGroups groups = groupsOf(pe, worldPes, Arrays.binarySearch(worldPes, pe.number));
         long bytes = new BlockLayout(groups).blockBytes();
-        long offset = pe.spml.controlZone().allocate(bytes);
+        long offset = pe.spml.memory().controlZone().allocate(bytes);
         if (offset == ControlZone.NO_ROOM) {
             throw new HeapExhaustedException(
                     pe.mistakes.message("init", "there is no address space for " + name + ". Raise ulimit -v."));

@@ -40,6 +40,7 @@ final class TeamCollectives {
         Collectives collectives =
                 gate.enter(call, Signature.what(call, from.type, null, 0), from.length, to.place(), from.view);
         try {
+            gate.keepOpen(call, to.region(), from.region());
             collectives.gather(to, from, me * from.bytes(), from.bytes(), total * from.width);
             observer.deliveredToEach(from.bytes());
             touched(call, to, total, 1, from, from.length, 1);
@@ -54,6 +55,7 @@ final class TeamCollectives {
         AbstractArray<?> to = destination(call, destination, from);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), 0, to.place());
         try {
+            gate.keepOpen(call, to.region(), from.region());
             long[] lengths = collectives.allGather(from.length);
             long before = 0;
             long total = 0;
@@ -85,6 +87,7 @@ final class TeamCollectives {
         Collectives collectives =
                 gate.enter(call, Signature.what(call, from.type, null, 0), from.length, to.place(), from.view);
         try {
+            gate.keepOpen(call, to.region(), from.region());
             collectives.alltoall(to, from, from.bytes() / worldPes.length);
             observer.deliveredToEach(from.bytes() / worldPes.length);
             touched(call, to, from.length, 1, from, from.length, 1);
@@ -109,6 +112,7 @@ final class TeamCollectives {
         long where = Signature.where(to.place(), destinationStride, sourceStride);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), count, where, from.view);
         try {
+            gate.keepOpen(call, to.region(), from.region());
             collectives.alltoallStrided(to, from, destinationStride, sourceStride, count, from.width);
             observer.deliveredToEach(count * from.width);
             touched(call, to, elements, destinationStride, from, elements, sourceStride);
@@ -136,6 +140,7 @@ final class TeamCollectives {
         checkApart(call, to, to.length, from, sum);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), 0, to.place());
         try {
+            gate.keepOpen(call, to.region(), from.region());
             long bytes = (long) sent.length * Long.BYTES;
             long[] totals = sent.clone();
             collectives.combineArray(Call.REDUCE, Reduction.SUM, ElementType.LONG, totals, bytes, 0);
@@ -174,6 +179,7 @@ final class TeamCollectives {
         Collectives collectives =
                 gate.enter(call, what(call, op, from.type, from.length, root), from.length, to.place(), from.view);
         try {
+            gate.keepOpen(call, to.region(), from.region());
             collectives.combine(call, op, from.type, to, from, from.bytes(), root);
             deliveredIfRoot(call, root, from.bytes());
             touched(call, to, from.length, 1, from, call == Call.BROADCAST && me != root ? 0 : from.length, 1);

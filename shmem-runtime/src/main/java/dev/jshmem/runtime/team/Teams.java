@@ -14,7 +14,7 @@ import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.HostGroups;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.mailbox.Mailboxes;
-import dev.jshmem.spml.ControlZone;
+import dev.jshmem.spml.memory.ControlZone;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class Teams {
         this.observers = observers;
         this.mailboxes = mailboxes;
         pe = worldBlock.members().pe;
-        zone = pe.spml.controlZone();
+        zone = pe.spml.memory().controlZone();
         defaultAccess = newAccess(RuntimeContext.DEFAULT_ID, true);
         world = add(worldBlock, Team.Config.DEFAULT);
         shared = add(TeamBlock.shared(pe), Team.Config.DEFAULT);

@@ -89,7 +89,8 @@ final class Caller implements Condition, Runnable {
                 shared.waiter.await(this, operation.queue().pe, goal);
             }
         } catch (RuntimeException | Error e) {
-            // The peer may have half of it, so the job cannot go on. Mostly it has failed already, which is why we are here.
+            // The peer may have half of it, so the job cannot go on. Mostly it has failed already, which is why we are
+            // here.
             shared.health.failByError(shared.operationCutShort, e);
             operation.abandon();
             throw e;

@@ -1,8 +1,9 @@
 package dev.jshmem.spml.channel;
 
-import dev.jshmem.spml.send.Batch;
-import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.send.Batch;
+
 /**
  * A stream of one-sided operations on bytes, with its own fence and quiet. PE numbers are the world's, and local
  * buffers are as {@link dev.jshmem.btl.Buffers} describes. The caller has checked ranges, protection and alignment.

@@ -1,9 +1,9 @@
 package dev.jshmem.spml.channel;
 
-import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.spml.send.Batch;
 import dev.jshmem.spml.send.Sender;
 import java.lang.foreign.MemorySegment;
@@ -269,7 +269,8 @@ public final class ImmediateChannel implements Channel {
     }
 
     /** @param push whether a peer is likely to be waiting for it, so that it should not wait to be packed */
-    private void updateIndirectly(AtomicOp op, int width, Region region, long offset, long operand, int pe, boolean push) {
+    private void updateIndirectly(
+            AtomicOp op, int width, Region region, long offset, long operand, int pe, boolean push) {
         StackRoom.check();
         if (pe == me) {
             OwnMemory.apply(op, width, region, offset, operand, 0, me);
@@ -294,7 +295,8 @@ public final class ImmediateChannel implements Channel {
         }
     }
 
-    private long fetchIndirectly(AtomicOp op, int width, Region region, long offset, long operand, long expected, int pe) {
+    private long fetchIndirectly(
+            AtomicOp op, int width, Region region, long offset, long operand, long expected, int pe) {
         if (pe == me) {
             StackRoom.check();
             return OwnMemory.apply(op, width, region, offset, operand, expected, me);
@@ -322,7 +324,8 @@ public final class ImmediateChannel implements Channel {
 
     /** Takes a put or get as far as its call must. */
     private void run(Operation transfer, boolean put, long bytes, Completion completion) {
-        // Within a host there is nothing to overlap with: a CPU must copy the data, and the caller's is the one at hand.
+        // Within a host there is nothing to overlap with: a CPU must copy the data, and the caller's is the one at
+        // hand.
         boolean overlaps = shared.overlap && shared.links.mappedAddress(transfer.queue().pe) == 0;
         if (completion == Completion.BLOCKING
                 || (transfer.buffer.given() instanceof MemorySegment segment && Buffers.isConfined(segment))

@@ -1,7 +1,7 @@
 package dev.jshmem.spml.channel;
 
-import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.btl.Buffers;
+import dev.jshmem.spml.progress.StackRoom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;

@@ -1,11 +1,11 @@
 package dev.jshmem.spml.lazy;
 
-import dev.jshmem.spml.memory.Region;
-import dev.jshmem.spml.memory.AtomicOp;
-import dev.jshmem.spml.channel.ImmediateChannel;
-import dev.jshmem.spml.channel.Completion;
-import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.btl.Buffers;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.channel.Completion;
+import dev.jshmem.spml.channel.ImmediateChannel;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.memory.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -92,7 +92,8 @@ final class LazyChannel implements Channel {
 
     @Override
     public void update(AtomicOp op, int width, Region region, long offset, long operand, int pe) {
-        scheduler.hold(this, pe, "put", true, List.of(), () -> immediate.update(op, width, region, offset, operand, pe));
+        scheduler.hold(
+                this, pe, "put", true, List.of(), () -> immediate.update(op, width, region, offset, operand, pe));
     }
 
     @Override

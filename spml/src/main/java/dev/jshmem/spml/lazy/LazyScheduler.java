@@ -1,10 +1,10 @@
 package dev.jshmem.spml.lazy;
 
-import dev.jshmem.spml.progress.Waiter;
-import dev.jshmem.spml.peers.Health;
-import dev.jshmem.spml.channel.ImmediateChannel;
-import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.linux.Threads;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.channel.ImmediateChannel;
+import dev.jshmem.spml.peers.Health;
+import dev.jshmem.spml.progress.Waiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the operations of a PE's {@link LazyChannel}s, and lets them go in a seeded order, newest first by preference.
@@ -146,8 +145,7 @@ public final class LazyScheduler {
 
     /** Lets go of a channel's operations with one peer, or with {@link #EVERY_PE}. */
     void release(LazyChannel channel, int pe) {
-        releaseAll(operation ->
-                operation.channel.equals(channel) && (pe == EVERY_PE || operation.pe == pe));
+        releaseAll(operation -> operation.channel.equals(channel) && (pe == EVERY_PE || operation.pe == pe));
     }
 
     /** Lets go of what a fence has put before anything that the channel sends to {@code pe} now. */

@@ -1,8 +1,8 @@
 package dev.jshmem.spml.memory;
 
-import java.lang.invoke.VarHandle;
 import dev.jshmem.Protection;
 import dev.jshmem.linux.Memory;
+import java.lang.invoke.VarHandle;
 
 /**
  * The indivisible operations on one aligned element. The target host's CPU does every one, directly or for a message,

@@ -1,10 +1,10 @@
 package dev.jshmem.spml.memory;
 
-import dev.jshmem.spml.peers.Links;
-import dev.jshmem.spml.peers.Link;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.RemoteRegion;
+import dev.jshmem.spml.peers.Link;
+import dev.jshmem.spml.peers.Links;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,8 +40,7 @@ final class RegionKeys implements Runnable {
         own[PROTECTION] = protection.ordinal();
         for (Link link : links.all()) {
             if (link.oneSided != null && memory.byteSize() > 0 && (!isHeap || link.capabilities.registersHeap())) {
-                Optional<OneSided.Registration> registration =
-                        link.oneSided.register(memory, protection);
+                Optional<OneSided.Registration> registration = link.oneSided.register(memory, protection);
                 if (registration.isPresent()) {
                     registrations.add(registration.get());
                     own[KEYS + link.index] = registration.get().key();

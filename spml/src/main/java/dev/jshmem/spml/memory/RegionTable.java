@@ -1,9 +1,9 @@
 package dev.jshmem.spml.memory;
 
-import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.Protection;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.spml.peers.Links;
+import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.spml.progress.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

@@ -19,8 +19,7 @@ public final class SymmetricMemory {
     private final RegionTable regions;
 
     /** Enters both parts in {@code regions}. The links are open, so the peers' files are mapped. */
-    public SymmetricMemory(
-            SharedMemory file, Roster roster, Links links, RegionTable regions, Parameters parameters) {
+    public SymmetricMemory(SharedMemory file, Roster roster, Links links, RegionTable regions, Parameters parameters) {
         this.regions = regions;
         long controlBytes = controlBytes(file.bytes());
         long heapBytes = file.bytes() - controlBytes;

@@ -1,10 +1,10 @@
 package dev.jshmem.spml.peers;
 
-import dev.jshmem.mca.Parameters;
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Mapping;
+import dev.jshmem.mca.Parameters;
 import dev.jshmem.mca.Sizes;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -25,6 +25,9 @@ public final class LongWaits {
         private final long subject;
         private final long value;
 
+        /** The wait during which this one began, as when a check asks a peer. */
+        private @Nullable Wait outer;
+
         private Wait(Condition condition, long subject, long value) {
             this.condition = condition;
             this.subject = subject;
@@ -72,7 +75,7 @@ public final class LongWaits {
     Wait begin(Condition condition, long subject, long value) {
         Wait wait = new Wait(condition, subject, value);
         changeNanos = System.nanoTime();
-        waits.put(wait.thread, wait);
+        wait.outer = waits.put(wait.thread, wait);
         if (condition.isPassive()) {
             watchers.set(wait.kind(), wait); // the newest wait has the shortest naps
         }
@@ -104,7 +107,11 @@ public final class LongWaits {
     /** If the watcher leaves, it wakes a successor. That also passes a failure of the job on to every sleeper. */
     void end(Wait wait) {
         changeNanos = System.nanoTime();
-        waits.remove(wait.thread);
+        if (wait.outer == null) {
+            waits.remove(wait.thread);
+        } else {
+            waits.put(wait.thread, wait.outer);
+        }
         watchers.compareAndSet(wait.kind(), wait, null);
         if (watchers.get(wait.kind()) == null && !waits.isEmpty()) {
             for (Wait other : waits.values()) {

@@ -55,9 +55,8 @@ public final class StackRoom {
         DataOutputStream out = new DataOutputStream(bytes);
         out.writeInt(0xCAFEBABE);
         writeShorts(out, 0, 69, 8); // Java 25, with the constants 1 to 7
-        for (String text : new String[] {
-            "dev/jshmem/spml/progress/LargeFrame", "java/lang/Object", "divide", "(I)V", "Code"
-        }) {
+        for (String text :
+                new String[] {"dev/jshmem/spml/progress/LargeFrame", "java/lang/Object", "divide", "(I)V", "Code"}) {
             out.writeByte(1); // a text
             out.writeUTF(text);
         }
@@ -65,7 +64,8 @@ public final class StackRoom {
             out.writeByte(7); // a class
             out.writeShort(name);
         }
-        writeShorts(out, Modifier.FINAL, 6, 7, 0, 0, 1); // this class, its superclass, no interface or field, one method
+        writeShorts(
+                out, Modifier.FINAL, 6, 7, 0, 0, 1); // this class, its superclass, no interface or field, one method
         writeShorts(out, Modifier.STATIC, 3, 4, 1, 5); // the method's name and type, and one attribute: its code
         byte[] code = {0x04, 0x1a, 0x6c, 0x57, (byte) 0xb1}; // iconst_1, iload_0, idiv, pop, return
         out.writeInt(12 + code.length);

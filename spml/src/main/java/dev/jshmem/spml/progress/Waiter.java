@@ -52,7 +52,7 @@ public final class Waiter {
     public void await(Condition condition, long subject, long value) {
         for (int spins = inlineSpins; !condition.isMet(subject, value); Thread.onSpinWait()) {
             if (--spins <= 0) {
-                await(condition, subject, value, FOR_EVER);
+                awaitWithin(FOR_EVER, condition, subject, value);
                 return;
             }
         }
@@ -60,7 +60,7 @@ public final class Waiter {
     }
 
     /** Returns true when the condition is met, or false when the time is up. */
-    public boolean await(Condition condition, long subject, long value, long limitNanos) {
+    public boolean awaitWithin(long limitNanos, Condition condition, long subject, long value) {
         if (driving) {
             StackRoom.check();
         }
@@ -109,7 +109,12 @@ public final class Waiter {
                     watched = longWaits.check(longWait);
                 }
                 if (step == Backoff.Step.NAP && word != 0 && !virtual) {
-                    sleepOn(word, condition, subject, value, Math.min(Backoff.futexNapNanos(waited), limitNanos - waited));
+                    sleepOn(
+                            word,
+                            condition,
+                            subject,
+                            value,
+                            Math.min(Backoff.futexNapNanos(waited), limitNanos - waited));
                 } else if (step == Backoff.Step.NAP) {
                     interrupted |= Thread.interrupted(); // or no nap would last
                     nap(watched, waited, limitNanos - waited);

@@ -31,7 +31,13 @@ public final class Server implements Receiver {
     private final Health health;
 
     public Server(
-            int me, RegionTable regions, Links links, Requests requests, Flusher flusher, Notices notices, Health health) {
+            int me,
+            RegionTable regions,
+            Links links,
+            Requests requests,
+            Flusher flusher,
+            Notices notices,
+            Health health) {
         this.me = me;
         this.regions = regions;
         this.links = links;
@@ -91,7 +97,8 @@ public final class Server implements Receiver {
                 return switch (Frames.kind(head)) {
                     case Frames.PUT -> put(region, message, bytes - Frames.PAYLOAD);
                     case Frames.GET -> bytes == Frames.GET_BYTES && get(source, region, message);
-                    case Frames.UPDATE -> bytes == Frames.UPDATE_BYTES && update(region, head, message + Frames.OFFSET, 1);
+                    case Frames.UPDATE ->
+                        bytes == Frames.UPDATE_BYTES && update(region, head, message + Frames.OFFSET, 1);
                     case Frames.SCATTER ->
                         bytes % Frames.PAIR_BYTES == 0
                                 && update(region, head, message + Frames.PAYLOAD, bytes / Frames.PAIR_BYTES - 1);
