@@ -1,6 +1,6 @@
 package dev.jshmem.spml;
 
-import dev.jshmem.bootstrap.PeSets;
+import dev.jshmem.bootstrap.watch.PeSets;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.peers.Link;

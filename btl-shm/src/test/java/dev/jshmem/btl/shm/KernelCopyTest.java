@@ -234,9 +234,7 @@ class KernelCopyTest {
     }
 
     private RemoteRegion expose(MemorySegment memory, Protection protection) {
-        long key = copy.register(memory, protection)
-                .orElseThrow()
-                .key();
+        long key = copy.register(memory, protection).orElseThrow().key();
         return new RemoteRegion(1, memory.address(), key);
     }
 

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jshmem.Protection;
 import dev.jshmem.btl.RemoteRegion;
-import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Syscall;
 import java.io.BufferedReader;
 import java.io.IOException;

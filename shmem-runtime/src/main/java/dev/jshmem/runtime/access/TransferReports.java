@@ -1,19 +1,17 @@
 package dev.jshmem.runtime.access;
 
-import dev.jshmem.runtime.base.SymmetricAllocation;
-import java.util.Objects;
 import dev.jshmem.btl.Buffers;
-import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.spml.Routes;
 import dev.jshmem.spml.Spml;
 import dev.jshmem.spml.memory.AtomicOp;
-import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Span;
 import dev.jshmem.tool.Traffic;
 import dev.jshmem.tool.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
