@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,10 +41,6 @@ class ModuleOrderTest {
             List.of("mca.."),
             List.of("linux.."));
 
-    /** Modules that are still being sorted into packages. The rules on comments and names pass them over. */
-    private static final Set<String> UNSORTED =
-            Set.of("bootstrap", "btl-api", "btl-shm", "btl-tcp", "btl-verbs", "knem-bridge", "linux", "mca", "spml");
-
     private static JavaClasses product;
     private static List<Path> sources;
 
@@ -64,11 +59,9 @@ class ModuleOrderTest {
                         .toList());
         sources = new ArrayList<>();
         for (Path module : modules) {
-            if (!UNSORTED.contains(module.getFileName().toString())) {
-                try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
-                    files.filter(file -> file.getFileName().toString().matches("\\w+\\.java"))
-                            .forEach(sources::add);
-                }
+            try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
+                files.filter(file -> file.getFileName().toString().matches("\\w+\\.java"))
+                        .forEach(sources::add);
             }
         }
         assertTrue(sources.stream().anyMatch(file -> file.endsWith("Shmem.java")));

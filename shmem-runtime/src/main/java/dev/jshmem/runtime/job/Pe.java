@@ -124,6 +124,7 @@ final class Pe implements Shmem {
     }
 
     /** Ends every handle, then lets go of the memory. */
+    @SuppressWarnings("MustBeClosedChecker") // it is closed at once
     void release() {
         state.end();
         observers.detach();

@@ -132,7 +132,11 @@ public final class Region {
                 + this + " has been closed. Keep it open until free().");
     }
 
-    /** @throws InternalError if the memory is a mapped file, and a page that was accessed has no storage behind it */
+    /**
+     * Ends an access that was entered.
+     *
+     * @throws InternalError if the memory is a mapped file, and a page that was accessed has no storage behind it
+     */
     public void exit() {
         if (exposed != null) {
             exposed.exit();

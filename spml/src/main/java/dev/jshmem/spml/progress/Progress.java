@@ -25,10 +25,7 @@ public final class Progress {
     public Progress(int me, Links links, Health health) {
         this.links = links;
         this.health = health;
-        servingFailed = new StringBuilder("PE ")
-                .append(me)
-                .append(" failed while serving its peers")
-                .toString();
+        servingFailed = "PE " + me + " failed while serving its peers";
         tasks = new TaskList[links.allowedCount()];
         for (int index = 0; index < tasks.length; index++) {
             tasks[index] = new TaskList();

@@ -29,7 +29,7 @@ public final class StackRoom {
 
     private StackRoom() {}
 
-    /** @throws StackOverflowError if little of the stack is left */
+    /** Throws {@link StackOverflowError} if little of the stack is left. */
     public static void check() {
         try {
             DIVIDE.invokeExact(divisor);

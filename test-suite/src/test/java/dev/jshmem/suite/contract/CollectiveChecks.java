@@ -99,10 +99,10 @@ final class CollectiveChecks {
             SymmetricLongs source = pe.me == 0 ? sums : spare.slice(pe.me, length);
             source.copyFrom(0, mine, 0, length);
             pe.world.reduce(Reduction.SUM, sums, source);
-            assertHolds(sums, length, i -> (long) i * pe.n + pe.n * (pe.n - 1L) / 2);
+            assertHolds(sums, length, i -> i * pe.n + pe.n * (pe.n - 1L) / 2);
             source.copyFrom(0, mine, 0, length);
             pe.world.exclusiveScan(Reduction.SUM, sums, source);
-            assertHolds(sums, length, i -> (long) i * pe.me + pe.me * (pe.me - 1L) / 2);
+            assertHolds(sums, length, i -> i * pe.me + pe.me * (pe.me - 1L) / 2);
         }
     }
 
