@@ -156,6 +156,11 @@ public final class Spml {
         file.release();
     }
 
+    /** For tests of the protocol's parts. */
+    MessageProtocol messages() {
+        return messages;
+    }
+
     private void start(Progress progress, boolean verbose) {
         if (verbose) {
             System.err.print(routes.report());

@@ -35,7 +35,8 @@ public final class Link {
         this.transport = transport;
         this.index = index;
         maxPayloadBytes = transport.maxPayloadBytes();
-        replyWindow = new ReplyWindow(transport, size);
+        replyWindow =
+                new ReplyWindow(transport.replyWindowBytes(), transport.sharesReplyWindow(), maxPayloadBytes, size);
         oneSided = parameters.flag(Parameter.SPML_PUT_VIA_SEND)
                 ? null
                 : transport.oneSided().orElse(null);

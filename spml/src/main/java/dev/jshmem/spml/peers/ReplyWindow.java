@@ -21,10 +21,10 @@ public final class ReplyWindow {
     private final AtomicIntegerArray awaitedFrom;
     private final AtomicInteger awaitedFromAll = new AtomicInteger();
 
-    ReplyWindow(Transport transport, int size) {
-        windowBytes = transport.replyWindowBytes();
-        shared = transport.sharesReplyWindow();
-        spareBytes = Transport.replyCost(transport.maxPayloadBytes()) + SPARE_SHORT_REPLIES * Transport.replyCost(0);
+    ReplyWindow(int windowBytes, boolean shared, int maxPayloadBytes, int size) {
+        this.windowBytes = windowBytes;
+        this.shared = shared;
+        spareBytes = Transport.replyCost(maxPayloadBytes) + SPARE_SHORT_REPLIES * Transport.replyCost(0);
         awaitedFrom = new AtomicIntegerArray(size);
     }
 

@@ -1,0 +1,223 @@
+package dev.jshmem.spml.channel;
+
+import static dev.jshmem.spml.SimulatedJob.filled;
+import static dev.jshmem.spml.SimulatedJob.peek;
+import static dev.jshmem.spml.SimulatedNetwork.MIN_BULK_BYTES;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jshmem.PeFailedException;
+import dev.jshmem.spml.SimulatedJob;
+import dev.jshmem.spml.SimulatedNetwork.Kind;
+import dev.jshmem.spml.memory.AtomicOp;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** When calls return, and what a quiet waits for. PE 1 is stopped in most tests, and PE 2 is not. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class CompletionTest {
+    private static final int BYTES = 4 * MIN_BULK_BYTES;
+
+    private SimulatedJob job;
+    private Channel channel;
+
+    @AfterEach
+    void closeJob() {
+        job.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STREAM", "RDMA"})
+    void aNonblockingTransferGoesOnWithoutItsCaller(Kind kind) {
+        open(kind, Map.of());
+        for (boolean bulk : new boolean[] {true, false}) { // the heap is reached by messages
+            var from = bulk ? job.exposed(0) : job.heap(0);
+            var at = bulk ? job.exposed(1) : job.heap(1);
+            stopPeer();
+            channel.putSignal(
+                    from, 0, filled(BYTES, 5), 0, BYTES, from, BYTES, AtomicOp.ADD, 1, 1, Completion.NONBLOCKING);
+            job.network.releaseAll();
+            SimulatedJob.await(() -> peek(at, BYTES) == 1);
+            assertEquals(5, peek(at, BYTES - Long.BYTES));
+            channel.quiet();
+
+            MemorySegment read = Arena.ofAuto().allocate(BYTES, Long.BYTES);
+            stopPeer();
+            channel.get(from, 0, read, 0, BYTES, 1, Completion.NONBLOCKING);
+            job.network.releaseAll();
+            SimulatedJob.await(() -> (long) JAVA_LONG.varHandle().getVolatile(read, BYTES - 8L) == 5);
+            channel.quiet();
+            assertFalse(channel.hasOutstanding());
+        }
+        for (String counter : new String[] {"bulk.put", "bulk.get", "send.put", "send.get"}) {
+            assertEquals(1, job.counter(0, counter), counter);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aQuietWaitsForItsOwnChannelAndPeersAlone(Kind kind) {
+        open(kind, Map.of());
+        Channel other = job.spml(0).newChannel(false);
+        stopPeer();
+        channel.update(AtomicOp.ADD, Long.BYTES, job.exposed(0), BYTES, 1, 1);
+        channel.get(job.heap(0), 0, new long[BYTES], 0, BYTES, 1, Completion.NONBLOCKING);
+        for (Channel each : new Channel[] {channel, other}) {
+            each.put(job.exposed(0), 0, filled(BYTES, 3), 0, BYTES, 2, Completion.NONBLOCKING);
+        }
+        other.quiet();
+        channel.quiet(2);
+        assertEquals(3, peek(job.exposed(2), 0));
+        assertWaitsForThePeer(channel::quiet);
+        assertEquals(1, peek(job.exposed(1), BYTES));
+    }
+
+    @Test
+    void aQuietCoversTheCallsOfOtherThreads() {
+        open(Kind.STREAM, Map.of());
+        stopPeer();
+        SimulatedJob.join(job.begin(0, () -> putNbi(filled(BYTES, 4))));
+        assertWaitsForThePeer(channel::quiet);
+        assertEquals(4, peek(job.exposed(1), 0));
+    }
+
+    @Test
+    void aClosedChannelStillCompletesBeforeMemoryGoesAway() {
+        open(Kind.STREAM, Map.of());
+        stopPeer();
+        putNbi(filled(BYTES, 4));
+        channel.close();
+        assertWaitsForThePeer(job.spml(0)::completeAll);
+        assertEquals(4, peek(job.exposed(1), 0));
+    }
+
+    @Test
+    void aCallWaitsWhenTooMuchIsOutstanding() {
+        open(Kind.RDMA, Map.of());
+        stopPeer();
+        long[] data = filled(BYTES, 1);
+        AtomicInteger returned = new AtomicInteger();
+        CompletableFuture<Void> flood = job.begin(0, () -> {
+            for (; returned.get() < 3000; returned.incrementAndGet()) {
+                putNbi(data);
+            }
+        });
+        assertEquals(1024, returned.get());
+        job.network.releaseAll();
+        SimulatedJob.join(flood);
+        channel.quiet();
+        assertEquals(3000, job.counter(0, "bulk.put"));
+    }
+
+    @Test
+    void aConfinedBufferFinishesFirst() {
+        open(Kind.STREAM, Map.of());
+        stopPeer();
+        assertWaitsForThePeer(() -> {
+            try (Arena arena = Arena.ofConfined()) {
+                putNbi(arena.allocate(BYTES).fill((byte) -1));
+            }
+        });
+        channel.quiet();
+        assertEquals(-1, peek(job.exposed(1), BYTES - Long.BYTES));
+    }
+
+    @Test
+    void withoutOverlapBulkCallsFinishFirstAndAnyQuietCompletesAll() {
+        open(Kind.STREAM, Map.of("spml_overlap", "0"));
+        stopPeer();
+        assertWaitsForThePeer(() -> putNbi(filled(BYTES, 6)));
+        long[] read = new long[BYTES / Long.BYTES];
+        stopPeer();
+        assertWaitsForThePeer(() -> channel.get(job.exposed(0), 0, read, 0, BYTES, 1, Completion.NONBLOCKING));
+        assertArrayEquals(filled(BYTES, 6), read);
+        stopPeer();
+        channel.update(AtomicOp.ADD, Long.BYTES, job.exposed(0), 0, 1, 1);
+        assertWaitsForThePeer(job.spml(0).newChannel(false)::quiet);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @SuppressWarnings("MustBeClosedChecker") // when it closes is what is tested
+    void aBufferThatIsClosedEarlyFailsTheQuietAndSendsNoSignal(boolean bulk) {
+        open(Kind.STREAM, Map.of());
+        var region = bulk ? job.exposed(0) : job.heap(0);
+        Arena arena = Arena.ofShared();
+        stopPeer();
+        channel.putSignal(
+                region,
+                0,
+                arena.allocate(BYTES),
+                0,
+                BYTES,
+                job.heap(0),
+                BYTES,
+                AtomicOp.ADD,
+                1,
+                1,
+                Completion.NONBLOCKING);
+        arena.close();
+        job.network.releaseAll();
+        String message =
+                assertThrows(IllegalStateException.class, channel::quiet).getMessage();
+        assertTrue(message.startsWith("PE 0: putNbi with PE 1: the local buffer was closed"), message);
+        channel.quiet(); // it is reported once, and the job goes on
+        assertEquals(0, channel.fetch(AtomicOp.FETCH, Long.BYTES, job.heap(0), BYTES, 0, 0, 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aGetThatEndsByAFailureLeavesItsBufferAlone(boolean bulk) {
+        open(Kind.RDMA, Map.of());
+        var region = bulk ? job.exposed(0) : job.heap(0);
+        channel.put(region, 0, filled(BYTES, 8), 0, BYTES, 1, Completion.BLOCKING);
+        channel.quiet();
+        long[] read = new long[BYTES / Long.BYTES];
+        stopPeer();
+        CompletableFuture<Void> get =
+                job.begin(0, () -> channel.get(region, 0, read, 0, BYTES, 1, Completion.BLOCKING));
+        job.spml(0).health().fail(2, "PE 2 is gone");
+        CompletionException thrown = assertThrows(CompletionException.class, () -> SimulatedJob.join(get));
+        assertEquals(
+                2, assertInstanceOf(PeFailedException.class, thrown.getCause()).pe());
+        job.network.releaseAll();
+        job.network.settle();
+        assertArrayEquals(filled(BYTES, 0), read);
+    }
+
+    private void open(Kind kind, Map<String, String> settings) {
+        job = new SimulatedJob(kind, 3, 0, settings);
+        channel = job.spml(0).newChannel(false);
+    }
+
+    private void stopPeer() {
+        job.network.holdMessages(0, 1);
+        job.network.holdTransfers(0, 1);
+    }
+
+    private void putNbi(Object buffer) {
+        channel.put(job.exposed(0), 0, buffer, 0, BYTES, 1, Completion.NONBLOCKING);
+    }
+
+    private void assertWaitsForThePeer(Runnable call) {
+        CompletableFuture<Void> waiting = job.begin(0, call);
+        assertFalse(waiting.isDone(), "it returned while the peer was stopped");
+        job.network.releaseAll();
+        SimulatedJob.join(waiting);
+    }
+}

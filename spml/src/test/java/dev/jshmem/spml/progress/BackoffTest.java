@@ -1,0 +1,46 @@
+package dev.jshmem.spml.progress;
+
+import static dev.jshmem.spml.progress.Backoff.LONG_WAIT_NANOS;
+import static dev.jshmem.spml.progress.Backoff.MAX_YIELDS;
+import static dev.jshmem.spml.progress.Backoff.SPIN_NANOS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jshmem.spml.progress.Backoff.Step;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+
+class BackoffTest {
+    private static final long NO_TRAFFIC = Long.MAX_VALUE;
+    private static final Backoff ROOMY = new Backoff(false);
+    private static final Backoff CROWDED = new Backoff(true);
+
+    @Test
+    void aThreadSpinsThenYieldsThenNaps() {
+        assertEquals(Step.SPIN, ROOMY.next(SPIN_NANOS - 1, NO_TRAFFIC, 0, false, false));
+        assertEquals(Step.YIELD, ROOMY.next(SPIN_NANOS, NO_TRAFFIC, MAX_YIELDS - 1, false, false));
+        assertEquals(Step.NAP, ROOMY.next(SPIN_NANOS, NO_TRAFFIC, MAX_YIELDS, false, false));
+        assertEquals(Step.NAP, ROOMY.next(LONG_WAIT_NANOS, NO_TRAFFIC, 0, false, false));
+    }
+
+    @Test
+    void onlyAPlatformThreadWithACoreOfItsOwnStaysAwakeToServe() {
+        assertEquals(Step.SERVE, ROOMY.next(LONG_WAIT_NANOS, 0, 0, false, false));
+        assertEquals(Step.NAP, ROOMY.next(LONG_WAIT_NANOS, 0, 0, true, false));
+        assertEquals(Step.NAP, CROWDED.next(LONG_WAIT_NANOS, 0, 0, false, false));
+    }
+
+    @Test
+    void aCrowdedPeNeverSpinsAndSleepsSoonerIfItCanBeWoken() {
+        assertEquals(Step.YIELD, CROWDED.next(0, NO_TRAFFIC, 100, false, false));
+        assertEquals(Step.NAP, CROWDED.next(0, NO_TRAFFIC, 100, false, true));
+    }
+
+    @Property
+    void aNapIsShortBesideTheWaitSoFar(@ForAll @LongRange(max = 10_000_000_000L) long waitedNanos) {
+        long nap = Backoff.napNanos(waitedNanos);
+        assertTrue(nap > 0 && nap <= Math.max(50_000, waitedNanos / 30), nap + " ns");
+    }
+}

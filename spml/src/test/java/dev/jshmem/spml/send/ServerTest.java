@@ -1,0 +1,121 @@
+package dev.jshmem.spml.send;
+
+import static dev.jshmem.spml.SimulatedJob.MEMORY_BYTES;
+import static dev.jshmem.spml.SimulatedJob.peek;
+import static dev.jshmem.spml.SimulatedNetwork.MAX_PAYLOAD_BYTES;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import dev.jshmem.Protection;
+import dev.jshmem.btl.LocalBuffer;
+import dev.jshmem.spml.SimulatedJob;
+import dev.jshmem.spml.SimulatedNetwork.Kind;
+import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.peers.Health;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** PE 1 must check every message itself, whatever PE 0 sends. */
+class ServerTest {
+    // The ids that the regions of the job get.
+    private static final int WRITABLE = 2;
+    private static final int READ_ONLY = 3;
+    private static final int WRITE_ONLY = 4;
+
+    @AutoClose
+    private final SimulatedJob job = new SimulatedJob(Kind.STREAM, 2);
+
+    private final Region readOnly = job.expose(Protection.READ).get(1);
+    private final Region writeOnly = job.expose(Protection.WRITE).get(1);
+    private final Health health = job.spml(1).health();
+
+    static List<Arguments> badMessages() {
+        return List.of(
+                bad("too short", Frames.NOTHING),
+                bad("no such kind", head(99, WRITABLE), 0),
+                bad("no such region", head(Frames.PUT, 77), 0, 1),
+                bad("a negative region", head(Frames.PUT, -1), 0, 1),
+                bad("a put before the start", head(Frames.PUT, WRITABLE), -8, 1, 1),
+                bad("a put past the end", head(Frames.PUT, WRITABLE), MEMORY_BYTES - 8, 1, 1),
+                bad("a put whose end overflows", head(Frames.PUT, WRITABLE), Long.MAX_VALUE, 1),
+                bad("a put to read-only memory", head(Frames.PUT, READ_ONLY), 0, 1),
+                bad("a get from write-only memory", head(Frames.GET, WRITE_ONLY), 0, 0, 0, 8),
+                bad("a get of less than nothing", head(Frames.GET, WRITABLE), 0, 0, 0, -8),
+                bad("a get that no reply holds", head(Frames.GET, WRITABLE), 0, 0, 0, MAX_PAYLOAD_BYTES + 1),
+                bad("a get that is cut short", head(Frames.GET, WRITABLE), 0, 0, 0),
+                bad("no such atomic", Frames.head(Frames.UPDATE, 200, 8, WRITABLE), 0, 1),
+                bad("an atomic of 3 bytes", Frames.head(Frames.UPDATE, AtomicOp.ADD, 3, WRITABLE), 0, 1),
+                bad("an add of 1 byte", Frames.head(Frames.UPDATE, AtomicOp.ADD, 1, WRITABLE), 0, 1),
+                bad("a misaligned atomic", add(Frames.UPDATE, WRITABLE), 4, 1),
+                bad("an atomic on read-only memory", add(Frames.UPDATE, READ_ONLY), 0, 1),
+                bad("a fetch from write-only memory", add(Frames.FETCH, WRITE_ONLY), 0, 0, 0, 1),
+                bad("a scatter of half a pair", add(Frames.SCATTER, WRITABLE), 0, 0),
+                bad("a gather that writes", add(Frames.GATHER, WRITABLE), 0, 0, 0),
+                bad(
+                        "a gather past the end",
+                        Frames.head(Frames.GATHER, AtomicOp.LOAD, 8, WRITABLE),
+                        0,
+                        0,
+                        MEMORY_BYTES),
+                bad("a reply to nothing", Frames.head(Frames.REPLY, Frames.GET, 0, 0), 5, 0, 1),
+                bad("a notice about no PE", head(Frames.NOTICE, 0), 2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("badMessages")
+    void aBadMessageFailsTheJobAndChangesNothing(long[] words) {
+        deliver(words);
+        assertTrue(health.reason().startsWith("PE 0 sent a message that cannot be served"), health.reason());
+        for (Region region : List.of(job.exposed(1), readOnly, writeOnly)) {
+            assertEquals(0, peek(region, 0) | peek(region, MEMORY_BYTES - 8));
+        }
+    }
+
+    @Test
+    void goodMessagesAreServedUntilTheJobFails() {
+        assertEquals(
+                List.of(WRITABLE, READ_ONLY, WRITE_ONLY), List.of(job.exposed(1).id(), readOnly.id(), writeOnly.id()));
+        deliver(head(Frames.PUT, WRITE_ONLY), MEMORY_BYTES - 8, 7);
+        deliver(add(Frames.SCATTER, WRITABLE), 0, 8, 2, 8, 3);
+        deliver(Frames.NOTHING, 0);
+        assertFalse(health.hasFailed());
+        health.fail(0, "PE 0 is gone");
+        deliver(add(Frames.UPDATE, WRITABLE), 8, 1);
+        assertEquals(List.of(7L, 5L), List.of(peek(writeOnly, MEMORY_BYTES - 8), peek(job.exposed(1), 8)));
+    }
+
+    @Test
+    void aStreamGetsOnlyTheMemoryThatItMayHave() {
+        Server server = job.messages(1).server();
+        LocalBuffer memory = new LocalBuffer();
+        assertTrue(server.resolve(READ_ONLY, 8, MEMORY_BYTES - 8, Protection.READ, memory));
+        assertEquals(readOnly.localAddress(8), memory.address(0));
+        assertFalse(server.resolve(READ_ONLY, 8, MEMORY_BYTES, Protection.READ, memory));
+        assertFalse(server.resolve(READ_ONLY, 0, 8, Protection.WRITE, memory));
+        assertFalse(server.resolve(WRITE_ONLY + 1, 0, 8, Protection.READ, memory));
+    }
+
+    private void deliver(long... words) {
+        job.network.inject(0, 1, words);
+        job.network.settle();
+    }
+
+    private static Arguments bad(String name, long... words) {
+        return argumentSet(name, (Object) words);
+    }
+
+    private static long head(int kind, int region) {
+        return Frames.head(kind, 0, 0, region);
+    }
+
+    private static long add(int kind, int region) {
+        return Frames.head(kind, AtomicOp.ADD, Long.BYTES, region);
+    }
+}
