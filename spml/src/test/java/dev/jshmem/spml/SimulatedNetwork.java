@@ -4,6 +4,7 @@ import dev.jshmem.Protection;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
+import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.TransportProvider;
@@ -252,6 +253,8 @@ public final class SimulatedNetwork implements TransportProvider {
         private final TransportContext context;
         private final int me;
         private final Semaphore wakeUps = new Semaphore(0);
+        private final PollLease lease = new PollLease();
+        private volatile Thread progressThread;
 
         Endpoint(TransportContext context) {
             this.context = context;
@@ -310,7 +313,20 @@ public final class SimulatedNetwork implements TransportProvider {
         }
 
         @Override
+        public void beginPolling() {
+            lease.beginPolling();
+        }
+
+        @Override
+        public void endPolling() {
+            lease.endPolling();
+        }
+
+        @Override
         public int progress() {
+            if (lease.isPolled() && Thread.currentThread().equals(progressThread)) {
+                return 0;
+            }
             synchronized (SimulatedNetwork.this) {
                 int work = 0;
                 for (int pe = 0; pe < endpoints.length && !shutDown; pe++) {
@@ -327,6 +343,7 @@ public final class SimulatedNetwork implements TransportProvider {
 
         @Override
         public void sleep(long timeoutNanos) {
+            progressThread = Thread.currentThread();
             try {
                 if (wakeUps.tryAcquire(hasWork() ? 10_000 : timeoutNanos, TimeUnit.NANOSECONDS)) {
                     wakeUps.drainPermits();

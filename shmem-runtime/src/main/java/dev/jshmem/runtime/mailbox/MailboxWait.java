@@ -6,8 +6,8 @@ import dev.jshmem.spml.progress.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The condition that a mailbox has something to do. Testing it takes a turn of the mailbox, handlers included. Each
- * thread reuses one, so that a wait allocates nothing; a handler's own send never waits.
+ * The condition that a mailbox has something to do. Testing it takes a turn of the mailbox that runs no handler. Each
+ * thread reuses one, so that a wait allocates nothing.
  */
 final class MailboxWait implements Condition {
     private static final ThreadLocal<MailboxWait> OWN = ThreadLocal.withInitial(MailboxWait::new);
@@ -40,7 +40,7 @@ final class MailboxWait implements Condition {
     @Override
     public boolean isMet(long unused, long alsoUnused) {
         RuntimeMailbox current = mailbox;
-        if (current == null || (work = current.turn(theEnd, true, idle)) != RuntimeMailbox.IDLE) {
+        if (current == null || (work = current.turn(theEnd, Look.NO_HANDLER)) != RuntimeMailbox.IDLE) {
             return true;
         }
         idle.begin();

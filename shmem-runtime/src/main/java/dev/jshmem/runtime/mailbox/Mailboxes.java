@@ -2,7 +2,6 @@ package dev.jshmem.runtime.mailbox;
 
 import dev.jshmem.Mailbox;
 import dev.jshmem.runtime.collective.CollectiveGate;
-import dev.jshmem.runtime.collective.IdleReport;
 import dev.jshmem.runtime.collective.TeamChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,11 +69,11 @@ public final class Mailboxes {
 
     /** Returns the work done. The caller holds the lock. */
     @SuppressWarnings("ListIteration") // an iterator would be allocated
-    int serve(boolean everySender, IdleReport idle) {
+    int serve(Look look) {
         int work = 0;
         for (int i = 0; i < open.size(); i++) {
             RuntimeMailbox mailbox = open.get(i);
-            work += mayServe(mailbox) ? mailbox.serve(everySender, idle) : mailbox.passOver();
+            work += mayServe(mailbox) ? mailbox.serve(look) : mailbox.passOver();
         }
         return work;
     }

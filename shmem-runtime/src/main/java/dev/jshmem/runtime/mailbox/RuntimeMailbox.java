@@ -148,7 +148,7 @@ final class RuntimeMailbox implements Mailbox {
     }
 
     /** Handles what has come and ships what can go. Returns the work done. The caller holds the lock. */
-    int serve(boolean everySender, IdleReport idle) {
+    int serve(Look look) {
         int work = backlog.drain();
         if (passedOver) {
             passedOver = false;
@@ -157,12 +157,11 @@ final class RuntimeMailbox implements Mailbox {
         if (pause.isPaused()) {
             pause.review(System.nanoTime());
         }
-        for (int left = everySender ? members : Math.min(members, SENDERS_PER_LOOK);
+        for (int left = look == Look.SOME_SENDERS ? Math.min(members, SENDERS_PER_LOOK) : members;
                 left > 0 && !pause.isPaused();
                 left--) {
             if (rings.waiting(nextSender) > 0) {
-                idle.end(true);
-                work += deliver(nextSender);
+                work += look == Look.NO_HANDLER ? 1 : deliver(nextSender);
             }
             nextSender = nextSender + 1 == members ? 0 : nextSender + 1;
         }
@@ -251,12 +250,12 @@ final class RuntimeMailbox implements Mailbox {
         IdleReport idle = gate.observer.idleReport(theEnd ? "finish" : "send");
         int work = IDLE;
         try {
-            work = turn(theEnd, theEnd, idle);
+            work = turn(theEnd, theEnd ? Look.ALL_SENDERS : Look.SOME_SENDERS);
             while (work != OVER) {
                 idle.end(true);
                 work = work == IDLE
                         ? MailboxWait.await(pe.spml.waiter(), this, theEnd, idle)
-                        : turn(theEnd, true, idle);
+                        : turn(theEnd, Look.ALL_SENDERS);
             }
         } finally {
             idle.end(work == OVER);
@@ -264,11 +263,15 @@ final class RuntimeMailbox implements Mailbox {
     }
 
     /** Serves once. Returns the work done, or {@link #OVER} if the call may return. */
-    int turn(boolean theEnd, boolean everySender, IdleReport idle) {
-        all.lock.lock();
+    int turn(boolean theEnd, Look look) {
+        if (look != Look.NO_HANDLER) {
+            all.lock.lock();
+        } else if (!all.lock.tryLock()) {
+            return IDLE; // another thread may be in a long handler
+        }
         try {
             checkOpen(theEnd ? "finish" : "send");
-            int work = all.serve(everySender, idle);
+            int work = all.serve(look);
             if (theEnd) {
                 return approachEnd(work);
             }

@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 
 import dev.jshmem.Mailbox;
 import dev.jshmem.Shmem;
+import dev.jshmem.SymmetricLongs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
@@ -139,6 +141,31 @@ class MailboxFlowTest {
                 owner.submit(replies::finish).get();
                 assertEquals(shmem.myPe() == 0 ? 200 * REPLY_WORDS : 0, handled[0]);
             }
+        });
+    }
+
+    /** PE 0 has waited in its finish when the message comes, and its handler ends only when PE 1's put has landed. */
+    @Test
+    void peersAreServedWhileAHandlerRuns() {
+        CountDownLatch handling = new CountDownLatch(1);
+        CountDownLatch served = new CountDownLatch(1);
+        Shmem.run(2, parameters, shmem -> {
+            SymmetricLongs word = shmem.allocateLongs(1);
+            Mailbox mailbox = shmem.world().createMailbox((_, _) -> {
+                handling.countDown();
+                assertDoesNotThrow(() -> served.await());
+            });
+            if (shmem.myPe() == 1) {
+                Thread.ofPlatform().daemon().start(() -> {
+                    assertDoesNotThrow(() -> handling.await());
+                    word.put(0, 1, 0);
+                    shmem.quiet();
+                    served.countDown();
+                });
+                mailbox.send(0, 0);
+            }
+            mailbox.finish();
+            assertEquals(1 - shmem.myPe(), word.getLocal(0));
         });
     }
 

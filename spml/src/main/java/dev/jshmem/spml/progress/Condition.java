@@ -5,7 +5,10 @@ package dev.jshmem.spml.progress;
  * an index and a value. So a wait allocates nothing.
  */
 public interface Condition {
-    /** Tests the condition, and may work towards it. It must not return while it holds a lock or a claim. */
+    /**
+     * Tests the condition, and may work towards it, which may include another wait. Peers are not served meanwhile, so
+     * it must not run the program's code or block in any other way.
+     */
     boolean isMet(long subject, long value);
 
     /** Completes the sentence "PE 3 waits for ...". Another thread calls it, and only for a report. */

@@ -75,6 +75,7 @@ public final class Waiter {
         long checkedAt = start;
         try {
             for (long now = start; ; now = System.nanoTime()) {
+                health.checkNotFinalized(); // after a nap, the transports may be closed
                 long waited = now - start;
                 if (waited >= limitNanos) {
                     return finish(condition.isMet(subject, value));
@@ -89,7 +90,8 @@ public final class Waiter {
                 boolean spinning = step == Backoff.Step.SPIN || step == Backoff.Step.SERVE;
                 int work = 0;
                 for (int turn = spinning ? TURNS_PER_STEP : 1; turn > 0; turn--) {
-                    int arrived = polling ? progress.driveAll() : 0;
+                    // Even between naps, since the progress thread stands back if this wait is inside another's test.
+                    int arrived = polling || (driving && !watched) ? progress.driveAll() : 0;
                     if (condition.isMet(subject, value)) {
                         return finish(true);
                     } else if (arrived == 0) {

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.PeFailedException;
 import dev.jshmem.spml.SimulatedJob;
 import dev.jshmem.spml.SimulatedNetwork.Kind;
+import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.spml.memory.AtomicOp;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -63,6 +65,27 @@ class WaiterTest {
         level.current = 1;
         SimulatedJob.join(wait);
         assertEquals(List.of(), waiter.longWaits().current());
+    }
+
+    /** The outer wait keeps the progress thread standing back, and the inner one has begun to nap. */
+    @Test
+    void aWaitInsideAnothersTestStillGetsItsReply() {
+        Channel channel = job.spml(0).newChannel(false);
+        Condition fetched = new Condition() {
+            @Override
+            public boolean isMet(long subject, long value) {
+                return channel.fetch(AtomicOp.LOAD, Long.BYTES, job.heap(0), 0, 0, 0, 1) == 0;
+            }
+
+            @Override
+            public String describeWait(long subject, long value) {
+                return "a fetch";
+            }
+        };
+        job.network.holdMessages(0, 1);
+        CompletableFuture<Void> wait = job.begin(0, () -> waiter.awaitWithin(Waiter.FOR_EVER, fetched, 0, 0));
+        job.network.releaseAll();
+        SimulatedJob.join(wait);
     }
 
     @Test
