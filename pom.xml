@@ -44,6 +44,7 @@
   <dependencyManagement>
     <dependencies>
       <dependency><groupId>org.junit</groupId><artifactId>junit-bom</artifactId><version>5.14.5</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>org.agrona</groupId><artifactId>agrona</artifactId><version>2.6.0</version></dependency>
       <dependency><groupId>org.jctools</groupId><artifactId>jctools-core</artifactId><version>4.0.7</version></dependency>
       <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version></dependency>
     </dependencies>

@@ -12,6 +12,8 @@
 
   <!-- What the merged modules need from elsewhere. Users do not get oshrun: it is here to be built first. -->
   <dependencies>
+    <!-- JShmem does not use it, but programs may rely on getting it from here. -->
+    <dependency><groupId>org.agrona</groupId><artifactId>agrona</artifactId></dependency>
     <dependency><groupId>org.jctools</groupId><artifactId>jctools-core</artifactId></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>oshrun</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
   </dependencies>

@@ -11,6 +11,8 @@
     <dependency><groupId>dev.jshmem</groupId><artifactId>bootstrap</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>linux</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>mca</artifactId><version>${project.version}</version></dependency>
+    <!-- JShmem does not use it, but programs may rely on getting it from here. -->
+    <dependency><groupId>org.agrona</groupId><artifactId>agrona</artifactId><scope>runtime</scope></dependency>
   </dependencies>
 
   <build>

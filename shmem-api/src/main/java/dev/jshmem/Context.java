@@ -31,7 +31,8 @@ public interface Context extends AutoCloseable {
     void fence();
 
     /**
-     * Returns when every earlier operation is complete and visible to all PEs ({@code shmem_ctx_quiet}).
+     * Returns when every earlier operation is complete and visible to all PEs ({@code shmem_ctx_quiet}). It does
+     * not wait for the operations of other contexts.
      *
      * @throws IllegalStateException if this context is closed, or the segment of a nonblocking transfer was closed
      *     before it completed

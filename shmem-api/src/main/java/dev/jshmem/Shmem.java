@@ -217,7 +217,8 @@ public interface Shmem extends AutoCloseable {
      *
      * <p>Addresses, alignments and sizes may differ between PEs: the target's length bounds an access, and the target's
      * protection allows or forbids it. The memory must stay alive until {@code free()}, and is the program's again
-     * afterwards.
+     * afterwards. If its arena is closed earlier, this PE's own calls on it throw {@code IllegalStateException}, and a
+     * peer's access may fail the job.
      *
      * @throws IllegalArgumentException on every PE if any passes a heap segment, a confined one, or a read-only one with
      *     a protection that writes

@@ -9,12 +9,26 @@ import java.util.Optional;
  * <p><b>Completion.</b> A put returns when its source can be reused, and has arrived after a quiet. A get returns with
  * the data in place. The {@code Nbi} forms may return earlier: their local side must stay untouched until a quiet.
  *
+ * <p>Over a network, an {@code Nbi} put or get returns without waiting for the target, and goes on while the caller
+ * computes or sleeps. It still waits in these cases:
+ *
+ * <ul>
+ *   <li>A transfer with a confined segment finishes first, since only the calling thread keeps that open.
+ *   <li>Within one host, a transfer finishes first, except a short get from exposed memory. A CPU must copy the data,
+ *       and it is the caller's.
+ *   <li>A call of less than 1 KiB waits if the connection's buffers are full.
+ *   <li>A call waits while its context has too many outstanding with the same PE: 1,024 in a job of up to 16 PEs, and
+ *       down to 16 in larger ones.
+ *   <li>With the parameter {@code spml_overlap} at 0, every put and every long get finishes first.
+ * </ul>
+ *
  * <p>The local side of a transfer is this PE's copy of a symmetric array, a segment of a whole number of elements, or a
  * Java array. Unless a range is given, all of it is transferred. Strides count elements, and are at least 1 and at
  * least the block's length.
  *
- * <p>An array is <i>usable</i> until it is freed or reallocated, its context is closed, or the job is finalized. An
- * {@code Nbi} form throws what its blocking form does.
+ * <p>An array is <i>usable</i> until it is freed or reallocated, its context is closed, the job is finalized, or the
+ * arena of its exposed memory is closed. An {@code Nbi} form throws what its blocking form does, but the failure of a
+ * segment that is closed or cut short meanwhile is thrown by the next quiet.
  *
  * @param <A> the array's own type
  */

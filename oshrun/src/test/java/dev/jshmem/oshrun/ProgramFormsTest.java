@@ -48,6 +48,19 @@ class ProgramFormsTest {
     }
 
     @Test
+    void aProgramGetsTheBundledLibraries() throws IOException {
+        write("Uses.java", """
+                void main() {
+                    IO.println(new org.agrona.collections.IntArrayList().size()
+                            + new org.jctools.queues.atomic.SpscAtomicArrayQueue<String>(4).capacity());
+                }
+                """);
+        assertEquals(
+                new Result(0, "4\n", ""),
+                Launch.oshrun("-np", "1", "Uses.java").directory(directory).run());
+    }
+
+    @Test
     void aCompileErrorIsShownOnce() throws IOException {
         write("Bad.java", "void main() {\n    int x = \"text\";\n}\n");
         Result result =

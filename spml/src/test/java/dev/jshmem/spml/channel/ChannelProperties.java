@@ -80,6 +80,7 @@ class ChannelProperties {
     }
 
     /** A stretch of one PE's memory that one thread writes, with a signal after it. Each round writes its number. */
+    @SuppressWarnings("ArrayRecordComponent") // slots are never compared
     private record Slot(int pe, Region origin, Region owner, long offset, long[] model) {
         long signal() {
             return offset + SLOT_BYTES;
