@@ -263,6 +263,8 @@ final class TcpTransport implements Transport {
                 work += connections.established() - before;
             } else if (token >= 0) {
                 work += serve(connections.to((int) token), scanEvents.flags(index));
+            } else if (token == TcpPoller.TIMER && !lease.isPolled()) {
+                packer.onTimer(); // a busy progress thread never sleeps, and one that naps sends by itself
             }
         }
         work += connections.checkTimers();

@@ -131,6 +131,25 @@ class TcpTransportTest {
         assertEquals(0, zero.counter("tcp.handshakes.open") + listener.counter("tcp.handshakes.open"));
     }
 
+    /** PE 0 neither pushes nor sleeps, like a progress thread that always finds something to read. */
+    @Test
+    void aPackedMessageLeavesWhileTheProgressThreadIsBusy() {
+        connect();
+        zero.send(1);
+        TcpNode.runUntil(() -> one.received.size() == 1, zero, one);
+        zero.send(2);
+        TcpNode.runUntil(
+                () -> {
+                    zero.received.clear();
+                    one.send(0);
+                    one.transport.push();
+                    zero.transport.progress();
+                    return one.received.size() == 2;
+                },
+                one);
+        assertEquals(List.of(1L, 2L), one.received);
+    }
+
     @Test
     void aPortRangeIsKeptTo() {
         int taken = zero.endpoint().port();
