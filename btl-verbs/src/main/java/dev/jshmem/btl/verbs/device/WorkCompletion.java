@@ -91,7 +91,9 @@ public final class WorkCompletion {
                 + switch (name) {
                     case "RETRY_EXC_ERR" ->
                         ". It has ended, or the network has failed. On a congested one, raise btl_verbs_timeout.";
-                    case "REM_ACCESS_ERR" -> ". Its device refused the access: the memory is not registered for it.";
+                    case "REM_ACCESS_ERR" ->
+                        ". Its device refused the access: the memory is not registered for it."
+                                + " If it is exposed memory, keep its arena open until free().";
                     case "WR_FLUSH_ERR" -> ". The connection had failed before: see that PE's own report.";
                     default -> ". The kernel's log may say more.";
                 };
