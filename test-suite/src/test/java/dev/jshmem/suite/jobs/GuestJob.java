@@ -39,6 +39,10 @@ final class GuestJob {
         CONTRACT,
         EXPOSED_MEMORY,
         PROGRAMS,
+        ORDER,
+        MAPPED_FILES,
+        OVERLAP,
+        CLOSED_ARENA,
         DEVICE_REFUSAL,
         KNEM,
         YAMA,
@@ -61,6 +65,10 @@ final class GuestJob {
                 case CONTRACT -> contract(Configuration.VERBS, List.of(args));
                 case EXPOSED_MEMORY -> contract(Configuration.EXPOSED_VERBS, List.of(args[0], EVIDENCE));
                 case PROGRAMS -> programs();
+                case ORDER -> Shmem.run(GuestJob::order);
+                case MAPPED_FILES -> Shmem.run(GuestJob::mappedFiles);
+                case OVERLAP -> Shmem.run(GuestJob::overlap);
+                case CLOSED_ARENA -> closedArena();
                 case DEVICE_REFUSAL -> deviceRefusal();
                 case KNEM -> knem();
                 case YAMA -> yama();
@@ -92,6 +100,28 @@ final class GuestJob {
         List<String> arguments = new ArrayList<>(List.of("programs"));
         arguments.addAll(PROGRAMS);
         ProgramsTest.InTurn.main(arguments.toArray(String[]::new));
+    }
+
+    static void order(Shmem shmem) {
+        GuestOrder.aGetOfBlocksReturnsWithAllItsData(shmem);
+        GuestOrder.aFenceKeepsAPutAheadOfItsFlag(shmem);
+    }
+
+    private static void mappedFiles(Shmem shmem) throws IOException {
+        GuestMemory.aMappedFileServesAsABuffer(shmem);
+        GuestMemory.aMappedFileServesAsExposedMemory(shmem);
+    }
+
+    private static void overlap(Shmem shmem) throws IOException, InterruptedException {
+        for (GuestOverlap.Obstacle obstacle : GuestOverlap.Obstacle.values()) {
+            GuestOverlap.run(shmem, obstacle);
+        }
+    }
+
+    private static void closedArena() {
+        if (FIRST) {
+            GuestMemory.aPutToAClosedArenaIsRefused(Configuration.VERBS.parameters);
+        }
     }
 
     private static void deviceRefusal() {
@@ -189,7 +219,7 @@ final class GuestJob {
         return ProcessHandle.current().parent().orElseThrow().pid();
     }
 
-    private static void signal(String name, long pid) throws IOException, InterruptedException {
+    static void signal(String name, long pid) throws IOException, InterruptedException {
         run("kill", "-" + name, Long.toString(pid));
     }
 

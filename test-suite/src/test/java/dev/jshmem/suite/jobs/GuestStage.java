@@ -103,6 +103,7 @@ final class GuestStage {
                 for (String text : cases) {
                     Case.parse(text).run(shmem, Configuration.VERBS, 1);
                 }
+                GuestJob.order(shmem);
             });
         }
     }
