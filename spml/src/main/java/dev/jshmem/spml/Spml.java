@@ -67,7 +67,15 @@ public final class Spml {
             links.open(new JobContext(bootstrap, parameters, roster, file, messages.server(), health));
             file.closeDescriptor();
             memory = new SymmetricMemory(file, roster, links, regions, parameters);
-            channels = new Channels(links, health, progress, waiter, messages, parameters.flag(Parameter.SPML_OVERLAP));
+            channels = new Channels(
+                    links,
+                    health,
+                    progress,
+                    waiter,
+                    messages,
+                    memory.heapRegion(),
+                    parameters.flag(Parameter.SPML_OVERLAP));
+            health.beforeThrowing(channels);
             start(progress, parameters.flag(Parameter.SPML_VERBOSE));
         } catch (ErrnoException e) {
             close();

@@ -138,7 +138,7 @@ final class ShmTransport implements Transport {
     @Override
     public void endPolling() {
         own.addPollers(-1);
-        if (own.hasMessage()) { // its sender rang no bell
+        if (own.hasMessage()) { // its sender saw this thread polling, and woke nobody
             own.ringDoorbell();
         }
     }

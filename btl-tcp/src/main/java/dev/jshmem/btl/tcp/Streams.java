@@ -23,14 +23,22 @@ final class Streams implements OneSided {
             /* holdBytes= */ NEVER);
 
     /** The target resolves every transfer against its own regions, so there is nothing to register. */
-    private static final class NoRegistration implements Registration {
+    private final class NoRegistration implements Registration {
         @Override
         public long key() {
             return 0;
         }
 
+        /** A thread that has written an answer's last bytes may still hold the segment, and keep its arena open. */
         @Override
-        public void close() {}
+        public void close() {
+            serving.lock();
+            try {
+                connections.awaitWriters();
+            } finally {
+                serving.unlock();
+            }
+        }
     }
 
     private final TcpConnections connections;

@@ -134,6 +134,14 @@ final class TcpConnections implements Connector.Owner {
         counters.put("tcp.bytes.received", received);
     }
 
+    /** Returns when every turn of writing that had begun has ended. */
+    void awaitWriters() {
+        for (TcpConnection connection : all) {
+            connection.lock.lock();
+            connection.lock.unlock();
+        }
+    }
+
     void close() {
         connector.close();
         all.addAll(fresh);

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.base;
 
+import dev.jshmem.linux.Threads;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Block;
 import java.lang.foreign.Arena;
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A block of symmetric memory, and the lifetime that all its views and segments share. */
 public final class SymmetricAllocation {
+    private static final long NAP_NANOS = 20_000;
+
     public final Region region;
     public final long offset;
     public final long bytes;
@@ -54,21 +57,29 @@ public final class SymmetricAllocation {
         return freed;
     }
 
+    /** If another thread has a segment in an I/O call, that is the program's race, and the free goes on. */
     public void end() {
         freed = true;
-        endAccess();
+        tryEndAccess();
     }
 
-    /** Makes every later access throw, also through a segment. */
-    public synchronized void endAccess() {
+    /** For exposed memory that is about to be freed by its arena. A transport may have a segment in a system call. */
+    public void endAccess() {
+        while (!tryEndAccess()) {
+            Threads.nap(NAP_NANOS);
+        }
+    }
+
+    /** Makes every later access throw, also through a segment. Returns false if a segment is in use, and stays open. */
+    private synchronized boolean tryEndAccess() {
         live = false;
-        if (segments != null) {
-            try {
+        try {
+            if (segments != null && segments.scope().isAlive()) {
                 segments.close();
-            } catch (IllegalStateException inUse) {
-                // Another thread is using a segment in an I/O call. That is the program's race, and the free must go
-                // on.
             }
+            return true;
+        } catch (IllegalStateException inUse) {
+            return false;
         }
     }
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Usually a single thread calls all of a team's collectives, and an atomic instruction would add some percent to each
  * barrier. So the first thread to enter uses none: it sets a flag, and then checks that it is still the only user. The
- * first time another thread comes, that one pays for the fence between those two steps, and from then on all take a
- * monitor.
+ * first time another thread comes, it has the JVM stop every thread for a moment, which acts as the fence between
+ * those two steps. From then on all take a monitor.
  */
 @SuppressWarnings("ReferenceEquality")
 final class SingleEntry {

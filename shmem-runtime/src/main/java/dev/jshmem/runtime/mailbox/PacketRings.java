@@ -91,7 +91,8 @@ public final class PacketRings implements PacketSink {
         }
         team.channel.fence(); // the count of arrivals must not grow before the earlier packets are there
         long arrived = base + ARRIVED + (long) team.me * Long.BYTES;
-        team.putWords(member, slot(team.me, shipped[member]++), packet, (int) packet[0], arrived);
+        team.putWords(member, slot(team.me, shipped[member]), packet, (int) packet[0], arrived);
+        shipped[member]++;
         messages[member] += packet[0] - 1;
         sent++;
         return true;

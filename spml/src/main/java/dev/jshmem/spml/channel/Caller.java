@@ -38,7 +38,7 @@ final class Caller implements Condition, Runnable {
                 && Buffers.isNative(buffer.given())
                 && !buffer.isSafeFromClose()
                 && !buffer.isFileBacked()
-                && !Thread.currentThread().isVirtual()) { // a hold pins it, and a polling thread may need its carrier
+                && !Thread.currentThread().isVirtual()) { // it would keep its carrier, which a polling thread may need
             holdAndFinish(buffer);
         } else {
             finish();
@@ -74,7 +74,7 @@ final class Caller implements Condition, Runnable {
         try {
             SegmentHold.run((MemorySegment) buffer.given(), this);
         } catch (IllegalStateException closed) {
-            shared.health.check(); // then it came from the wait, and not from the hold
+            shared.health.check(); // if the job has failed, that is the cause, and not the segment
             buffer.fail(closed);
         }
     }
@@ -89,8 +89,7 @@ final class Caller implements Condition, Runnable {
                 shared.waiter.await(this, operation.queue().pe, goal);
             }
         } catch (RuntimeException | Error e) {
-            // The peer may have half of it, so the job cannot go on. Mostly it has failed already, which is why we are
-            // here.
+            // The peer may have half of the operation, so the job must end. Usually the job's failure was the cause.
             shared.health.failByError(shared.operationCutShort, e);
             operation.abandon();
             throw e;

@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A PE's open channels, and what they share: the protocols, and the pool of operations. */
-public final class Channels {
+public final class Channels implements Runnable {
     /** The operations that one channel may have outstanding, which it divides evenly among the peers. */
     private static final int MAX_OUTSTANDING = 16 << 10;
 
@@ -33,6 +33,9 @@ public final class Channels {
     final Flusher flusher;
     final Requests requests;
     final int maxOutstandingPerPeer;
+
+    /** What an operation in the pool refers to, so that it keeps no exposed memory alive. */
+    final Region heap;
 
     /** Whether a nonblocking bulk call may return before its data has moved. */
     final boolean overlap;
@@ -55,11 +58,18 @@ public final class Channels {
 
     /** The links are open. */
     public Channels(
-            Links links, Health health, Progress progress, Waiter waiter, MessageProtocol messages, boolean overlap) {
+            Links links,
+            Health health,
+            Progress progress,
+            Waiter waiter,
+            MessageProtocol messages,
+            Region heap,
+            boolean overlap) {
         this.links = links;
         this.health = health;
         this.progress = progress;
         this.waiter = waiter;
+        this.heap = heap;
         this.overlap = overlap;
         me = links.me();
         size = links.size();
@@ -91,6 +101,14 @@ public final class Channels {
     public void throwDeferredFailure() {
         for (ImmediateChannel channel : snapshot()) {
             channel.throwDeferredFailure();
+        }
+    }
+
+    /** Gives up every outstanding operation, because the job has failed. */
+    @Override
+    public void run() {
+        for (ImmediateChannel channel : snapshot()) {
+            channel.abandon();
         }
     }
 

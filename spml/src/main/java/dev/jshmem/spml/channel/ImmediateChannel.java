@@ -104,7 +104,7 @@ public final class ImmediateChannel implements Channel {
             run(put, true, bytes, completion);
             return;
         }
-        // Even a mapped signal goes as a message if its data did, so that it cannot overtake.
+        // The signal may be a store only if no message has carried the data, since a store would overtake that.
         long signal = address != 0 || bytes == 0 || pe == me ? signalRegion.directAddress(pe, signalOffset) : 0;
         if (signal != 0) {
             op.apply(Long.BYTES, signal, operand, 0);
@@ -240,6 +240,10 @@ public final class ImmediateChannel implements Channel {
     /** For a channel on top of this one: keeps the failure of a buffer for the next quiet. */
     public void failAtNextQuiet(String operation, int pe, Throwable cause) {
         outstanding.failAtNextQuiet(operation, pe, cause);
+    }
+
+    void abandon() {
+        outstanding.abandon();
     }
 
     private boolean isLocal(Region region, int pe) {

@@ -175,6 +175,8 @@ final class Operation {
     /** Lets go of the program's objects. */
     void clear() {
         buffer.clear();
+        region = shared.heap;
+        atomicRegion = shared.heap;
         batch = null;
     }
 
@@ -247,16 +249,20 @@ final class Operation {
         }
         if (stage == Stage.ISSUING && trySend()) {
             stage = Stage.ISSUED;
+            if (needsFlush && !transferStarted) {
+                queue.noteWrite(region); // now, since later operations may be issued before this one retires
+            }
         }
         return stage == Stage.ISSUED;
     }
 
     /** For an issued operation. Returns true, once, when it has finished. */
     boolean tryFinish() {
+        boolean wasStarted = transferStarted;
         if (!request.isAnswered() || !isTransferFinished()) {
             return false;
         }
-        if (needsFlush) {
+        if (needsFlush && wasStarted) {
             queue.noteWrite(region);
         }
         return !updateUnsent || failure() != null || tryUpdate();
@@ -373,7 +379,7 @@ final class Operation {
         return !transferStarted;
     }
 
-    /** Even a mapped signal goes as a message if its data did, so that it cannot overtake. */
+    /** A signal is a store only if it is mapped and its data is in place. As a message, it follows the data. */
     private boolean tryUpdate() {
         long address = needsFlush || kind == Kind.UPDATE ? 0 : atomicRegion.directAddress(queue.pe, atomicOffset);
         if (address != 0) {

@@ -75,6 +75,15 @@ final class Outstanding {
         }
     }
 
+    void abandon() {
+        for (int pe = 0; pe < queues.length(); pe++) {
+            PeerQueue queue = queues.get(pe);
+            if (queue != null) {
+                queue.abandon();
+            }
+        }
+    }
+
     /** Keeps the failure of a nonblocking call's buffer for the quiet that completes it. The first one stands. */
     void failAtNextQuiet(String operation, int pe, Throwable cause) {
         DeferredFailure failure = new DeferredFailure(operation, pe, cause);

@@ -50,6 +50,8 @@ final class PeerQueue extends Task implements Condition {
     /** Whether the owner counts this peer as one with work. */
     private boolean listedAsBusy;
 
+    private boolean abandoned;
+
     PeerQueue(int pe, Outstanding owner, Channels shared) {
         this.pe = pe;
         this.owner = owner;
@@ -122,7 +124,8 @@ final class PeerQueue extends Task implements Condition {
             }
             if (needsDriving) {
                 lastWithUnsent = number;
-                fencedOperation = operation.isAtomic() ? number : fencedOperation; // atomics stay in order
+                // A queued atomic holds later operations back as a fence would, so one thread's atomics stay in order.
+                fencedOperation = operation.isAtomic() ? number : fencedOperation;
             }
         }
         if (needsDriving) {
@@ -151,13 +154,23 @@ final class PeerQueue extends Task implements Condition {
     /** Issues and retires what it can without waiting. */
     @SuppressWarnings("ReferenceEquality")
     synchronized void advance() {
-        while (true) {
+        while (!abandoned) {
             if (oldestUnissued != null && oldestUnissued.tryIssue()) {
                 oldestUnissued = oldestUnissued.next;
             } else if (oldest != null && oldest != oldestUnissued && oldest.tryFinish()) {
                 retire(oldest);
             } else {
                 return;
+            }
+        }
+    }
+
+    /** For a job that has failed. On return nothing touches the operations' buffers, and none will be issued or retire. */
+    synchronized void abandon() {
+        if (!abandoned) {
+            abandoned = true;
+            for (Operation operation = oldest; operation != null; operation = operation.next) {
+                operation.abandon();
             }
         }
     }
@@ -197,7 +210,7 @@ final class PeerQueue extends Task implements Condition {
     }
 
     private synchronized void requireFlush(long number) {
-        listAsBusy(); // first, since a thread that sees the number does not look at the list
+        listAsBusy(); // first, since a writer that sees the new number skips this method
         neededFlush = Math.max(neededFlush, number);
     }
 

@@ -39,6 +39,7 @@ public final class LazyScheduler {
         final List<Held> after;
         final Runnable action;
         long dueNanos;
+        boolean failed;
 
         Held(LazyChannel channel, int pe, String operation, boolean fenced, List<Held> after, Runnable action) {
             this.channel = channel;
@@ -227,8 +228,11 @@ public final class LazyScheduler {
         }
         Held operation = held.remove(chosen);
         try {
-            operation.action.run();
+            if (operation.after.stream().noneMatch(data -> data.failed)) { // no signal without its data
+                operation.action.run();
+            }
         } catch (IllegalStateException | InternalError bufferFailed) {
+            operation.failed = true;
             health.check();
             operation.channel.immediate.failAtNextQuiet(operation.operation, operation.pe, bufferFailed);
         }

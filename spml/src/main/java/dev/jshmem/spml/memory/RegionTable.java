@@ -38,7 +38,7 @@ public final class RegionTable {
 
     /** Collective. Makes a region of the program's own memory. Peers may use it after one more barrier. */
     public Region expose(MemorySegment memory, Protection protection, UnaryOperator<long[]> allGather) {
-        StackRoom.check(); // its first call needs far more room than later ones
+        StackRoom.check(); // a warm-up: linking it needs far more room than a later call
         int id = 0;
         while (id < regions.length && regions[id] != null) {
             id++;

@@ -14,6 +14,7 @@ public final class Health {
 
     private final Bootstrap bootstrap;
     private volatile @Nullable Runnable onFailure;
+    private volatile @Nullable Runnable beforeThrowing;
     private volatile boolean finalized;
 
     // Written once, before failed.
@@ -33,6 +34,11 @@ public final class Health {
         onFailure = action;
     }
 
+    /** Sets what takes the program's buffers back from the transports, before {@link #check()} tells it of a failure. */
+    public void beforeThrowing(Runnable action) {
+        beforeThrowing = action;
+    }
+
     /** Fails the job here and everywhere, on account of {@code pe}. The reason is a whole sentence. */
     public void fail(int pe, String why) {
         record(pe, bootstrap.pe(), why, null);
@@ -48,15 +54,17 @@ public final class Health {
         record(pe, teller, why, null);
     }
 
-    /** Throws if there is no point in waiting for peers any more. */
+    /** Throws if there is no point in waiting for peers any more. The caller holds no lock of a queue or a transport. */
     public void check() {
         try {
             bootstrap.checkJob();
         } catch (PeFailedException ended) {
             record(ended.pe(), LAUNCHER, "PE " + ended.pe() + " has ended the job", null);
+            stopTransfers();
             throw ended;
         }
         if (failed) {
+            stopTransfers();
             throw new PeFailedException(failedPe, "PE " + bootstrap.pe() + " cannot go on: " + reason());
         }
         checkNotFinalized();
@@ -91,6 +99,13 @@ public final class Health {
     /** After a failure: why. */
     public String reason() {
         return cause == null ? reason : reason + ": " + cause;
+    }
+
+    private void stopTransfers() {
+        Runnable action = beforeThrowing;
+        if (action != null && !finalized) {
+            action.run();
+        }
     }
 
     private void record(int pe, int teller, String why, @Nullable Throwable error) {

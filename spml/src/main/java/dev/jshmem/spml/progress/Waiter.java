@@ -90,7 +90,7 @@ public final class Waiter {
                 boolean spinning = step == Backoff.Step.SPIN || step == Backoff.Step.SERVE;
                 int work = 0;
                 for (int turn = spinning ? TURNS_PER_STEP : 1; turn > 0; turn--) {
-                    // Even between naps, since the progress thread stands back if this wait is inside another's test.
+                    // Even between naps: if a condition began this wait, the outer wait keeps the progress thread back.
                     int arrived = polling || (driving && !watched) ? progress.driveAll() : 0;
                     if (condition.isMet(subject, value)) {
                         return finish(true);
@@ -99,12 +99,13 @@ public final class Waiter {
                     }
                     work += arrived;
                 }
-                health.check();
-                // After a yield, a virtual thread may not get a carrier back for long.
-                if (polling && (step == Backoff.Step.NAP || (virtual && !spinning))) {
+                // After a yield, a virtual thread may not get a carrier back for long. After a failure, the check
+                // may wait for the progress thread to end a transfer.
+                if (polling && (step == Backoff.Step.NAP || (virtual && !spinning) || health.hasFailed())) {
                     polling = false;
                     progress.endPolling();
                 }
+                health.check();
                 if (waited >= Backoff.LONG_WAIT_NANOS && (!spinning || now - checkedAt >= CHECK_INTERVAL_NANOS)) {
                     longWait = longWait != null ? longWait : longWaits.begin(condition, subject, value);
                     checkedAt = now;

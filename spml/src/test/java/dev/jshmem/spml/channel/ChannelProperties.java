@@ -115,6 +115,12 @@ class ChannelProperties {
         public void run() {
             for (int round = 1; round <= ROUNDS; round++) {
                 for (Slot slot : slots) {
+                    if (random.nextBoolean()) { // it holds up the retiring of what follows
+                        int bytes = anySize();
+                        int unwritten = SimulatedJob.MEMORY_BYTES - bytes;
+                        channel.get(
+                                slot.origin, unwritten, filled(bytes, 0), 0, bytes, slot.pe, Completion.NONBLOCKING);
+                    }
                     write(slot, round);
                 }
                 if (round < ROUNDS && random.nextInt(3) > 0) {

@@ -25,8 +25,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** When calls return, and what a quiet waits for. PE 1 is stopped in most tests, and PE 2 is not. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -152,10 +152,10 @@ class CompletionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
+    @CsvSource({"true, 0", "false, 0", "true, 1"})
     @SuppressWarnings("MustBeClosedChecker") // when it closes is what is tested
-    void aBufferThatIsClosedEarlyFailsTheQuietAndSendsNoSignal(boolean bulk) {
-        open(Kind.STREAM, Map.of());
+    void aBufferThatIsClosedEarlyFailsTheQuietAndSendsNoSignal(boolean bulk, String lazy) {
+        open(Kind.STREAM, Map.of("spml_lazy", lazy));
         var region = bulk ? job.exposed(0) : job.heap(0);
         Arena arena = Arena.ofShared();
         stopPeer();
@@ -175,22 +175,24 @@ class CompletionTest {
         job.network.releaseAll();
         String message =
                 assertThrows(IllegalStateException.class, channel::quiet).getMessage();
-        assertTrue(message.startsWith("PE 0: putNbi with PE 1: the local buffer was closed"), message);
+        assertTrue(message.matches("PE 0: put\\w* with PE 1: the local buffer was closed.*"), message);
         channel.quiet(); // it is reported once, and the job goes on
         assertEquals(0, channel.fetch(AtomicOp.FETCH, Long.BYTES, job.heap(0), BYTES, 0, 0, 1));
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aGetThatEndsByAFailureLeavesItsBufferAlone(boolean bulk) {
+    @CsvSource({"true, BLOCKING", "false, BLOCKING", "true, NONBLOCKING", "false, NONBLOCKING"})
+    void aGetThatEndsByAFailureLeavesItsBufferAlone(boolean bulk, Completion completion) {
         open(Kind.RDMA, Map.of());
         var region = bulk ? job.exposed(0) : job.heap(0);
         channel.put(region, 0, filled(BYTES, 8), 0, BYTES, 1, Completion.BLOCKING);
         channel.quiet();
         long[] read = new long[BYTES / Long.BYTES];
         stopPeer();
-        CompletableFuture<Void> get =
-                job.begin(0, () -> channel.get(region, 0, read, 0, BYTES, 1, Completion.BLOCKING));
+        CompletableFuture<Void> get = job.begin(0, () -> {
+            channel.get(region, 0, read, 0, BYTES, 1, completion);
+            channel.quiet();
+        });
         job.spml(0).health().fail(2, "PE 2 is gone");
         CompletionException thrown = assertThrows(CompletionException.class, () -> SimulatedJob.join(get));
         assertEquals(

@@ -98,6 +98,17 @@ class OrderTest {
     }
 
     @Test
+    void anRdmaPutFollowsAFencedPutThatIsQueuedBehindAGet() {
+        open(Kind.RDMA);
+        job.network.holdMessages(0, 1);
+        channel.get(job.heap(0), 0, new long[1], 0, WORD, 1, Completion.NONBLOCKING);
+        put(MIN_BULK_BYTES / 2, 1, Completion.NONBLOCKING);
+        channel.fence();
+        assertHeldBack(this::firstWord, 2, () -> put(MIN_BULK_BYTES, 2, Completion.BLOCKING));
+        assertEquals(1, job.counter(0, "bulk.put"));
+    }
+
+    @Test
     void rdmaPutsWithNoFenceNeedNoFlush() {
         open(Kind.RDMA);
         job.network.holdMessages(0, 1);

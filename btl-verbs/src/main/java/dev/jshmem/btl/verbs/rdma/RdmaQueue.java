@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The transfers with one peer: those that have bytes left to post, and the pieces in flight. No step waits. Under
- * {@link RdmaScheduler}' lock.
+ * {@link RdmaScheduler}'s lock.
  *
  * <p>A transfer finishes when all its bytes count as finished. The bytes of a staged put do so when they are posted.
  * Those of a staged get do when they have been copied out, and those of a pinned buffer when their request completes.
  */
 final class RdmaQueue {
+    /** Messages and short transfers wait behind the pieces in flight, so even a pinned transfer is cut up. */
+    private static final int MAX_PIECE_BYTES = 1 << 20;
+
     final VerbsConnection connection;
 
     /** Whether {@link RdmaScheduler} has it in its rotation. */
@@ -40,7 +43,7 @@ final class RdmaQueue {
         this.connections = connections;
         this.pieces = pieces;
         this.pinned = pinned;
-        maxPinnedBytes = connections.maxRequestBytes(connection.pe);
+        maxPinnedBytes = Math.min(MAX_PIECE_BYTES, connections.maxRequestBytes(connection.pe));
         maxStagedBytes = Math.min(PiecePool.STAGING_BUFFER_BYTES, maxPinnedBytes) & -Long.BYTES; // whole array elements
     }
 
