@@ -28,7 +28,7 @@ class InboundProperties {
     private static final int GUARD_BYTES = 4096;
     private static final int FRAMES = 20;
 
-    @Property(tries = 200, seed = "1")
+    @Property(tries = 200)
     void howAStreamIsCutMakesNoDifference(@ForAll long seed) {
         Random random = new Random(seed);
         Script script = new Script(random);
@@ -40,7 +40,7 @@ class InboundProperties {
         assertEquals(0, target.gets.remaining(0));
     }
 
-    @Property(tries = 1000, seed = "2")
+    @Property(tries = 1000)
     void damageNeverReachesMemoryOutsideARegion(@ForAll long seed) {
         Random random = new Random(seed);
         Script script = new Script(random);
@@ -59,7 +59,7 @@ class InboundProperties {
                 target.memory.asSlice(GUARD_BYTES + REGION_BYTES).toArray(JAVA_BYTE));
     }
 
-    @Property(tries = 200, seed = "3")
+    @Property(tries = 200)
     void aHugeLengthIsRefusedAtOnce(@ForAll long seed) {
         Random random = new Random(seed);
         int length = random.nextInt(Frame.MAX_DATA_BYTES + 1, Integer.MAX_VALUE) * (random.nextBoolean() ? 1 : -1);
