@@ -14,7 +14,6 @@ enum Comparison {
     APPS,
     SCALING,
     EXPOSED,
-    OVERLAP,
     TOOLS,
     LAUNCH,
     MEMORY;
@@ -36,7 +35,6 @@ enum Comparison {
             case APPS -> AppsSuite.create();
             case SCALING -> new ScalingSuite().suite();
             case EXPOSED -> ExposedSuite.create();
-            case OVERLAP -> OverlapSuite.create();
             case TOOLS -> ToolsSuite.create();
             case LAUNCH -> LaunchSuite.create();
             case MEMORY -> ControlMemorySuite.create();
@@ -44,19 +42,10 @@ enum Comparison {
     }
 
     boolean runsOtherLibraries(Options options) {
-        return options.peers() && options.baseline().isEmpty() && hasOtherLibraries();
-    }
-
-    boolean hasOtherLibraries() {
-        return this == SHM || this == TCP || this == APPS || this == LAUNCH;
+        return options.peers() && (this == SHM || this == TCP || this == APPS || this == LAUNCH);
     }
 
     List<Contender> contenders(Path checkout, Options options) throws IOException, InterruptedException {
-        if (options.baseline().isPresent()) {
-            return List.of(
-                    new JShmem(Side.OURS, checkout, options.mca()),
-                    new JShmem(Side.BASELINE, options.baseline().get(), checkout, options.mca()));
-        }
         if (this == TOOLS) {
             return ToolsSuite.contenders(new JShmem(Side.OURS, checkout, options.mca()), options);
         }
@@ -72,9 +61,6 @@ enum Comparison {
         }
         if (this == EXPOSED && options.peers()) {
             contenders.addAll(ExposedSuite.forcedProtocols(checkout, options.mca()));
-        }
-        if (this == OVERLAP && options.peers()) {
-            contenders.add(OverlapSuite.blocking(checkout, options.mca()));
         }
         if (runsOtherLibraries(options)) {
             var programs = new CPrograms(checkout);

@@ -42,11 +42,8 @@ record Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer
     }
 
     Job keeping(Predicate<Row> chosen) {
-        return withRows(rows.stream().filter(chosen).toList());
-    }
-
-    Job withRows(List<Row> others) {
-        return new Job(program, pes, arguments, timer, others, tcp);
+        return new Job(
+                program, pes, arguments, timer, rows.stream().filter(chosen).toList(), tcp);
     }
 
     Map<Row, Reading> run(Contender contender) throws IOException, InterruptedException {

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 public interface Launcher {
     Path CHECKOUT = Launch.checkout();
 
-    /** Stands for the embedded job, which needs no command. */
-    Launcher THREADS = (_, _, _) -> {
-        throw new IllegalStateException("an embedded job has no command");
-    };
+    /** One JVM, whose program starts the PEs as threads and gives them the parameters. */
+    Launcher THREADS = (_, _, program) -> Stream.concat(
+                    Stream.of(CHECKOUT.resolve("bin/oshjava").toString()), program.stream())
+            .toList();
 
     /** The command that runs {@code program}: a class path, a main class and its arguments, as java takes them. */
     List<String> command(int pes, Map<String, String> parameters, List<String> program);
