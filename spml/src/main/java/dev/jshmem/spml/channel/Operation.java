@@ -219,7 +219,7 @@ final class Operation {
 
     /** The name of its nonblocking form, for a report. */
     String callName() {
-        return kind == Kind.PUT ? "putNbi" : "getIntoNbi";
+        return kind != Kind.PUT ? "getIntoNbi" : updateUnsent ? "putSignalNbi" : "putNbi";
     }
 
     /** What it waits for, up to the peer's number. */
