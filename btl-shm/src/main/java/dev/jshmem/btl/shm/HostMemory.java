@@ -44,6 +44,9 @@ final class HostMemory {
         localCount = count;
         symmetricAddresses = new long[context.size()];
         ownInboxes = me == leader ? new SharedMemory(name(me, INBOXES), inboxesBytes(), Mapping.GRANULE_BYTES) : null;
+        if (ownInboxes != null) {
+            SharedMappings.add(ownInboxes);
+        }
     }
 
     /** The PE after this one among those of its host, in a ring. */
@@ -108,7 +111,10 @@ final class HostMemory {
             mapping.retire();
         }
         if (ownInboxes != null) {
-            ownInboxes.release();
+            ownInboxes.closeDescriptor();
+            SharedMappings.release(ownInboxes.address());
+        } else if (context.inThisProcess(leader)) {
+            SharedMappings.release(inboxesAddress);
         }
     }
 
@@ -134,7 +140,8 @@ final class HostMemory {
     private long map(List<byte[]> cards, int pe, int which, long bytes, long alignment, boolean bySocket) {
         ByteBuffer card = ByteBuffer.wrap(cards.get(pe));
         if (context.inThisProcess(pe)) {
-            return card.getLong(2 * Long.BYTES * which);
+            long address = card.getLong(2 * Long.BYTES * which);
+            return which == SYMMETRIC || pe == me || SharedMappings.use(address) ? address : 0;
         }
         int theirs = (int) card.getLong(2 * Long.BYTES * which + Long.BYTES);
         int descriptor = bySocket
