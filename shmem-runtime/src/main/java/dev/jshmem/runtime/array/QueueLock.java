@@ -64,6 +64,7 @@ final class QueueLock implements SymmetricLock, Condition {
     @Override
     public void lock() {
         checkLive("lock");
+        waiter.checkStackRoom();
         if (node.isHeldByCurrentThread()) {
             throw pe.mistakes.state(
                     "lock", "this thread has the lock already, and it is not reentrant. Unlock it first.");
@@ -91,6 +92,7 @@ final class QueueLock implements SymmetricLock, Condition {
     @Override
     public boolean tryLock() {
         checkLive("tryLock");
+        waiter.checkStackRoom();
         if (node.isHeldByCurrentThread() || node.hasQueuedThreads() || !node.tryLock()) {
             waiter.poll();
             return false;
@@ -114,6 +116,7 @@ final class QueueLock implements SymmetricLock, Condition {
     @Override
     public void unlock() {
         checkLive("unlock");
+        waiter.checkStackRoom();
         if (!node.isHeldByCurrentThread()) {
             throw pe.mistakes.state(
                     "unlock", "this thread does not have the lock. Only the thread that locked may unlock.");

@@ -57,6 +57,7 @@ public final class CollectiveGate {
     public Collectives enter(Call call, long what, long count, long where, @Nullable View source) {
         members.checkOpen(call.method());
         pe.spml.health().check();
+        pe.spml.waiter().checkStackRoom();
         if (!entry.tryEnter()) {
             throw pe.mistakes.state(
                     call.method(),

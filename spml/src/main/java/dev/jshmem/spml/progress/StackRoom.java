@@ -16,12 +16,16 @@ import java.lang.reflect.Modifier;
  * case it must fall back to the interpreter. So the check is a call of a method with thousands of variables, which costs
  * a few stores. Java source cannot declare one in reasonable space, and the class-file API takes long to load, so its
  * class is written out here.
+ *
+ * <p>A lock or a collective is made of operations, and an operation may wait. Each of the three checks for 8 KiB more
+ * than the next, so that a check cannot fail in the middle of a call that has passed its own.
  */
 public final class StackRoom {
-    /** 24 KiB, which covers the way through a transport even when nothing is compiled yet. */
-    private static final int LOCAL_VARIABLES = 3072;
+    /** This covers the way through a transport even when nothing is compiled yet. */
+    private static final MethodHandle FOR_WAIT = define(16 << 10);
 
-    private static final MethodHandle DIVIDE = define();
+    private static final MethodHandle FOR_OPERATION = define(24 << 10);
+    private static final MethodHandle FOR_SEVERAL = define(32 << 10);
 
     /** Not final, or the JIT would see that the division cannot fail, and need no fallback. */
     @SuppressWarnings("FieldCanBeFinal")
@@ -29,10 +33,22 @@ public final class StackRoom {
 
     private StackRoom() {}
 
-    /** Throws {@link StackOverflowError} if little of the stack is left. */
+    /** Before an operation: throws {@link StackOverflowError} if little of the stack is left. */
     public static void check() {
+        call(FOR_OPERATION);
+    }
+
+    static void checkForWait() {
+        call(FOR_WAIT);
+    }
+
+    static void checkForSeveralOperations() {
+        call(FOR_SEVERAL);
+    }
+
+    private static void call(MethodHandle divide) {
         try {
-            DIVIDE.invokeExact(divisor);
+            divide.invokeExact(divisor);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable impossible) {
@@ -40,9 +56,10 @@ public final class StackRoom {
         }
     }
 
-    private static MethodHandle define() {
+    private static MethodHandle define(int frameBytes) {
         try {
-            MethodHandles.Lookup defined = MethodHandles.lookup().defineHiddenClass(classFile(), true);
+            MethodHandles.Lookup defined =
+                    MethodHandles.lookup().defineHiddenClass(classFile(frameBytes / Long.BYTES), true);
             return defined.findStatic(defined.lookupClass(), "divide", MethodType.methodType(void.class, int.class));
         } catch (IOException | ReflectiveOperationException impossible) {
             throw new LinkageError("divide", impossible);
@@ -50,7 +67,7 @@ public final class StackRoom {
     }
 
     /** {@code class LargeFrame { static void divide(int n) { int unused = 1 / n; } }}, as in JVMS chapter 4. */
-    private static byte[] classFile() throws IOException {
+    private static byte[] classFile(int localVariables) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
         out.writeInt(0xCAFEBABE);
@@ -69,7 +86,7 @@ public final class StackRoom {
         writeShorts(out, Modifier.STATIC, 3, 4, 1, 5); // the method's name and type, and one attribute: its code
         byte[] code = {0x04, 0x1a, 0x6c, 0x57, (byte) 0xb1}; // iconst_1, iload_0, idiv, pop, return
         out.writeInt(12 + code.length);
-        writeShorts(out, 2, LOCAL_VARIABLES);
+        writeShorts(out, 2, localVariables);
         out.writeInt(code.length);
         out.write(code);
         writeShorts(out, 0, 0, 0); // no handlers, and no attributes of the code or the class

@@ -62,7 +62,7 @@ public final class Waiter {
     /** Returns true when the condition is met, or false when the time is up. */
     public boolean awaitWithin(long limitNanos, Condition condition, long subject, long value) {
         if (driving) {
-            StackRoom.check();
+            StackRoom.checkForWait();
         }
         boolean virtual = Thread.currentThread().isVirtual();
         long word = condition.wakeWord(subject, value);
@@ -174,13 +174,23 @@ public final class Waiter {
         }
     }
 
+    /** For a call that must not end between two of its messages: runs out of stack now, if it would later. */
+    public void checkStackRoom() {
+        if (driving) {
+            StackRoom.checkForSeveralOperations();
+        }
+    }
+
     public LongWaits longWaits() {
         return longWaits;
     }
 
     /** From now on, waiting threads drive the transports. */
     public void expectMessages() {
-        StackRoom.check(); // its first call needs far more room than later ones
+        // The first call of each needs far more room than later ones.
+        StackRoom.checkForWait();
+        StackRoom.check();
+        StackRoom.checkForSeveralOperations();
         inlineSpins = 1;
         driving = true;
     }
