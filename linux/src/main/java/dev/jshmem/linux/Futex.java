@@ -3,7 +3,7 @@ package dev.jshmem.linux;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Sleeping on a 32-bit word of memory that processes share. */
+/** Sleeping on a 32-bit word of memory that processes share. Only the first calls allocate. */
 public final class Futex {
     private static final int WAIT = 0;
     private static final int WAKE = 1;
@@ -23,10 +23,10 @@ public final class Futex {
         long timespec = TIMESPEC.get().address();
         Memory.setLong(timespec, timeoutNanos / NANOS_PER_SECOND);
         Memory.setLong(timespec + Long.BYTES, timeoutNanos % NANOS_PER_SECOND);
-        Syscall.FUTEX.call(address, WAIT, expected, timespec, 0, 0);
+        Syscall.FUTEX.callWithoutErrno(address, WAIT, expected, timespec, 0);
     }
 
     public static void wakeAll(long address) {
-        Syscall.FUTEX.call(address, WAKE, Integer.MAX_VALUE);
+        Syscall.FUTEX.callWithoutErrno(address, WAKE, Integer.MAX_VALUE, 0, 0);
     }
 }

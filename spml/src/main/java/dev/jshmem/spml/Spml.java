@@ -179,6 +179,7 @@ public final class Spml {
         if (lazy != null) {
             lazy.start();
         }
+        messages.notices().run(); // its first call allocates, and the first failure may be a full Java heap
         for (Link link : links.all()) {
             agents.add(new ProgressAgent(roster.me(), link, progress, health, roster.isCrowded()));
             agents.getLast().start();

@@ -41,6 +41,7 @@ final class ShmTransport implements Transport {
     /** The next PE of this host, whose life this one watches. */
     private final int next;
 
+    private boolean prepared;
     private long blockedAtLastWatch = -1;
     private long nextWatchNanos = System.nanoTime();
 
@@ -145,6 +146,10 @@ final class ShmTransport implements Transport {
 
     @Override
     public void sleep(long timeoutNanos) {
+        if (!prepared) { // on this thread, so that it does not delay the program's start
+            Syscall.prepareCallsWithoutErrno();
+            prepared = true;
+        }
         own.prepareToSleep();
         if (wakeRequested.getAndSet(false) || (own.hasMessage() && !own.isPolled())) {
             own.wake();
@@ -197,6 +202,7 @@ final class ShmTransport implements Transport {
     }
 
     private boolean processExists(int pe) {
-        return Syscall.KILL.call(context.processId(pe), 0, 0) != -Errno.ESRCH; // signal 0 only asks
+        long pid = context.processId(pe); // signal 0 only asks, and only the second form allocates
+        return Syscall.KILL.callWithoutErrno(pid, 0, 0, 0, 0) == 0 || Syscall.KILL.call(pid, 0, 0) != -Errno.ESRCH;
     }
 }

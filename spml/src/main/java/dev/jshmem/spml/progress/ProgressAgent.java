@@ -63,8 +63,7 @@ public final class ProgressAgent implements Runnable {
                     idle(work);
                 }
             } catch (RuntimeException | Error e) {
-                health.failByError(servingFailed, e);
-                spreadFailure();
+                spreadFailure(e);
             }
         }
     }
@@ -82,8 +81,9 @@ public final class ProgressAgent implements Runnable {
     }
 
     /** The transport may throw the same error again at once, and so keep the tasks from running. */
-    private void spreadFailure() {
+    private void spreadFailure(Throwable error) {
         try {
+            health.failByError(servingFailed, error);
             Threads.nap(RETRY_NANOS);
             progress.runTasks(link);
         } catch (RuntimeException | Error again) {
