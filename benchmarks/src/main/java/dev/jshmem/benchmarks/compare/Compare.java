@@ -27,14 +27,18 @@ public final class Compare {
             return 0;
         }
         Comparison comparison = options.comparison();
-        Suite suite = comparison.suite().select(options.rows());
+        Suite whole = options.baseline().isPresent() ? comparison.suite().againstBaseline() : comparison.suite();
+        Suite suite = whole.select(options.rows());
         if (options.list()) {
             suite.rows().forEach(row -> System.out.println(row.label()));
             return 0;
         }
         Path checkout = Path.of(System.getProperty("jshmem.checkout", "."));
         if (options.ours() || !comparison.runsOtherLibraries(options)) {
-            JShmem.build(checkout);
+            JShmem.build(checkout, checkout);
+        }
+        if (options.baseline().isPresent()) {
+            JShmem.build(options.baseline().get(), checkout);
         }
         // Only now, because JShmem's first build may need the network.
         if (comparison.runsOtherLibraries(options) && !LoopbackNamespace.isCurrent()) {

@@ -14,6 +14,7 @@ enum Comparison {
     APPS,
     SCALING,
     EXPOSED,
+    OVERLAP,
     TOOLS,
     LAUNCH,
     MEMORY;
@@ -35,6 +36,7 @@ enum Comparison {
             case APPS -> AppsSuite.create();
             case SCALING -> new ScalingSuite().suite();
             case EXPOSED -> ExposedSuite.create();
+            case OVERLAP -> OverlapSuite.create();
             case TOOLS -> ToolsSuite.create();
             case LAUNCH -> LaunchSuite.create();
             case MEMORY -> ControlMemorySuite.create();
@@ -42,10 +44,19 @@ enum Comparison {
     }
 
     boolean runsOtherLibraries(Options options) {
-        return options.peers() && (this == SHM || this == TCP || this == APPS || this == LAUNCH);
+        return options.peers() && options.baseline().isEmpty() && hasOtherLibraries();
+    }
+
+    boolean hasOtherLibraries() {
+        return this == SHM || this == TCP || this == APPS || this == LAUNCH;
     }
 
     List<Contender> contenders(Path checkout, Options options) throws IOException, InterruptedException {
+        if (options.baseline().isPresent()) {
+            return List.of(
+                    new JShmem(Side.OURS, checkout, options.mca()),
+                    new JShmem(Side.BASELINE, options.baseline().get(), checkout, options.mca()));
+        }
         if (this == TOOLS) {
             return ToolsSuite.contenders(new JShmem(Side.OURS, checkout, options.mca()), options);
         }
@@ -61,6 +72,9 @@ enum Comparison {
         }
         if (this == EXPOSED && options.peers()) {
             contenders.addAll(ExposedSuite.forcedProtocols(checkout, options.mca()));
+        }
+        if (this == OVERLAP && options.peers()) {
+            contenders.add(OverlapSuite.blocking(checkout, options.mca()));
         }
         if (runsOtherLibraries(options)) {
             var programs = new CPrograms(checkout);

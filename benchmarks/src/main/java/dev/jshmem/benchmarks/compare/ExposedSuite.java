@@ -2,9 +2,7 @@ package dev.jshmem.benchmarks.compare;
 
 import dev.jshmem.benchmarks.micro.ExposedBench;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Bandwidth to exposed memory on one host. The default's peers are the two protocols that it chooses between. */
@@ -26,21 +24,11 @@ final class ExposedSuite {
     static List<Contender> forcedProtocols(Path checkout, List<String> mca) {
         JShmem cma = new JShmem(CMA, checkout, mca).with(MECHANISM, "cma").with("spml_one_sided_min_bytes", "1");
         return List.of(
-                new Forced(new JShmem(SEND, checkout, mca).with(MECHANISM, "none"), "send"), new Forced(cma, "cma"));
+                expecting(new JShmem(SEND, checkout, mca).with(MECHANISM, "none"), "send"), expecting(cma, "cma"));
     }
 
     /** Tells the program which protocol's counters must move. */
-    private record Forced(JShmem launcher, String protocol) implements Contender {
-        @Override
-        public Side side() {
-            return launcher.side();
-        }
-
-        @Override
-        public Optional<List<String>> command(Job job) {
-            List<String> command = new ArrayList<>(launcher.command(job).orElseThrow());
-            command.addAll(List.of("--expect", protocol));
-            return Optional.of(command);
-        }
+    private static Contender expecting(JShmem launcher, String protocol) {
+        return new WithArguments(launcher, List.of("--expect", protocol));
     }
 }

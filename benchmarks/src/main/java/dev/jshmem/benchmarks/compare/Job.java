@@ -42,8 +42,11 @@ record Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer
     }
 
     Job keeping(Predicate<Row> chosen) {
-        return new Job(
-                program, pes, arguments, timer, rows.stream().filter(chosen).toList(), tcp);
+        return withRows(rows.stream().filter(chosen).toList());
+    }
+
+    Job withRows(List<Row> others) {
+        return new Job(program, pes, arguments, timer, others, tcp);
     }
 
     Map<Row, Reading> run(Contender contender) throws IOException, InterruptedException {

@@ -10,6 +10,7 @@ enum MeasuredProgram {
     IDLE("micro.Idle"),
     TOOL_KERNELS("tools.ToolKernels"),
     EXPOSED_BENCH("micro.ExposedBench"),
+    OVERLAP_BENCH("micro.OverlapBench"),
     CONTROL_MEMORY("micro.ControlMemory"),
     NAS_IS("NasIs"),
     RANDOM_ACCESS("RandomAccess"),

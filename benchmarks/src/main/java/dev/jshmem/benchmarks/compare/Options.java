@@ -20,6 +20,7 @@ record Options(
         boolean pcj,
         List<String> mca,
         List<Path> peerPrefixes,
+        Optional<Path> baseline,
         boolean markdown,
         Optional<Path> chart,
         boolean list,
@@ -31,8 +32,8 @@ record Options(
               ROW               only rows whose label contains one of these, such as reduce or put_bw/1M
               --suite NAME      the table: shm (shared memory, the default), tcp, apps (the examples against
                                 their twins in C), scaling (more data, more PEs), exposed (bandwidth by
-                                protocol), tools (the cost of --profile and --check), launch
-                                (start, failure and idleness) or memory
+                                protocol), overlap (nonblocking transfers beside a sleep), tools (the cost
+                                of --profile and --check), launch (start, failure and idleness) or memory
                                 (control memory per PE)
               --list            print the rows' labels and stop
               --rounds N        rounds to take the median of (default 5)
@@ -42,6 +43,7 @@ record Options(
               --mca NAME VALUE  a parameter for JShmem; may be repeated
               --peer PREFIX     another Open MPI installation, beside the one on PATH; may be repeated.
                                 JSHMEM_PEERS holds more, separated by colons
+              --baseline DIR    measure against another checkout of JShmem, in place of Open MPI
               --markdown        print a Markdown table
               --chart FILE      also draw the ratios, as SVG
             """;
@@ -58,6 +60,7 @@ record Options(
         int rounds = 5;
         boolean ours = true;
         boolean peers = true;
+        Optional<Path> baseline = Optional.empty();
         boolean markdown = false;
         Optional<Path> chart = Optional.empty();
         boolean list = false;
@@ -73,6 +76,7 @@ record Options(
                 case "--peers" -> ours = false;
                 case "--mca" -> mca.addAll(List.of(word, value(word, rest), value(word, rest)));
                 case "--peer" -> prefixes.add(Path.of(value(word, rest)));
+                case "--baseline" -> baseline = Optional.of(checkout(value(word, rest)));
                 case "--markdown" -> markdown = true;
                 case "--chart" -> chart = Optional.of(chartFile(value(word, rest)));
                 case "--list" -> list = true;
@@ -91,10 +95,15 @@ record Options(
         if (!ours && comparison == Comparison.MEMORY) {
             throw new CompareException("the memory table has no peers; leave out --peers");
         }
+        if (baseline.isPresent() && !(ours && peers && prefixes.isEmpty() && comparison.hasOtherLibraries())) {
+            throw new CompareException("--baseline takes the place of Open MPI in the tables shm, tcp, apps and launch;"
+                    + " choose one of those, and leave out --ours, --peers, --peer and JSHMEM_PEERS");
+        }
         if (chart.isPresent() && !(ours && peers)) {
             throw new CompareException("--chart draws ratios, which need both sides; leave out --ours and --peers");
         }
-        return new Options(comparison, rows, rounds, ours, peers, pcj, mca, prefixes, markdown, chart, list, help);
+        return new Options(
+                comparison, rows, rounds, ours, peers, pcj, mca, prefixes, baseline, markdown, chart, list, help);
     }
 
     private static String value(String option, Deque<String> rest) {
@@ -102,6 +111,14 @@ record Options(
             throw new CompareException(option + " lacks a value; see --help");
         }
         return rest.remove();
+    }
+
+    private static Path checkout(String name) {
+        Path directory = Path.of(name).toAbsolutePath();
+        if (!Files.isExecutable(directory.resolve("bin/oshrun"))) {
+            throw new CompareException("--baseline is '" + name + "'; give a checkout of JShmem, which has bin/oshrun");
+        }
+        return directory;
     }
 
     /** Checked now, since it is written after minutes of measuring. */

@@ -11,6 +11,7 @@ record Side(Role role, String name) {
     }
 
     static final Side OURS = new Side(Role.OURS, "JShmem");
+    static final Side BASELINE = new Side(Role.PEER, "baseline");
     static final Side FLOOR = new Side(Role.REFERENCE, "floor");
     static final Side PCJ = new Side(Role.REFERENCE, "PCJ");
 }

@@ -19,6 +19,15 @@ record Suite(String title, List<Job> jobs, List<Side> columns, OptionalDouble me
         return new Suite(title, jobs, columns, OptionalDouble.of(ratio));
     }
 
+    /** The same jobs, with the targets for a change that must not slow them down. */
+    Suite againstBaseline() {
+        List<Job> retargeted = jobs.stream()
+                .map(job -> job.withRows(
+                        job.rows().stream().map(row -> row.atLeast(0.9)).toList()))
+                .toList();
+        return new Suite(title, retargeted, Side.BASELINE).withMeanOfAtLeast(0.98);
+    }
+
     List<Row> rows() {
         return jobs.stream().flatMap(job -> job.rows().stream()).toList();
     }

@@ -2,6 +2,7 @@ package dev.jshmem.benchmarks.compare;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +53,8 @@ class ParsingTest {
         assertEquals(List.of("--mca", "btl", "sm,self"), options.mca());
         assertEquals(List.of(Path.of("/a"), Path.of("/b")), options.peerPrefixes());
         assertEquals(7, options.rounds());
+        assertTrue(
+                Options.parse(List.of("--baseline", ".."), Map.of()).baseline().isPresent());
     }
 
     @Test
@@ -65,6 +68,9 @@ class ParsingTest {
                 "--ours --peers",
                 "--chart /no/such/place.svg",
                 "--chart .",
+                "--baseline /no/such/checkout",
+                "--baseline .. --ours",
+                "--baseline .. --suite tools",
                 "--ours --chart a.svg")) {
             assertThrows(CompareException.class, () -> Options.parse(List.of(line.split(" ", -1)), Map.of()), line);
         }
