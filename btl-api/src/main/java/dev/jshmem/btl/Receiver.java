@@ -11,6 +11,12 @@ public interface Receiver {
     void onMessage(int source, long address, int bytes);
 
     /**
+     * Shows a message that is about to be handled, so that the memory it names can be loaded into the cache. It has no
+     * other effect. A transport that holds a run of messages may call it for each, before it delivers the first.
+     */
+    default void prefetch(long address, int bytes) {}
+
+    /**
      * For a transport that streams {@link OneSided} transfers: points {@code memory} at a range that a peer wants this
      * access to. Call it before each access, since it also orders a write behind the earlier ones.
      *

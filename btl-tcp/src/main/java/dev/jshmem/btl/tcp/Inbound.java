@@ -32,6 +32,9 @@ final class Inbound {
 
     private static final int CAPACITY = 64 << 10;
 
+    /** With fewer bytes at hand, a peer is probably waiting for the first message. */
+    private static final int MIN_PREFETCH_BYTES = 1024;
+
     private final AnonymousPages pages = new AnonymousPages(CAPACITY);
     private final long base = pages.address();
     private final int peer;
@@ -75,6 +78,9 @@ final class Inbound {
                 return count == 0 ? END_OF_STREAM : count == -Errno.EAGAIN ? 0 : count;
             }
             bytesReceived += count;
+            if (dataBytes == 0 && tail - head >= MIN_PREFETCH_BYTES) {
+                prefetchMessages();
+            }
         }
         decoding = true;
         boolean wellFormed = decode();
@@ -113,6 +119,19 @@ final class Inbound {
             onDestinationFailed();
         }
         return readFrames(source);
+    }
+
+    /** Shows the receiver the whole messages that come next, up to the first frame of another kind. */
+    private void prefetchMessages() {
+        for (int at = head; tail - at >= Frame.HEAD_BYTES; ) {
+            long word = Memory.getLong(base + at);
+            int frameBytes = frameBytes(Frame.kind(word), Frame.length(word));
+            if (Frame.kind(word) != Frame.MESSAGE || frameBytes < 0 || frameBytes > tail - at) {
+                return;
+            }
+            receiver.prefetch(base + at + Frame.HEAD_BYTES, Frame.length(word));
+            at += frameBytes;
+        }
     }
 
     /** Returns false if the stream makes no sense. */

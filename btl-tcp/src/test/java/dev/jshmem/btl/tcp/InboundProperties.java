@@ -15,9 +15,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -38,6 +40,18 @@ class InboundProperties {
         assertArrayEquals(script.region, target.region().toArray(JAVA_BYTE));
         assertArrayEquals(Arrays.copyOf(script.fetched.array(), target.fetched.length), target.fetched);
         assertEquals(0, target.gets.remaining(0));
+        assertEquals(List.of(), List.copyOf(target.prefetched));
+    }
+
+    @Property(tries = 20)
+    void aRunOfMessagesIsPrefetchedBeforeItIsDelivered(@ForAll long seed) {
+        ByteBuffer stream = ByteBuffer.allocate(1 << 20).order(ByteOrder.nativeOrder());
+        while (stream.hasRemaining()) {
+            stream.putLong(Frame.head(Frame.MESSAGE, Long.BYTES)).putLong(stream.position());
+        }
+        Target target = new Target(0);
+        target.feed(stream.array(), new Random(seed));
+        assertTrue(target.prefetchedAndDelivered > target.events.size() / 2, target.prefetchedAndDelivered + " were");
     }
 
     @Property(tries = 1000)
@@ -112,6 +126,8 @@ class InboundProperties {
         final Gets gets = new Gets();
         final Inbound inbound = new Inbound(1, this, gets, this);
         final byte[] fetched;
+        final Queue<String> prefetched = new ArrayDeque<>();
+        int prefetchedAndDelivered;
 
         Target(int fetchedBytes) {
             fetched = new byte[fetchedBytes];
@@ -161,9 +177,23 @@ class InboundProperties {
 
         @Override
         public void onMessage(int source, long address, int bytes) {
+            String message = describe(address, bytes);
+            if (!prefetched.isEmpty()) {
+                assertEquals(prefetched.remove(), message, "the next one that was prefetched");
+                prefetchedAndDelivered++;
+            }
+            events.add(message);
+        }
+
+        @Override
+        public void prefetch(long address, int bytes) {
+            prefetched.add(describe(address, bytes));
+        }
+
+        private static String describe(long address, int bytes) {
             assertEquals(0, address % Long.BYTES);
-            events.add("message "
-                    + Arrays.hashCode(Memory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE)));
+            return "message "
+                    + Arrays.hashCode(Memory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE));
         }
 
         @Override

@@ -30,6 +30,10 @@ public final class Server implements Receiver {
     private final Notices notices;
     private final Health health;
 
+    /** Java has no prefetch instruction. Storing what was loaded keeps the JIT from dropping the load. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
+
     public Server(
             int me,
             RegionTable regions,
@@ -65,6 +69,19 @@ public final class Server implements Receiver {
                     source,
                     "PE " + source + " sent a message that cannot be served (head " + Long.toHexString(head) + ", "
                             + bytes + " bytes). If it names exposed memory, keep that open until free().");
+        }
+    }
+
+    /** An atomic instruction waits out its cache miss alone, while plain loads of many targets overlap theirs. */
+    @Override
+    public void prefetch(long message, int bytes) {
+        long head = bytes == Frames.UPDATE_BYTES ? Memory.getLong(message) : Frames.NOTHING;
+        Region region = Frames.kind(head) == Frames.UPDATE ? regions.find(Frames.region(head)) : null;
+        if (region != null && region.isHeap()) { // exposed memory may be gone
+            long offset = Memory.getLong(message + Frames.OFFSET);
+            if (region.allows(me, offset, Byte.BYTES, Protection.READ)) {
+                prefetched = Memory.get(Byte.BYTES, region.localAddress(offset));
+            }
         }
     }
 

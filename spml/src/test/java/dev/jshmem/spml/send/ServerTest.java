@@ -3,6 +3,7 @@ package dev.jshmem.spml.send;
 import static dev.jshmem.spml.SimulatedJob.MEMORY_BYTES;
 import static dev.jshmem.spml.SimulatedJob.peek;
 import static dev.jshmem.spml.SimulatedNetwork.MAX_PAYLOAD_BYTES;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -15,12 +16,15 @@ import dev.jshmem.spml.SimulatedNetwork.Kind;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.peers.Health;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** PE 1 must check every message itself, whatever PE 0 sends. */
 class ServerTest {
@@ -89,6 +93,19 @@ class ServerTest {
         health.fail(0, "PE 0 is gone");
         deliver(add(Frames.UPDATE, WRITABLE), 8, 1);
         assertEquals(List.of(7L, 5L), List.of(peek(writeOnly, MEMORY_BYTES - 8), peek(job.exposed(1), 8)));
+    }
+
+    /** A load from one of these offsets would crash the JVM. */
+    @ParameterizedTest
+    @ValueSource(longs = {-1L << 46, 1L << 46, Long.MIN_VALUE, Long.MAX_VALUE})
+    void aPrefetchLoadsNothingOutsideARegion(long offset) {
+        for (int region = -1; region <= WRITE_ONLY + 1; region++) {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment message = arena.allocateFrom(JAVA_LONG, add(Frames.UPDATE, region), offset, 1);
+                job.messages(1).server().prefetch(message.address(), Frames.UPDATE_BYTES);
+            }
+        }
+        assertFalse(health.hasFailed(), "only its delivery may refuse a message");
     }
 
     @Test
