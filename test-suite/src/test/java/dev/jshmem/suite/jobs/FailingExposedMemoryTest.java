@@ -85,6 +85,11 @@ class FailingExposedMemoryTest {
                 .assertSuccess();
     }
 
+    @Test
+    void aCloseEndsTheTransfersThatUseTheArraysSegment() throws Exception {
+        ProcessJob.run(Configuration.TCP, 2, Map.of(), SegmentInTransfer.class).assertSuccess();
+    }
+
     /** One call of each kind that reaches {@code pe}'s copy of an array. {@code heap} is as long as that array. */
     private static Map<String, Consumer<SymmetricLongs>> oneSidedCalls(SymmetricLongs heap, int pe) {
         long[] one = new long[1];
@@ -272,6 +277,52 @@ class FailingExposedMemoryTest {
             long end = System.nanoTime() + 30_000_000;
             for (int turn = 0; turn < HOT_CALLS && System.nanoTime() - end < 0; turn++) {
                 call.run();
+            }
+        }
+    }
+
+    /** PE 0 closes its exposed memory while the transport reads or writes it, through the array's own segment. */
+    static final class SegmentInTransfer {
+        private static final int BYTES = 33 << 20;
+        private static final int ROUNDS = 10;
+
+        private SegmentInTransfer() {}
+
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                SymmetricBytes remote = shmem.allocateBytes(BYTES);
+                int cutShort = 0;
+                for (int round = 0; round < ROUNDS; round++) {
+                    Arena arena = Arena.ofShared();
+                    SymmetricBytes exposed = shmem.expose(arena.allocate(BYTES, Long.BYTES), Protection.READ_WRITE);
+                    if (shmem.myPe() == 0 && closeDuringTransfers(shmem, remote, exposed, arena, round % 2 == 0)) {
+                        cutShort++;
+                    }
+                    exposed.free();
+                }
+                assertTrue(shmem.myPe() != 0 || cutShort > 0, "no close met a transfer");
+            });
+        }
+
+        private static boolean closeDuringTransfers(
+                Shmem shmem, SymmetricBytes remote, SymmetricBytes exposed, Arena arena, boolean put)
+                throws InterruptedException {
+            MemorySegment segment = exposed.segment();
+            for (int transfer = 0; transfer < 8; transfer++) {
+                if (put) {
+                    remote.putNbi(0, segment, 1);
+                } else {
+                    remote.getIntoNbi(0, segment, 1);
+                }
+            }
+            Thread.sleep(2);
+            Eventually.close(arena);
+            try {
+                shmem.quiet();
+                return false;
+            } catch (IllegalStateException failure) {
+                assertTrue(failure.getMessage().startsWith("PE 0: "), failure.getMessage());
+                return true;
             }
         }
     }
