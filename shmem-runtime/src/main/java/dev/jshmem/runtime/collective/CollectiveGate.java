@@ -55,9 +55,13 @@ public final class CollectiveGate {
 
     /** The same, for one whose {@code source} the standard wants to be the same array on all members. */
     public Collectives enter(Call call, long what, long count, long where, @Nullable View source) {
+        pe.spml.waiter().checkStackRoom();
+        return enterWithStackRoom(call, what, count, where, source);
+    }
+
+    private Collectives enterWithStackRoom(Call call, long what, long count, long where, @Nullable View source) {
         members.checkOpen(call.method());
         pe.spml.health().check();
-        pe.spml.waiter().checkStackRoom();
         if (!entry.tryEnter()) {
             throw pe.mistakes.state(
                     call.method(),
@@ -114,7 +118,13 @@ public final class CollectiveGate {
 
     /** Completes the default context, then meets. */
     public void barrier(Call call) {
-        Collectives entered = enter(call);
+        pe.spml.waiter().checkStackRoom();
+        barrierWithStackRoom(call);
+    }
+
+    /** The same, as the last step of a call that checked the stack before its first. A second check could fail. */
+    public void barrierWithStackRoom(Call call) {
+        Collectives entered = enterWithStackRoom(call, Signature.what(call), 0, 0, null);
         try {
             completeDefaultContext();
             entered.meet();

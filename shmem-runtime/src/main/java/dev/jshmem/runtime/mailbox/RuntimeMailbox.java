@@ -82,6 +82,7 @@ final class RuntimeMailbox implements Mailbox {
     @Override
     public void finish() {
         checkOutsideHandlers("finish");
+        pe.spml.waiter().checkStackRoom();
         all.lock.lock();
         try {
             checkOpen("finish");
@@ -94,7 +95,7 @@ final class RuntimeMailbox implements Mailbox {
         try {
             await(true);
             reportTraffic();
-            gate.barrier(Call.FINISH); // nobody sends again while another still handles
+            gate.barrierWithStackRoom(Call.FINISH); // nobody sends again while another still handles
         } finally {
             finishing = false;
         }
@@ -214,6 +215,7 @@ final class RuntimeMailbox implements Mailbox {
     }
 
     private void sendSlowly(long value, int member) {
+        pe.spml.waiter().checkStackRoom(); // or a full packet could be dropped on its way to the ring
         boolean handling = all.isHandling();
         all.lock.lock();
         try {

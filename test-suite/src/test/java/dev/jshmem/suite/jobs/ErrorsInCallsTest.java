@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Cmp;
+import dev.jshmem.Mailbox;
 import dev.jshmem.PeFailedException;
 import dev.jshmem.Protection;
 import dev.jshmem.Reduction;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -160,6 +162,7 @@ class ErrorsInCallsTest {
     /** Argument: a counter that the calls must raise. */
     static final class DeepStack {
         private static final int ROUNDS = 2;
+        private static final int MESSAGES = 20_000;
 
         private DeepStack() {}
 
@@ -178,6 +181,7 @@ class ErrorsInCallsTest {
                     assertTrue(shmem.counters().get(args[0]) > 0, args[0]);
                 }
                 overflowInLocksAndCollectives(shmem);
+                overflowInMailbox(shmem);
             });
         }
 
@@ -223,6 +227,23 @@ class ErrorsInCallsTest {
             long[] sum = {0};
             overflow("a reduction", () -> sum[0] += shmem.world().reduceLong(Reduction.SUM, 1));
             assertEquals(2 * (1 + ROUNDS), sum[0]);
+        }
+
+        /** Every message whose send returned must be handled, once. */
+        private static void overflowInMailbox(Shmem shmem) throws Exception {
+            AtomicLong handled = new AtomicLong();
+            long[] left = {0};
+            try (Mailbox mailbox = shmem.world().createMailbox((_, _) -> handled.incrementAndGet())) {
+                int other = 1 - shmem.myPe();
+                overflow("a mailbox", () -> {
+                    for (left[0] = left[0] == 0 ? MESSAGES : left[0]; left[0] > 1; left[0]--) {
+                        mailbox.send(left[0], other);
+                    }
+                    mailbox.finish();
+                    left[0] = 0;
+                });
+            }
+            assertEquals((MESSAGES - 1) * (1 + ROUNDS), handled.get());
         }
 
         private static void overflow(String what, Runnable call) throws Exception {
