@@ -317,6 +317,7 @@ class FailingExposedMemoryTest {
             }
             Thread.sleep(2);
             Eventually.close(arena);
+            assertFalse(segment.scope().isAlive(), "the segment outlives its memory");
             try {
                 shmem.quiet();
                 return false;
