@@ -29,6 +29,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +62,12 @@ class FailingExposedMemoryTest {
     @Test
     void aCloseEndsTheOwnersCallsThatAreUnderWay() throws Exception {
         ProcessJob.run(Configuration.SHM_OPTIMIZED, 1, Map.of(), Owner.class, "closedMeanwhile")
+                .assertSuccess();
+    }
+
+    @Test
+    void aCloseWaitsForASystemCallOnTheArraysSegment() throws Exception {
+        ProcessJob.run(Configuration.SHM, 1, Map.of(), Owner.class, "closedDuringARead")
                 .assertSuccess();
     }
 
@@ -181,6 +189,27 @@ class FailingExposedMemoryTest {
                 assertInstanceOf(IllegalStateException.class, end.getCause(), call.getKey());
                 bytes.free();
             }
+        }
+
+        /** A transport holds a segment as this read does, but only for moments. */
+        void closedDuringARead() throws Exception {
+            Arena arena = Arena.ofShared();
+            SymmetricBytes bytes = expose(arena);
+            MemorySegment segment = bytes.segment();
+            Pipe pipe = Pipe.open();
+            FutureTask<Integer> read = new FutureTask<>(() -> pipe.source().read(segment.asByteBuffer()));
+            Thread reader = Thread.ofPlatform().daemon().start(read);
+            Eventually.holds(
+                    "the read is in the kernel",
+                    () -> Arrays.stream(reader.getStackTrace())
+                            .anyMatch(frame -> frame.getMethodName().equals("read0")));
+            Thread closer = Thread.ofPlatform().daemon().start(arena::close);
+            assertFalse(closer.join(Duration.ofMillis(200)), "the memory was freed during the read");
+            pipe.sink().write(ByteBuffer.allocate(1));
+            assertEquals(1, read.get());
+            closer.join();
+            assertFalse(segment.scope().isAlive(), "the array's segment");
+            bytes.free();
         }
 
         void unbacked() throws IOException {
