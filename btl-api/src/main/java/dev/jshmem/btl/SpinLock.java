@@ -1,16 +1,22 @@
 package dev.jshmem.btl;
 
 import dev.jshmem.linux.Syscall;
+import dev.jshmem.linux.Threads;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A lock for sections that never block. It costs one atomic instruction and allocates nothing, even under contention.
  * It yields through the kernel, so a virtual thread stays on its carrier whatever other lock it holds. Only after a long
- * wait does one give its carrier up, since the holder may be a virtual thread that met a monitor and now needs it.
+ * wait does one give its carrier up, since the holder may be a virtual thread that met a monitor and now needs it. It
+ * naps for that: after {@link Thread#yield()}, the carrier may run the same threads for ever and never the holder.
  */
 public final class SpinLock {
     private static final int SPINS = 32;
     private static final int KERNEL_YIELDS = 256;
+
+    // Naps grow, so that even thousands of waiters leave the carriers idle at times.
+    private static final long MIN_NAP_NANOS = 50_000;
+    private static final long MAX_NAP_NANOS = 50_000_000;
 
     private final AtomicBoolean held = new AtomicBoolean();
 
@@ -33,20 +39,22 @@ public final class SpinLock {
         held.setRelease(false);
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // nothing else frees a carrier at so little cost
     private void lockSlowly() {
         if (wanted) {
             yieldCore();
         }
-        for (int attempt = 0; held.get() || !tryLock(); attempt++) {
+        long napNanos = MIN_NAP_NANOS;
+        for (long attempt = 0; held.get() || !tryLock(); attempt++) {
             if (attempt < SPINS) {
                 Thread.onSpinWait();
-            } else if (attempt < SPINS + KERNEL_YIELDS) {
-                wanted = true;
+                continue;
+            }
+            wanted = true;
+            if (attempt < SPINS + KERNEL_YIELDS || !Thread.currentThread().isVirtual()) {
                 yieldCore();
             } else {
-                Thread.yield();
-                attempt = SPINS;
+                Threads.nap(napNanos);
+                napNanos = Math.min(2 * napNanos, MAX_NAP_NANOS);
             }
         }
         wanted = false;

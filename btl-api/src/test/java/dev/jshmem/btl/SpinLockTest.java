@@ -7,10 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.RepeatedTest;
 
 class SpinLockTest {
-    @Test
+    /** Whether a yielding waiter starves the holder depends on which of the scheduler's queues each gets. */
+    @RepeatedTest(value = 30, failureThreshold = 1)
     void waitersOnEveryCarrierLetAnUnmountedHolderFinish() throws InterruptedException {
         SpinLock lock = new SpinLock();
         CountDownLatch held = new CountDownLatch(1);
@@ -34,7 +35,8 @@ class SpinLockTest {
             }));
         }
         waiting.await();
-        resume.release();
+        Thread.sleep(20); // the waiters are past their spins
+        Thread.ofPlatform().start(resume::release);
         for (Thread thread : threads) {
             assertTrue(thread.join(Duration.ofSeconds(60)), "the holder never ran again");
         }
