@@ -27,6 +27,9 @@ public final class Waiter {
 
     private static final int POLLS_PER_YIELD = 64;
 
+    /** A carrier whose virtual threads only yield may run those for ever, and never one that has just been woken. */
+    private static final int POLLS_PER_NAP = 64 * POLLS_PER_YIELD;
+
     private final Progress progress;
     private final Health health;
     private final Backoff backoff;
@@ -168,9 +171,14 @@ public final class Waiter {
                 progress.endPolling();
             }
         }
-        if (++failedPolls % POLLS_PER_YIELD == 0
-                && (backoff.crowded() || Thread.currentThread().isVirtual())) {
-            Thread.yield();
+        int polls = ++failedPolls;
+        if (polls % POLLS_PER_YIELD == 0) {
+            boolean virtual = Thread.currentThread().isVirtual();
+            if (virtual && polls % POLLS_PER_NAP == 0) {
+                Threads.nap(Backoff.napNanos(0));
+            } else if (virtual || backoff.crowded()) {
+                Thread.yield();
+            }
         }
     }
 

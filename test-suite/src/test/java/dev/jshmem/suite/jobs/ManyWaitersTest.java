@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -112,6 +113,32 @@ class ManyWaitersTest {
         Map<String, String> oneCarrier =
                 Map.of("JSHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Djdk.virtualThreadScheduler.parallelism=1");
         ProcessJob.run(configuration, 2, oneCarrier, Interrupted.class).assertSuccess();
+    }
+
+    /** Whether threads that only yield starve another depends on the scheduler's queue that it gets, hence the rounds. */
+    @ParameterizedTest
+    @EnumSource(names = {"EMBEDDED", "TCP_EMBEDDED"})
+    void loopsOfTestsOnEveryCarrierLetAnotherVirtualThreadRun(Configuration configuration) {
+        Shmem.run(2, configuration.parameters, shmem -> {
+            SymmetricLongs flag = shmem.allocateLongs(1);
+            for (int round = 1; shmem.myPe() == 0 && round <= 20; round++) {
+                long value = round;
+                Runnable loop = () -> {
+                    while (!flag.test(0, Cmp.EQ, value)) {
+                        Thread.onSpinWait();
+                    }
+                };
+                List<Waiter> loops = Stream.generate(() -> Waiter.start(true, loop))
+                        .limit(4L * Runtime.getRuntime().availableProcessors())
+                        .toList();
+                Thread.sleep(20);
+                Thread.ofPlatform().start(() -> Thread.startVirtualThread(() -> flag.put(0, value, 0)));
+                for (Waiter waiter : loops) {
+                    Eventually.returns("a loop of tests", waiter.task);
+                }
+            }
+            shmem.barrierAll();
+        });
     }
 
     private static List<Waiter> startWaiters(IntConsumer wait) throws InterruptedException {
