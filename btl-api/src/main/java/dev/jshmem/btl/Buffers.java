@@ -8,6 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import dev.jshmem.linux.Memory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -21,6 +22,11 @@ import java.lang.foreign.MemorySegment;
 public final class Buffers {
     /** Never started, so it owns no segment. */
     private static final Thread STRANGER = new Thread(null, null, "jshmem-stranger", 0, false);
+
+    // A scope has no method that tells its kind.
+    private static final Class<?> AUTOMATIC_SCOPE = Arena.ofAuto().scope().getClass();
+    private static final Class<?> OBJECT_SCOPE =
+            MemorySegment.ofArray(new byte[0]).scope().getClass();
 
     private Buffers() {}
 
@@ -49,6 +55,13 @@ public final class Buffers {
     /** Whether the buffer is native memory, which the collector never moves. */
     public static boolean isNative(Object buffer) {
         return buffer instanceof MemorySegment segment && segment.isNative();
+    }
+
+    /** Whether the collector frees the buffer: an array, an NIO buffer, or memory of an automatic arena. */
+    public static boolean isCollected(Object buffer) {
+        Class<?> scope =
+                buffer instanceof MemorySegment segment ? segment.scope().getClass() : OBJECT_SCOPE;
+        return scope == OBJECT_SCOPE || scope == AUTOMATIC_SCOPE;
     }
 
     /** The buffer as a segment. For an array this allocates, unless the JIT sees through it. */

@@ -17,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A PE's open channels, and what they share: the protocols, and the pool of operations. */
 public final class Channels implements Runnable {
-    /** The operations that one channel may have outstanding, which it divides evenly among the peers. */
-    private static final int MAX_OUTSTANDING = 16 << 10;
-
-    private static final int MIN_PER_PEER = 16;
-    private static final int MAX_PER_PEER = 1024;
-
     final int me;
     final int size;
     final Links links;
@@ -32,7 +26,7 @@ public final class Channels implements Runnable {
     final Sender sender;
     final Flusher flusher;
     final Requests requests;
-    final int maxOutstandingPerPeer;
+    final QueueLimits limits;
 
     /** What an operation in the pool refers to, so that it keeps no exposed memory alive. */
     final Region heap;
@@ -76,7 +70,7 @@ public final class Channels implements Runnable {
         sender = messages.sender();
         flusher = messages.flusher();
         requests = messages.requests();
-        maxOutstandingPerPeer = Math.clamp(MAX_OUTSTANDING / size, MIN_PER_PEER, MAX_PER_PEER);
+        limits = new QueueLimits(size, Runtime.getRuntime().maxMemory());
         operationCutShort = "PE " + me + " could not finish an operation that it had begun";
         mappedPeers = new long[Math.ceilDiv(size, Long.SIZE)];
         for (int pe = 0; pe < size; pe++) {

@@ -1,5 +1,6 @@
 package dev.jshmem.spml.channel;
 
+import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.OneSided;
@@ -194,6 +195,11 @@ final class Operation {
 
     boolean isAtomic() {
         return kind == Kind.UPDATE || kind == Kind.FETCH;
+    }
+
+    /** The size of its data, if that is in a buffer which the garbage collector frees. Otherwise 0. */
+    long collectedBytes() {
+        return (kind == Kind.PUT || kind == Kind.GET) && Buffers.isCollected(buffer.given()) ? blockBytes : 0;
     }
 
     /** Whether it gets no further unless a thread takes its steps. If not, the transport does the rest. */

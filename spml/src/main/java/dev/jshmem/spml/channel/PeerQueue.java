@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * a transport.
  */
 final class PeerQueue extends Task implements Condition {
+    /**
+     * A one-sided transfer starts when fewer earlier operations are under way. The transport shares a link among the
+     * transfers that it has, so another context's transfer never waits behind more than this many.
+     */
+    private static final int MAX_BEFORE_TRANSFER = 32;
+
     final int pe;
     final Link link;
 
@@ -31,6 +37,8 @@ final class PeerQueue extends Task implements Condition {
     // Numbers of operations. They change under the monitor, and are read without it.
     private volatile long entered;
     private volatile long retired;
+
+    private long issued;
 
     /** The newest operation that a later message could overtake. */
     private volatile long lastOvertakable;
@@ -107,9 +115,9 @@ final class PeerQueue extends Task implements Condition {
 
     /** Takes over an operation whose call is about to return. It waits first if too many are outstanding. */
     void enter(Operation operation) {
-        if (entered - retired >= shared.maxOutstandingPerPeer) {
-            shared.waiter.await(this, entered - shared.maxOutstandingPerPeer + 1, 0);
-        }
+        long collectedBytes = operation.collectedBytes();
+        awaitRetired(entered + 1 - shared.limits.mostOperations(collectedBytes));
+        shared.limits.add(collectedBytes);
         boolean needsDriving;
         synchronized (this) {
             noteFences();
@@ -155,7 +163,10 @@ final class PeerQueue extends Task implements Condition {
     @SuppressWarnings("ReferenceEquality")
     synchronized void advance() {
         while (!abandoned) {
-            if (oldestUnissued != null && oldestUnissued.tryIssue()) {
+            if (oldestUnissued != null
+                    && (issued - retired < MAX_BEFORE_TRANSFER || !oldestUnissued.isOneSided())
+                    && oldestUnissued.tryIssue()) {
+                issued++;
                 oldestUnissued = oldestUnissued.next;
             } else if (oldest != null && oldest != oldestUnissued && oldest.tryFinish()) {
                 retire(oldest);
@@ -247,6 +258,7 @@ final class PeerQueue extends Task implements Condition {
         if (failure != null) {
             owner.failAtNextQuiet(operation.callName(), pe, failure);
         }
+        shared.limits.remove(operation.collectedBytes());
         long number = retired + 1;
         retired = number;
         shared.recycle(operation);

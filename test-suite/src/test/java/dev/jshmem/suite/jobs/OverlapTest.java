@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +32,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** Nonblocking calls over TCP. PE 0 makes them while PE 1 is stopped, so a call that waits for its peer cannot return. */
@@ -58,6 +60,16 @@ class OverlapTest {
     @Test
     void aCallWaitsWhenTooMuchIsOutstanding() throws Exception {
         run(Map.of(), "flood");
+    }
+
+    @Test
+    void outstandingCallsKeepNoMoreBuffersAliveThanTheJavaHeapHolds() throws Exception {
+        run(Map.of("JSHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xmx64m"), "newBuffers");
+    }
+
+    @Test
+    void aGetDoesNotQueueBehindAllOfAnotherContexts() throws Exception {
+        run(Map.of(), "backlog");
     }
 
     @Test
@@ -265,6 +277,44 @@ class OverlapTest {
             assertTrue(
                     me != 0 || (count("tcp.put") > 1 && count("tcp.get") > 1),
                     shmem.counters().toString());
+        }
+
+        void newBuffers() throws Exception {
+            int bytes = 1 << 20;
+            SymmetricBytes remote = shmem.allocateBytes(bytes);
+            List<Supplier<Object>> kinds = List.of(
+                    () -> new byte[bytes],
+                    () -> MemorySegment.ofArray(new long[bytes / Long.BYTES]),
+                    () -> MemorySegment.ofBuffer(ByteBuffer.allocateDirect(bytes)),
+                    () -> Arena.ofAuto().allocate(bytes));
+            for (Supplier<Object> kind : me == 0 ? kinds : List.<Supplier<Object>>of()) {
+                for (Call call : Call.values()) {
+                    try (StoppedPe peer = new StoppedPe(peerProcess)) {
+                        assertWaitsFor(peer, call.method + " of twice the Java heap", () -> {
+                            for (int buffer = 0; buffer < 128; buffer++) {
+                                start(call, remote, kind.get());
+                            }
+                        });
+                    }
+                    shmem.quiet();
+                }
+            }
+        }
+
+        void backlog() throws Exception {
+            SymmetricBytes remote = shmem.allocateBytes(STREAM_BYTES);
+            SymmetricBytes local = shmem.allocateBytes(STREAM_BYTES);
+            if (me == 0) {
+                try (var _ = new StoppedPe(peerProcess)) {
+                    for (int get = 0; get < 500; get++) {
+                        remote.getIntoNbi(0, local, 1);
+                    }
+                    assertEquals(32, count("tcp.get"), "the gets that the transport has");
+                    remote.with(shmem.createContext()).getIntoNbi(0, new byte[STREAM_BYTES], 1);
+                    assertEquals(33, count("tcp.get"), "with another context's");
+                }
+                Eventually.holds("the rest start while the caller sleeps", () -> count("tcp.get") == 501);
+            }
         }
 
         /** Repeats a step, which adds 1 to PE 1's signal, until the thread that takes it has to wait. */
