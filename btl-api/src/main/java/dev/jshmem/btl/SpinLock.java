@@ -54,7 +54,9 @@ public final class SpinLock {
                 yieldCore();
             } else {
                 Threads.nap(napNanos);
-                napNanos = Math.min(2 * napNanos, MAX_NAP_NANOS);
+                boolean changedHands = !wanted; // then the holder runs, and steps aside only for a waiter that is awake
+                attempt = changedHands ? SPINS : attempt;
+                napNanos = changedHands ? MIN_NAP_NANOS : Math.min(2 * napNanos, MAX_NAP_NANOS);
             }
         }
         wanted = false;

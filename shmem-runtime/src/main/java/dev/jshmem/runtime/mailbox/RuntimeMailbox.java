@@ -215,8 +215,10 @@ final class RuntimeMailbox implements Mailbox {
     }
 
     private void sendSlowly(long value, int member) {
-        pe.spml.waiter().checkStackRoom(); // or a full packet could be dropped on its way to the ring
         boolean handling = all.isHandling();
+        if (!handling) { // the call that runs a handler has checked, and must not fail half way
+            pe.spml.waiter().checkStackRoom();
+        }
         all.lock.lock();
         try {
             checkOpen("send");
