@@ -16,7 +16,7 @@ import java.util.Optional;
  *   <li>A transfer with a confined segment finishes first, since only the calling thread keeps that open.
  *   <li>Within one host, a transfer finishes first, except a short get from exposed memory. A CPU must copy the data,
  *       and it is the caller's.
- *   <li>A call of less than 1 KiB waits if the connection's buffers are full.
+ *   <li>A call of less than 1 KiB waits if the connection has no room for it, or for its reply.
  *   <li>A call waits while its context has too many outstanding with the same PE: 1,024 in a job of up to 16 PEs, and
  *       down to 16 in larger ones, or when very many contexts are busy.
  *   <li>A call with a buffer that the garbage collector frees, such as a Java array, waits for its context's earlier

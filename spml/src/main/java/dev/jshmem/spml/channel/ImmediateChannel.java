@@ -109,7 +109,7 @@ public final class ImmediateChannel implements Channel {
         if (signal != 0) {
             op.apply(Long.BYTES, signal, operand, 0);
         } else {
-            updateIndirectly(op, Long.BYTES, signalRegion, signalOffset, operand, pe, true);
+            updateIndirectly(op, Long.BYTES, signalRegion, signalOffset, operand, pe, true, completion);
         }
     }
 
@@ -119,7 +119,7 @@ public final class ImmediateChannel implements Channel {
         if (address != 0) {
             op.apply(width, address, operand, 0);
         } else {
-            updateIndirectly(op, width, region, offset, operand, pe, false);
+            updateIndirectly(op, width, region, offset, operand, pe, false, Completion.BLOCKING);
         }
     }
 
@@ -274,7 +274,14 @@ public final class ImmediateChannel implements Channel {
 
     /** @param push whether a peer is likely to be waiting for it, so that it should not wait to be packed */
     private void updateIndirectly(
-            AtomicOp op, int width, Region region, long offset, long operand, int pe, boolean push) {
+            AtomicOp op,
+            int width,
+            Region region,
+            long offset,
+            long operand,
+            int pe,
+            boolean push,
+            Completion completion) {
         StackRoom.check();
         if (pe == me) {
             OwnMemory.apply(op, width, region, offset, operand, 0, me);
@@ -291,7 +298,8 @@ public final class ImmediateChannel implements Channel {
         }
         Operation update = shared.take(queue, region);
         update.setUpdate(op, width, offset, operand);
-        if (heldBack && shared.links.mappedAddress(pe) == 0) {
+        boolean nonblocking = completion != Completion.BLOCKING && shared.overlap;
+        if ((heldBack || nonblocking) && shared.links.mappedAddress(pe) == 0) {
             queue.enter(update); // so that a put, a fence and a flag overlap with computation too
         } else {
             update.caller.finish();

@@ -2,6 +2,7 @@ package dev.jshmem.spml.channel;
 
 import static dev.jshmem.spml.SimulatedJob.filled;
 import static dev.jshmem.spml.SimulatedJob.peek;
+import static dev.jshmem.spml.SimulatedNetwork.MAX_QUEUED_REQUESTS;
 import static dev.jshmem.spml.SimulatedNetwork.MIN_BULK_BYTES;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -85,6 +86,22 @@ class CompletionTest {
         assertEquals(3, peek(job.exposed(2), 0));
         assertWaitsForThePeer(channel::quiet);
         assertEquals(1, peek(job.exposed(1), BYTES));
+    }
+
+    @Test
+    void aNonblockingSignalDoesNotWaitWhenItsDataHasTakenTheLastRoom() {
+        open(Kind.STREAM, Map.of());
+        stopPeer();
+        var heap = job.heap(0);
+        for (int update = 1; update < MAX_QUEUED_REQUESTS; update++) {
+            channel.update(AtomicOp.ADD, Long.BYTES, heap, 16, 1, 1);
+        }
+        Runnable putSignal = () ->
+                channel.putSignal(heap, 0, new long[] {5}, 0, 8, heap, 8, AtomicOp.ADD, 1, 1, Completion.NONBLOCKING);
+        assertTrue(job.begin(0, putSignal).isDone());
+        job.network.releaseAll();
+        SimulatedJob.await(() -> peek(job.heap(1), 8) == 1);
+        assertEquals(5, peek(job.heap(1), 0));
     }
 
     @Test
