@@ -2,9 +2,14 @@ package dev.jshmem.runtime.base;
 
 import dev.jshmem.spml.Spml;
 import dev.jshmem.spml.channel.Channel;
+import dev.jshmem.tool.Blocking;
 
 /** What every part of the runtime needs of its PE: its number, its SPML, and whether it has finalized. */
 public final class PeState {
+    /** The JIT inlines no method whose signature names a class that is not loaded, not even the tools' empty hooks. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?> IN_HOOKS = Blocking.class;
+
     public final int number;
     /** The number of PEs in the job. */
     public final int jobSize;
