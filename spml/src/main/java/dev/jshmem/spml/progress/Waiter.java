@@ -16,6 +16,7 @@ public final class Waiter {
     public static final long FOR_EVER = Long.MAX_VALUE;
 
     private static final int INLINE_SPINS = 256;
+    private static final int FIRST_YIELDS = 8;
 
     /** Reading the clock takes as long as a turn, so it is read once for this many. */
     private static final int TURNS_PER_STEP = 32;
@@ -55,7 +56,7 @@ public final class Waiter {
     public void await(Condition condition, long subject, long value) {
         for (int spins = inlineSpins; !condition.isMet(subject, value); Thread.onSpinWait()) {
             if (--spins <= 0) {
-                awaitWithin(FOR_EVER, condition, subject, value);
+                awaitAfterSpins(condition, subject, value);
                 return;
             }
         }
@@ -201,6 +202,19 @@ public final class Waiter {
         StackRoom.checkForSeveralOperations();
         inlineSpins = 1;
         driving = true;
+    }
+
+    /** On a crowded host, most waits end after a yield or two. The full loop takes the JIT far longer to compile. */
+    private void awaitAfterSpins(Condition condition, long subject, long value) {
+        for (int left = backoff.crowded() && !driving ? FIRST_YIELDS : 0; left > 0; left--) {
+            boolean worthwhile = yields.yieldOnce(System.nanoTime(), condition.wakeWord(subject, value) != 0);
+            if (condition.isMet(subject, value)) {
+                health.checkNotFinalized();
+                return;
+            }
+            left = worthwhile ? left : 0;
+        }
+        awaitWithin(FOR_EVER, condition, subject, value);
     }
 
     private boolean finish(boolean met) {
