@@ -23,6 +23,9 @@ import java.util.concurrent.locks.ReentrantLock;
  * +64  next      written by this PE's successor
  * +72  granted   written by its predecessor; the word after it counts sleepers
  * </pre>
+ *
+ * <p>A word of the node is cleared just before a store to another PE, so that their cache misses overlap, and a turn
+ * without contention writes only the tail.
  */
 final class QueueLock implements SymmetricLock, Condition {
     static final long BYTES = 128;
@@ -73,9 +76,10 @@ final class QueueLock implements SymmetricLock, Condition {
         Blocking observed = observer.beginLockWait(memory);
         node.lock();
         try {
-            resetNode("lock");
+            checkLive("lock"); // it may have been freed while this thread queued for the node
             int predecessor = (int) onTail(AtomicOp.SWAP, ticket, 0) - 1;
             if (predecessor >= 0) {
+                Memory.setRelease(WORD, own + GRANTED, 0);
                 store(NEXT, ticket, predecessor);
                 waiter.await(this, GRANTED, predecessor);
             }
@@ -99,7 +103,7 @@ final class QueueLock implements SymmetricLock, Condition {
         }
         boolean acquired = false;
         try {
-            resetNode("tryLock");
+            checkLive("tryLock");
             acquired = onTail(AtomicOp.COMPARE_SWAP, ticket, 0) == 0;
         } finally {
             if (!acquired) {
@@ -126,6 +130,7 @@ final class QueueLock implements SymmetricLock, Condition {
             allocations.gate.completeDefaultContext();
             if (Memory.getAcquire(WORD, own + NEXT) != 0 || onTail(AtomicOp.COMPARE_SWAP, 0, ticket) != ticket) {
                 int successor = awaitSuccessor();
+                Memory.setRelease(WORD, own + NEXT, 0);
                 store(GRANTED, 1, successor);
                 if (wakeable) {
                     Waiter.wakeSleepers(grantAddress(successor));
@@ -175,12 +180,6 @@ final class QueueLock implements SymmetricLock, Condition {
     private int awaitSuccessor() {
         waiter.await(this, NEXT, 0);
         return (int) Memory.getAcquire(WORD, own + NEXT) - 1;
-    }
-
-    private void resetNode(String operation) {
-        checkLive(operation); // it may have been freed while this thread queued for the node
-        Memory.setRelease(WORD, own + NEXT, 0);
-        Memory.setRelease(WORD, own + GRANTED, 0);
     }
 
     private long onTail(AtomicOp op, int value, int expected) {
