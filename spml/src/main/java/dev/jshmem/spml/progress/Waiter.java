@@ -21,6 +21,8 @@ public final class Waiter {
     /** Reading the clock takes as long as a turn, so it is read once for this many. */
     private static final int TURNS_PER_STEP = 32;
 
+    private static final int MET = -1;
+
     private static final long CHECK_INTERVAL_NANOS = 1_000_000;
 
     /** For a thread whose condition a watcher tests. */
@@ -92,16 +94,11 @@ public final class Waiter {
                     polling = true;
                 }
                 boolean spinning = step == Backoff.Step.SPIN || step == Backoff.Step.SERVE;
-                int work = 0;
-                for (int turn = spinning ? TURNS_PER_STEP : 1; turn > 0; turn--) {
-                    // Even between naps: if a condition began this wait, the outer wait keeps the progress thread back.
-                    int arrived = polling || (driving && !watched) ? progress.driveAll() : 0;
-                    if (condition.isMet(subject, value)) {
-                        return finish(true);
-                    } else if (arrived == 0) {
-                        Thread.onSpinWait();
-                    }
-                    work += arrived;
+                // Even between naps: if a condition began this wait, the outer wait keeps the progress thread back.
+                boolean drives = polling || (driving && !watched);
+                int work = takeTurns(spinning ? TURNS_PER_STEP : 1, drives, condition, subject, value);
+                if (work == MET) {
+                    return finish(true);
                 }
                 // After a yield, a virtual thread may not get a carrier back for long. After a failure, the check
                 // may wait for the progress thread to end a transfer.
@@ -215,6 +212,21 @@ public final class Waiter {
             left = worthwhile ? left : 0;
         }
         awaitWithin(FOR_EVER, condition, subject, value);
+    }
+
+    /** Returns {@link #MET}, or else how much has arrived. */
+    private int takeTurns(int turns, boolean drives, Condition condition, long subject, long value) {
+        int work = 0;
+        for (int turn = 0; turn < turns; turn++) {
+            int arrived = drives ? progress.driveAll() : 0;
+            if (condition.isMet(subject, value)) {
+                return MET;
+            } else if (arrived == 0) {
+                Thread.onSpinWait();
+            }
+            work += arrived;
+        }
+        return work;
     }
 
     private boolean finish(boolean met) {
