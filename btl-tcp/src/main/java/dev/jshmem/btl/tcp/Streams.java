@@ -4,6 +4,7 @@ import dev.jshmem.Protection;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.OneSided;
+import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -43,8 +44,10 @@ final class Streams implements OneSided {
 
     private final TcpConnections connections;
     private final SpinLock serving;
+    private final PollLease lease;
 
-    Streams(TcpConnections connections, SpinLock serving) {
+    Streams(TcpConnections connections, SpinLock serving, PollLease lease) {
+        this.lease = lease;
         this.connections = connections;
         this.serving = serving;
     }
@@ -76,7 +79,7 @@ final class Streams implements OneSided {
         TcpConnection connection = connections.to(transfer.pe());
         try {
             boolean done = transfer.callerWaits()
-                    ? connection.startInline(transfer)
+                    ? startInline(connection, transfer)
                     : !connection.handOver(transfer) && transfer.isPut(); // a put to a lost peer is discarded
             return done ? Outcome.DONE : Outcome.STARTED;
         } catch (RuntimeException | Error e) {
@@ -96,6 +99,22 @@ final class Streams implements OneSided {
             }
         } finally {
             serving.unlock();
+        }
+    }
+
+    /**
+     * A put of one piece counts as polling. In an exchange, the peer's put would otherwise wake the progress thread, which
+     * takes the core from the caller for work that the caller is about to do.
+     */
+    private boolean startInline(TcpConnection connection, BulkTransfer transfer) {
+        if (!transfer.isPut() || transfer.bytes() > Frame.MAX_DATA_BYTES) {
+            return connection.startInline(transfer);
+        }
+        lease.beginPolling();
+        try {
+            return connection.startInline(transfer);
+        } finally {
+            lease.endPolling();
         }
     }
 }

@@ -60,7 +60,7 @@ final class TcpTransport implements Transport {
             TransportContext context, TcpSettings settings, TcpListeners listeners, List<byte[]> encodedEndpoints) {
         me = context.pe();
         connections = new TcpConnections(context, settings, poller, listeners, encodedEndpoints);
-        streams = Optional.of(new Streams(connections, serving));
+        streams = Optional.of(new Streams(connections, serving, lease));
     }
 
     @Override
