@@ -21,6 +21,12 @@ public final class Waiter {
     /** Reading the clock takes as long as a turn, so it is read once for this many. */
     private static final int TURNS_PER_STEP = 32;
 
+    /**
+     * A spinning thread may have taken the core from a progress thread that holds the transport. Its turns then find
+     * nothing and are very short, so a count ends that sooner than a time would.
+     */
+    private static final int IDLE_STEPS_PER_YIELD = 16;
+
     private static final int MET = -1;
 
     private static final long CHECK_INTERVAL_NANOS = 1_000_000;
@@ -77,6 +83,7 @@ public final class Waiter {
         boolean watched = false;
         boolean interrupted = false;
         int yieldCount = 0;
+        int idleSteps = 0;
         long start = System.nanoTime();
         long checkedAt = start;
         try {
@@ -124,7 +131,9 @@ public final class Waiter {
                     nap(watched, waited, limitNanos - waited);
                 } else if (step == Backoff.Step.YIELD && work == 0) {
                     yieldCount = yields.yieldOnce(now, word != 0) ? yieldCount + 1 : Backoff.MAX_YIELDS;
-                } else if (step == Backoff.Step.SERVE && work == 0) {
+                } else if (work == 0
+                        && (step == Backoff.Step.SERVE
+                                || (polling && !virtual && ++idleSteps % IDLE_STEPS_PER_YIELD == 0))) {
                     Thread.yield();
                 }
             }
