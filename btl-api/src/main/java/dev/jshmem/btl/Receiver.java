@@ -13,8 +13,12 @@ public interface Receiver {
     /**
      * Shows a message that is about to be handled, so that the memory it names can be loaded into the cache. It has no
      * other effect. A transport that holds a run of messages may call it for each, before it delivers the first.
+     *
+     * @return false if this kind of message gains nothing, so that the rest of the run is not worth showing
      */
-    default void prefetch(long address, int bytes) {}
+    default boolean prefetch(long address, int bytes) {
+        return false;
+    }
 
     /**
      * For a transport that streams {@link OneSided} transfers: points {@code memory} at a range that a peer wants this

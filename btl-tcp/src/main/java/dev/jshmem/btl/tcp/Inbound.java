@@ -126,10 +126,12 @@ final class Inbound {
         for (int at = head; tail - at >= Frame.HEAD_BYTES; ) {
             long word = Memory.getLong(base + at);
             int frameBytes = frameBytes(Frame.kind(word), Frame.length(word));
-            if (Frame.kind(word) != Frame.MESSAGE || frameBytes < 0 || frameBytes > tail - at) {
+            if (Frame.kind(word) != Frame.MESSAGE
+                    || frameBytes < 0
+                    || frameBytes > tail - at
+                    || !receiver.prefetch(base + at + Frame.HEAD_BYTES, Frame.length(word))) {
                 return;
             }
-            receiver.prefetch(base + at + Frame.HEAD_BYTES, Frame.length(word));
             at += frameBytes;
         }
     }

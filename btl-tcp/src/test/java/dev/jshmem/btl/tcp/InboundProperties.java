@@ -186,8 +186,8 @@ class InboundProperties {
         }
 
         @Override
-        public void prefetch(long address, int bytes) {
-            prefetched.add(describe(address, bytes));
+        public boolean prefetch(long address, int bytes) {
+            return prefetched.add(describe(address, bytes));
         }
 
         private static String describe(long address, int bytes) {

@@ -74,15 +74,17 @@ public final class Server implements Receiver {
 
     /** An atomic instruction waits out its cache miss alone, while plain loads of many targets overlap theirs. */
     @Override
-    public void prefetch(long message, int bytes) {
+    public boolean prefetch(long message, int bytes) {
         long head = bytes == Frames.UPDATE_BYTES ? Memory.getLong(message) : Frames.NOTHING;
         Region region = Frames.kind(head) == Frames.UPDATE ? regions.find(Frames.region(head)) : null;
-        if (region != null && region.isHeap()) { // exposed memory may be gone
-            long offset = Memory.getLong(message + Frames.OFFSET);
-            if (region.allows(me, offset, Byte.BYTES, Protection.READ)) {
-                prefetched = Memory.get(Byte.BYTES, region.localAddress(offset));
-            }
+        if (region == null || !region.isHeap() || operation(head) == AtomicOp.STORE) { // exposed memory may be gone
+            return false;
         }
+        long offset = Memory.getLong(message + Frames.OFFSET);
+        if (region.allows(me, offset, Byte.BYTES, Protection.READ)) {
+            prefetched = Memory.get(Byte.BYTES, region.localAddress(offset));
+        }
+        return true;
     }
 
     @Override
