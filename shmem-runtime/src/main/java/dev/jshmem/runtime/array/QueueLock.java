@@ -11,6 +11,7 @@ import dev.jshmem.runtime.memory.MemoryObserver;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
+import dev.jshmem.spml.progress.WakeWord;
 import dev.jshmem.tool.Blocking;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -21,11 +22,10 @@ import java.util.concurrent.locks.ReentrantLock;
  * <pre>
  * +0   tail      on the home PE: the last in the queue; swapped by each who joins
  * +64  next      written by this PE's successor
- * +72  granted   written by its predecessor; the word after it counts sleepers
+ * +72  granted   written by its predecessor; a {@link WakeWord}
  * </pre>
  *
- * <p>A word of the node is cleared just before a store to another PE, so that their cache misses overlap, and a turn
- * without contention writes only the tail.
+ * <p>A PE clears a word of its node after it has seen it set, so a turn without contention writes only the tail.
  */
 final class QueueLock implements SymmetricLock, Condition {
     static final long BYTES = 128;
@@ -79,9 +79,9 @@ final class QueueLock implements SymmetricLock, Condition {
             checkLive("lock"); // it may have been freed while this thread queued for the node
             int predecessor = (int) onTail(AtomicOp.SWAP, ticket, 0) - 1;
             if (predecessor >= 0) {
-                Memory.setRelease(WORD, own + GRANTED, 0);
                 store(NEXT, ticket, predecessor);
                 waiter.await(this, GRANTED, predecessor);
+                Memory.setRelease(WORD, own + GRANTED, 0);
             }
             acquired = true;
         } finally {
@@ -131,9 +131,10 @@ final class QueueLock implements SymmetricLock, Condition {
             if (Memory.getAcquire(WORD, own + NEXT) != 0 || onTail(AtomicOp.COMPARE_SWAP, 0, ticket) != ticket) {
                 int successor = awaitSuccessor();
                 Memory.setRelease(WORD, own + NEXT, 0);
-                store(GRANTED, 1, successor);
                 if (wakeable) {
-                    Waiter.wakeSleepers(grantAddress(successor));
+                    WakeWord.raise(grantAddress(successor));
+                } else {
+                    store(GRANTED, 1, successor);
                 }
             }
         } finally {

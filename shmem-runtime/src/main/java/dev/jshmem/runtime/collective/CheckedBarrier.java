@@ -4,7 +4,7 @@ import dev.jshmem.Reduction;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.element.Accumulator;
 import dev.jshmem.spml.progress.Condition;
-import dev.jshmem.spml.progress.Waiter;
+import dev.jshmem.spml.progress.WakeWord;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -131,8 +131,7 @@ final class CheckedBarrier {
         if (data != null) {
             data.store(result + DATA);
         }
-        Memory.setRelease(Integer.BYTES, result, stamp);
-        Waiter.wakeSleepers(result);
+        WakeWord.set(result, (int) stamp);
     }
 
     /** Normally the last member compares all signatures. After a mismatch it may never come, so a long wait compares them too. */

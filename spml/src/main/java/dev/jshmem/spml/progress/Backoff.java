@@ -28,6 +28,8 @@ record Backoff(boolean crowded) {
     static final int MAX_YIELDS = 2048;
     private static final int CROWDED_YIELDS = 256;
     private static final int FEW_YIELDS = 24;
+    private static final int FIRST_YIELDS = 8;
+    private static final int IDLE_SPINS_PER_YIELD = 16;
 
     /** A direct store wakes nobody, so a thread notices it late by one nap: this fraction of its wait. */
     private static final int NAP_FRACTION = 32;
@@ -58,6 +60,23 @@ record Backoff(boolean crowded) {
             return Step.YIELD;
         }
         return !crowded && !virtual && sinceTrafficNanos < TRAFFIC_PAUSE_NANOS ? Step.SERVE : Step.NAP;
+    }
+
+    /** How often to yield before the first step. On a crowded host, most waits for a store end after a yield or two. */
+    int firstYields(boolean expectsMessages) {
+        return crowded && !expectsMessages ? FIRST_YIELDS : 0;
+    }
+
+    /**
+     * Whether to yield after a {@link Step#SPIN} or {@link Step#SERVE} in which nothing arrived. A spinning thread may have
+     * taken the core from a progress thread that holds the transport. Its steps are then very short, so a count ends that
+     * sooner than a time would.
+     *
+     * @param idleSteps how many such steps this wait has had
+     * @param polling whether the thread drives the transports
+     */
+    static boolean yieldsAfterIdleSpin(Step step, int idleSteps, boolean polling, boolean virtual) {
+        return step == Step.SERVE || (polling && !virtual && idleSteps % IDLE_SPINS_PER_YIELD == 0);
     }
 
     static long napNanos(long waitedNanos) {

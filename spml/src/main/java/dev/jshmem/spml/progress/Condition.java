@@ -18,8 +18,8 @@ public interface Condition {
     default void checkPossible(long subject, long value) {}
 
     /**
-     * The address of a 32-bit word that changes when the condition is met, and whose writer then calls
-     * {@link Waiter#wakeSleepers}. It is 0 if there is none, and the thread must look again after each nap.
+     * The address of a {@link WakeWord} that changes when the condition is met. It is 0 if there is none, and the thread
+     * must look again after each nap.
      */
     default long wakeWord(long subject, long value) {
         return 0;

@@ -1,10 +1,7 @@
 package dev.jshmem.spml.progress;
 
-import dev.jshmem.linux.Futex;
-import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.spml.peers.Health;
-import java.lang.invoke.VarHandle;
 
 /**
  * The one loop in which threads wait. It drives the transports meanwhile, idles as {@link Backoff} says, and throws when
@@ -16,16 +13,9 @@ public final class Waiter {
     public static final long FOR_EVER = Long.MAX_VALUE;
 
     private static final int INLINE_SPINS = 256;
-    private static final int FIRST_YIELDS = 8;
 
     /** Reading the clock takes as long as a turn, so it is read once for this many. */
     private static final int TURNS_PER_STEP = 32;
-
-    /**
-     * A spinning thread may have taken the core from a progress thread that holds the transport. Its turns then find
-     * nothing and are very short, so a count ends that sooner than a time would.
-     */
-    private static final int IDLE_STEPS_PER_YIELD = 16;
 
     private static final int MET = -1;
 
@@ -120,20 +110,14 @@ public final class Waiter {
                     watched = longWaits.check(longWait);
                 }
                 if (step == Backoff.Step.NAP && word != 0 && !virtual) {
-                    sleepOn(
-                            word,
-                            condition,
-                            subject,
-                            value,
-                            Math.min(Backoff.futexNapNanos(waited), limitNanos - waited));
+                    long nanos = Math.min(Backoff.futexNapNanos(waited), limitNanos - waited);
+                    WakeWord.sleepUnlessMet(word, condition, subject, value, nanos);
                 } else if (step == Backoff.Step.NAP) {
                     interrupted |= Thread.interrupted(); // or no nap would last
                     nap(watched, waited, limitNanos - waited);
                 } else if (step == Backoff.Step.YIELD && work == 0) {
                     yieldCount = yields.yieldOnce(now, word != 0) ? yieldCount + 1 : Backoff.MAX_YIELDS;
-                } else if (work == 0
-                        && (step == Backoff.Step.SERVE
-                                || (polling && !virtual && ++idleSteps % IDLE_STEPS_PER_YIELD == 0))) {
+                } else if (work == 0 && Backoff.yieldsAfterIdleSpin(step, ++idleSteps, polling, virtual)) {
                     Thread.yield();
                 }
             }
@@ -147,14 +131,6 @@ public final class Waiter {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-    }
-
-    /** Wakes those who sleep on a {@link Condition#wakeWord} that was just changed. The next 32 bits count them. */
-    public static void wakeSleepers(long word) {
-        VarHandle.fullFence();
-        if (Memory.getAcquire(Integer.BYTES, word + Integer.BYTES) > 0) {
-            Futex.wakeAll(word);
         }
     }
 
@@ -210,9 +186,9 @@ public final class Waiter {
         driving = true;
     }
 
-    /** On a crowded host, most waits end after a yield or two. The full loop takes the JIT far longer to compile. */
+    /** A wait that ends here spares the JIT the full loop, which takes far longer to compile. */
     private void awaitAfterSpins(Condition condition, long subject, long value) {
-        for (int left = backoff.crowded() && !driving ? FIRST_YIELDS : 0; left > 0; left--) {
+        for (int left = backoff.firstYields(driving); left > 0; left--) {
             boolean worthwhile = yields.yieldOnce(System.nanoTime(), condition.wakeWord(subject, value) != 0);
             if (condition.isMet(subject, value)) {
                 health.checkNotFinalized();
@@ -248,14 +224,5 @@ public final class Waiter {
             progress.addNapper();
         }
         Threads.nap(Math.min(watched ? WATCHED_NAP_NANOS : Backoff.napNanos(waitedNanos), leftNanos));
-    }
-
-    private static void sleepOn(long word, Condition condition, long subject, long value, long nanos) {
-        int seen = (int) Memory.getAcquire(Integer.BYTES, word);
-        if (!condition.isMet(subject, value)) { // if it is met later, the word is no longer what was seen
-            Memory.getAndAdd(Integer.BYTES, word + Integer.BYTES, 1);
-            Futex.await(word, seen, nanos);
-            Memory.getAndAdd(Integer.BYTES, word + Integer.BYTES, -1);
-        }
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.spml.progress.Backoff.Step;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
@@ -36,6 +37,27 @@ class BackoffTest {
     void aCrowdedPeNeverSpinsAndSleepsSoonerIfItCanBeWoken() {
         assertEquals(Step.YIELD, CROWDED.next(0, NO_TRAFFIC, 100, false, false));
         assertEquals(Step.NAP, CROWDED.next(0, NO_TRAFFIC, 100, false, true));
+    }
+
+    @Test
+    void onlyACrowdedPeWithoutMessagesYieldsBeforeItsFirstStep() {
+        assertTrue(CROWDED.firstYields(false) > 0);
+        assertEquals(0, CROWDED.firstYields(true));
+        assertEquals(0, ROOMY.firstYields(false));
+    }
+
+    @Test
+    void anIdleSpinnerYieldsNowAndThenIfItMayBeInTheProgressThreadsWay() {
+        assertEquals(4, yieldsIn64IdleSteps(Step.SPIN, true, false));
+        assertEquals(0, yieldsIn64IdleSteps(Step.SPIN, false, false));
+        assertEquals(0, yieldsIn64IdleSteps(Step.SPIN, true, true));
+        assertEquals(64, yieldsIn64IdleSteps(Step.SERVE, true, false));
+    }
+
+    private static long yieldsIn64IdleSteps(Step step, boolean polling, boolean virtual) {
+        return IntStream.rangeClosed(1, 64)
+                .filter(steps -> Backoff.yieldsAfterIdleSpin(step, steps, polling, virtual))
+                .count();
     }
 
     @Property
