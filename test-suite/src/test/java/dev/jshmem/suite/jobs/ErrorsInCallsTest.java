@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -163,6 +164,7 @@ class ErrorsInCallsTest {
     static final class DeepStack {
         private static final int ROUNDS = 2;
         private static final int MESSAGES = 20_000;
+        private static final long ANSWER = 0;
 
         private DeepStack() {}
 
@@ -229,12 +231,20 @@ class ErrorsInCallsTest {
             assertEquals(2 * (1 + ROUNDS), sum[0]);
         }
 
-        /** Every message whose send returned must be handled, once. */
+        /** Every message whose send returned must be handled once, and so must the answer that its handler sends. */
         private static void overflowInMailbox(Shmem shmem) throws Exception {
             AtomicLong handled = new AtomicLong();
             long[] left = {0};
-            try (Mailbox mailbox = shmem.world().createMailbox((_, _) -> handled.incrementAndGet())) {
-                int other = 1 - shmem.myPe();
+            int other = 1 - shmem.myPe();
+            AtomicReference<Mailbox> created = new AtomicReference<>();
+            Mailbox.Handler answering = (value, _) -> {
+                handled.incrementAndGet();
+                if (value != ANSWER) {
+                    created.get().send(ANSWER, other);
+                }
+            };
+            try (Mailbox mailbox = shmem.world().createMailbox(answering)) {
+                created.set(mailbox);
                 overflow("a mailbox", () -> {
                     for (left[0] = left[0] == 0 ? MESSAGES : left[0]; left[0] > 1; left[0]--) {
                         mailbox.send(left[0], other);
@@ -243,7 +253,7 @@ class ErrorsInCallsTest {
                     left[0] = 0;
                 });
             }
-            assertEquals((MESSAGES - 1) * (1 + ROUNDS), handled.get());
+            assertEquals(2 * (MESSAGES - 1) * (1 + ROUNDS), handled.get());
         }
 
         private static void overflow(String what, Runnable call) throws Exception {
