@@ -25,7 +25,13 @@ public final class StackRoom {
     private static final MethodHandle FOR_WAIT = define(16 << 10);
 
     private static final MethodHandle FOR_OPERATION = define(24 << 10);
-    private static final MethodHandle FOR_SEVERAL = define(32 << 10);
+
+    /**
+     * Not final, so that the JIT cannot inline it. An inlined check is made on entry to the compiled method, even if its
+     * branch is not taken, and a send from a mailbox's handler must be able to skip it.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle forSeveral = define(32 << 10);
 
     /** Not final, or the JIT would see that the division cannot fail, and need no fallback. */
     @SuppressWarnings("FieldCanBeFinal")
@@ -43,7 +49,7 @@ public final class StackRoom {
     }
 
     static void checkForSeveralOperations() {
-        call(FOR_SEVERAL);
+        call(forSeveral);
     }
 
     private static void call(MethodHandle divide) {
