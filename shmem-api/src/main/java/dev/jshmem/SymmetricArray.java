@@ -20,7 +20,8 @@ import java.util.Optional;
  *   <li>A call waits while its context has too many outstanding with the same PE: 1,024 in a job of up to 16 PEs, and
  *       down to 16 in larger ones, or when very many contexts are busy.
  *   <li>A call with a buffer that the garbage collector frees, such as a Java array, waits for its context's earlier
- *       calls to the same PE, if the outstanding data in such buffers would pass an eighth of the Java heap.
+ *       calls to the same PE, if the outstanding data in such buffers would pass an eighth of the Java heap. If calls to
+ *       other PEs or of other contexts have taken that room, it then finishes first.
  *   <li>With the parameter {@code spml_overlap} at 0, every put and every long get finishes first.
  * </ul>
  *

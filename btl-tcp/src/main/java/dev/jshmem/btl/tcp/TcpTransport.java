@@ -32,7 +32,8 @@ final class TcpTransport implements Transport {
     private final Packer packer = new Packer(poller);
     private final PollLease lease = new PollLease();
     private final TcpConnections connections;
-    private final Optional<OneSided> streams;
+    private final Streams streams;
+    private final Optional<OneSided> oneSided;
     private final AtomicBoolean wakeRequested = new AtomicBoolean();
     private final TcpPoller.Events sleepEvents = new TcpPoller.Events();
 
@@ -60,7 +61,8 @@ final class TcpTransport implements Transport {
             TransportContext context, TcpSettings settings, TcpListeners listeners, List<byte[]> encodedEndpoints) {
         me = context.pe();
         connections = new TcpConnections(context, settings, poller, listeners, encodedEndpoints);
-        streams = Optional.of(new Streams(connections, serving, lease));
+        streams = new Streams(connections, serving, lease);
+        oneSided = Optional.of(streams);
     }
 
     @Override
@@ -70,7 +72,7 @@ final class TcpTransport implements Transport {
 
     @Override
     public Optional<OneSided> oneSided() {
-        return streams;
+        return oneSided;
     }
 
     @Override
@@ -166,6 +168,7 @@ final class TcpTransport implements Transport {
     @Override
     public void beginPolling() {
         lease.beginPolling();
+        streams.notePolling();
     }
 
     @Override

@@ -113,16 +113,18 @@ final class PeerQueue extends Task implements Condition {
         return retired >= number;
     }
 
-    /** Takes over an operation whose call is about to return. It waits first if too many are outstanding. */
+    /** Takes over an operation whose call is about to return. It waits if too much is outstanding. */
     void enter(Operation operation) {
         long collectedBytes = operation.collectedBytes();
-        awaitRetired(entered + 1 - shared.limits.mostOperations(collectedBytes));
+        awaitRetired(shared.limits.hasRoomFor(collectedBytes) ? entered + 1 - shared.limits.mostOperations() : entered);
+        boolean finishesFirst = !shared.limits.hasRoomFor(collectedBytes); // other queues have taken the room
         shared.limits.add(collectedBytes);
+        long number;
         boolean needsDriving;
         synchronized (this) {
             noteFences();
             listAsBusy();
-            long number = entered + 1;
+            number = entered + 1;
             append(operation);
             entered = number;
             advance();
@@ -138,6 +140,9 @@ final class PeerQueue extends Task implements Condition {
         }
         if (needsDriving) {
             shared.progress.schedule(this, link);
+        }
+        if (finishesFirst) {
+            awaitRetired(number);
         }
     }
 

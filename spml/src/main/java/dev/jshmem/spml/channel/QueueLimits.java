@@ -3,8 +3,8 @@ package dev.jshmem.spml.channel;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * How many operations a {@link PeerQueue} may hold, given what all queues of the PE hold. When the PE's totals are used
- * up, each queue keeps a small allowance, so that a call never has to wait for another context or another peer.
+ * What a {@link PeerQueue} may hold, given what all queues of the PE hold. A call that is over a limit waits for its own
+ * queue, and never for another context or another peer.
  */
 final class QueueLimits {
     /** One channel divides this evenly among the peers. */
@@ -27,21 +27,30 @@ final class QueueLimits {
         maxCollectedBytes = javaHeapBytes / 8;
     }
 
-    /** The most operations in a queue, including a new one that has this many {@link Operation#collectedBytes()}. */
-    int mostOperations(long bytes) {
-        if (bytes > 0 && collectedBytes.get() + bytes > maxCollectedBytes) {
-            return 1;
-        }
+    /** The most operations in a queue, including a new one. When the PE's total is used up, each queue keeps a few. */
+    int mostOperations() {
         return operations.get() < MAX_IN_ALL ? perQueue : MIN_PER_QUEUE;
+    }
+
+    /** Whether an operation with this many {@link Operation#collectedBytes()} may outlast its call. One alone always may. */
+    boolean hasRoomFor(long bytes) {
+        long held = bytes == 0 ? 0 : collectedBytes.get();
+        return held == 0 || held + bytes <= maxCollectedBytes;
     }
 
     void add(long bytes) {
         operations.incrementAndGet();
-        collectedBytes.addAndGet(bytes);
+        addCollected(bytes);
     }
 
     void remove(long bytes) {
         operations.decrementAndGet();
-        collectedBytes.addAndGet(-bytes);
+        addCollected(-bytes);
+    }
+
+    private void addCollected(long bytes) {
+        if (bytes != 0) {
+            collectedBytes.addAndGet(bytes);
+        }
     }
 }

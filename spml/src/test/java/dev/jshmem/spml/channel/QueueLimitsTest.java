@@ -1,6 +1,8 @@
 package dev.jshmem.spml.channel;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,18 +14,24 @@ class QueueLimitsTest {
     @ParameterizedTest
     @CsvSource({"2, 1024", "64, 256", "10000, 16"})
     void thePeersShareAChannelsOperations(int pes, int most) {
-        assertEquals(most, new QueueLimits(pes, 8000).mostOperations(0));
+        assertEquals(most, new QueueLimits(pes, 8000).mostOperations());
     }
 
     @Test
-    void pastAnEighthOfTheHeapACollectedBufferWaitsForAllEarlierOperations() {
+    void collectedBuffersMayTakeAnEighthOfTheHeap() {
         limits.add(600);
-        assertEquals(1024, limits.mostOperations(400));
-        assertEquals(1, limits.mostOperations(401));
+        assertTrue(limits.hasRoomFor(400));
+        assertFalse(limits.hasRoomFor(401));
         limits.add(5000);
-        assertEquals(1024, limits.mostOperations(0), "a flag, or a symmetric buffer");
+        assertTrue(limits.hasRoomFor(0), "a flag, or a symmetric buffer");
         limits.remove(5000);
-        assertEquals(1024, limits.mostOperations(400));
+        assertTrue(limits.hasRoomFor(400));
+    }
+
+    @Test
+    void oneBufferAloneMayBeOfAnySize() {
+        limits.add(0);
+        assertTrue(limits.hasRoomFor(5000));
     }
 
     @Test
@@ -31,8 +39,8 @@ class QueueLimitsTest {
         for (int operation = 0; operation < QueueLimits.MAX_IN_ALL; operation++) {
             limits.add(0);
         }
-        assertEquals(16, limits.mostOperations(0));
+        assertEquals(16, limits.mostOperations());
         limits.remove(0);
-        assertEquals(1024, limits.mostOperations(0));
+        assertEquals(1024, limits.mostOperations());
     }
 }

@@ -33,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Nonblocking calls over TCP. PE 0 makes them while PE 1 is stopped, so a call that waits for its peer cannot return. */
@@ -65,6 +66,16 @@ class OverlapTest {
     @Test
     void outstandingCallsKeepNoMoreBuffersAliveThanTheJavaHeapHolds() throws Exception {
         run(Map.of("JSHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xmx64m"), "newBuffers");
+    }
+
+    @Test
+    void theLimitOnBuffersHoldsForAllContextsAndPeersTogether() throws Exception {
+        run(Map.of("JSHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Xmx64m"), "manyQueues");
+    }
+
+    @Test
+    void aPeThatOnlyPutsStillServesItsPeers() throws Exception {
+        run(Map.of(), "putLoop");
     }
 
     @Test
@@ -299,6 +310,38 @@ class OverlapTest {
                     shmem.quiet();
                 }
             }
+        }
+
+        /** Each call has a queue to itself, and the buffers add up to twice the Java heap. */
+        void manyQueues() {
+            int bytes = 2 << 20;
+            SymmetricBytes remote = shmem.allocateBytes(bytes);
+            for (Call call : me == 0 ? Call.values() : new Call[0]) {
+                long before = count(call.streamCounter());
+                List<Context> contexts =
+                        Stream.generate(shmem::createContext).limit(64).toList();
+                contexts.forEach(context -> start(call, remote.with(context), new byte[bytes]));
+                contexts.forEach(Context::close);
+                assertEquals(contexts.size(), count(call.streamCounter()) - before, call.method);
+            }
+        }
+
+        /** The puts seldom wait, since PE 1 reads them at once. If they kept PE 0 from serving, the job would time out. */
+        void putLoop() {
+            int gets = 20_000;
+            SymmetricBytes remote = shmem.allocateBytes(32 << 10);
+            if (me == 0) {
+                while (arrived.getLocal(0) == 0) {
+                    remote.put(0, remote, 1);
+                }
+                assertTrue(count("tcp.put") > 0, "the puts were streamed");
+            } else if (me == 1) {
+                for (int get = 0; get < gets; get++) {
+                    assertEquals(0, signal.get(0, 0));
+                }
+                arrived.put(0, 1L, 0);
+            }
+            shmem.barrierAll();
         }
 
         void backlog() throws Exception {
