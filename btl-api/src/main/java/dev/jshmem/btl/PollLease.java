@@ -22,6 +22,9 @@ public final class PollLease {
     /** The waits ever begun in the high half, and the threads that poll now in the low half: one atomic add for both. */
     private final AtomicLong polls = new AtomicLong();
 
+    /** The count of waits at the last extension. A hint, which any thread may overwrite. */
+    private int waitsAtExtension;
+
     // The progress thread's own.
     private long napNanos;
     private int waitsBeforeNap;
@@ -30,6 +33,18 @@ public final class PollLease {
 
     public void beginPolling() {
         polls.addAndGet(ONE_WAIT + 1);
+    }
+
+    /**
+     * As {@link #beginPolling()}, for a short call that serves nobody. It succeeds once after each wait, since a loop of
+     * such calls would otherwise keep the progress thread back for ever, and leave the peers unserved.
+     */
+    public boolean tryExtend() {
+        if ((int) (polls.get() >>> 32) == waitsAtExtension) {
+            return false;
+        }
+        waitsAtExtension = (int) (polls.addAndGet(ONE_WAIT + 1) >>> 32);
+        return true;
     }
 
     public void endPolling() {

@@ -46,9 +46,6 @@ final class Streams implements OneSided {
     private final SpinLock serving;
     private final PollLease lease;
 
-    /** Whether a thread has polled since the last put. A hint, which any thread may overwrite. */
-    private boolean polledSincePut;
-
     Streams(TcpConnections connections, SpinLock serving, PollLease lease) {
         this.lease = lease;
         this.connections = connections;
@@ -105,21 +102,14 @@ final class Streams implements OneSided {
         }
     }
 
-    void notePolling() {
-        polledSincePut = true;
-    }
-
     /**
-     * The first put after a wait counts as polling, if it is one piece. In an exchange, the peer's put would otherwise wake
-     * the progress thread, which takes the core from the caller for work that the caller is about to do. Later puts do not
-     * count, since a put reads no socket, and a loop of them would leave the peers unserved.
+     * A put of one piece extends the last wait's lease. In an exchange, the peer's put would otherwise wake the progress thread, which
+     * takes the core from the caller for work that the caller is about to do.
      */
     private boolean startInline(TcpConnection connection, BulkTransfer transfer) {
-        if (!polledSincePut || !transfer.isPut() || transfer.bytes() > Frame.MAX_DATA_BYTES) {
+        if (!transfer.isPut() || transfer.bytes() > Frame.MAX_DATA_BYTES || !lease.tryExtend()) {
             return connection.startInline(transfer);
         }
-        polledSincePut = false;
-        lease.beginPolling();
         try {
             return connection.startInline(transfer);
         } finally {

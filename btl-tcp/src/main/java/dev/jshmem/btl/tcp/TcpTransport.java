@@ -32,8 +32,7 @@ final class TcpTransport implements Transport {
     private final Packer packer = new Packer(poller);
     private final PollLease lease = new PollLease();
     private final TcpConnections connections;
-    private final Streams streams;
-    private final Optional<OneSided> oneSided;
+    private final Optional<OneSided> streams;
     private final AtomicBoolean wakeRequested = new AtomicBoolean();
     private final TcpPoller.Events sleepEvents = new TcpPoller.Events();
 
@@ -61,8 +60,7 @@ final class TcpTransport implements Transport {
             TransportContext context, TcpSettings settings, TcpListeners listeners, List<byte[]> encodedEndpoints) {
         me = context.pe();
         connections = new TcpConnections(context, settings, poller, listeners, encodedEndpoints);
-        streams = new Streams(connections, serving, lease);
-        oneSided = Optional.of(streams);
+        streams = Optional.of(new Streams(connections, serving, lease));
     }
 
     @Override
@@ -72,7 +70,7 @@ final class TcpTransport implements Transport {
 
     @Override
     public Optional<OneSided> oneSided() {
-        return oneSided;
+        return streams;
     }
 
     @Override
@@ -168,7 +166,6 @@ final class TcpTransport implements Transport {
     @Override
     public void beginPolling() {
         lease.beginPolling();
-        streams.notePolling();
     }
 
     @Override

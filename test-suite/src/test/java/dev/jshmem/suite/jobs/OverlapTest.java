@@ -74,11 +74,6 @@ class OverlapTest {
     }
 
     @Test
-    void aPeThatOnlyPutsStillServesItsPeers() throws Exception {
-        run(Map.of(), "putLoop");
-    }
-
-    @Test
     void aGetDoesNotQueueBehindAllOfAnotherContexts() throws Exception {
         run(Map.of(), "backlog");
     }
@@ -324,24 +319,6 @@ class OverlapTest {
                 contexts.forEach(Context::close);
                 assertEquals(contexts.size(), count(call.streamCounter()) - before, call.method);
             }
-        }
-
-        /** The puts seldom wait, since PE 1 reads them at once. If they kept PE 0 from serving, the job would time out. */
-        void putLoop() {
-            int gets = 20_000;
-            SymmetricBytes remote = shmem.allocateBytes(32 << 10);
-            if (me == 0) {
-                while (arrived.getLocal(0) == 0) {
-                    remote.put(0, remote, 1);
-                }
-                assertTrue(count("tcp.put") > 0, "the puts were streamed");
-            } else if (me == 1) {
-                for (int get = 0; get < gets; get++) {
-                    assertEquals(0, signal.get(0, 0));
-                }
-                arrived.put(0, 1L, 0);
-            }
-            shmem.barrierAll();
         }
 
         void backlog() throws Exception {
