@@ -43,7 +43,7 @@ public interface SymmetricLock {
     }
 
     /**
-     * Frees the lock, collectively.
+     * Frees the lock, collectively. A thread that still waits for it gets an {@link IllegalStateException}.
      *
      * @throws IllegalStateException if it has been freed already, or another thread is in a collective of the world
      *     team

@@ -13,7 +13,6 @@ import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
 import dev.jshmem.spml.progress.WakeWord;
 import dev.jshmem.tool.Blocking;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The Mellor-Crummey and Scott queue lock, with one node per PE, so that a waiter watches only its own memory. A PE's
@@ -33,6 +32,10 @@ final class QueueLock implements SymmetricLock, Condition {
     private static final int TAIL = 0;
     private static final int NEXT = 64;
     private static final int GRANTED = 72;
+
+    /** As the subject of a wait: no word, but that no thread uses the node. */
+    private static final int UNUSED = -1;
+
     private static final int WORD = Integer.BYTES;
 
     private final PeState pe;
@@ -43,10 +46,16 @@ final class QueueLock implements SymmetricLock, Condition {
     private final long own;
     private final int home;
     private final int ticket;
-    private final ReentrantLock node = new ReentrantLock(true);
+    private final NodeLock node;
 
     /** Whether every grant is a direct store, whose writer can wake a sleeper. */
     private final boolean wakeable;
+
+    /** Whether the thread that has the node has the lock too, and so is not using the node's memory. */
+    private boolean held;
+
+    /** Set a moment before the memory is given back. */
+    private volatile boolean freed;
 
     QueueLock(Allocations allocations, SymmetricAllocation memory) {
         this.allocations = allocations;
@@ -54,6 +63,7 @@ final class QueueLock implements SymmetricLock, Condition {
         observer = allocations.observer;
         this.memory = memory;
         waiter = pe.spml.waiter();
+        node = new NodeLock(waiter, this::checkWorthWaiting);
         own = memory.region.localAddress(memory.offset);
         home = (int) (memory.offset / BYTES % pe.jobSize);
         ticket = pe.number + 1;
@@ -83,7 +93,7 @@ final class QueueLock implements SymmetricLock, Condition {
                 waiter.await(this, GRANTED, predecessor);
                 Memory.setRelease(WORD, own + GRANTED, 0);
             }
-            acquired = true;
+            held = acquired = true;
         } finally {
             if (!acquired) {
                 node.unlock();
@@ -97,14 +107,14 @@ final class QueueLock implements SymmetricLock, Condition {
     public boolean tryLock() {
         checkLive("tryLock");
         waiter.checkStackRoom();
-        if (node.isHeldByCurrentThread() || node.hasQueuedThreads() || !node.tryLock()) {
+        if (node.isHeldByCurrentThread() || !node.tryLock()) {
             waiter.poll();
             return false;
         }
         boolean acquired = false;
         try {
             checkLive("tryLock");
-            acquired = onTail(AtomicOp.COMPARE_SWAP, ticket, 0) == 0;
+            held = acquired = onTail(AtomicOp.COMPARE_SWAP, ticket, 0) == 0;
         } finally {
             if (!acquired) {
                 node.unlock();
@@ -125,6 +135,7 @@ final class QueueLock implements SymmetricLock, Condition {
             throw pe.mistakes.state(
                     "unlock", "this thread does not have the lock. Only the thread that locked may unlock.");
         }
+        held = false;
         try {
             observer.unlocking(memory);
             allocations.gate.completeDefaultContext();
@@ -147,13 +158,13 @@ final class QueueLock implements SymmetricLock, Condition {
     public void free() {
         checkLive("free");
         pe.internal.complete();
-        allocations.freeInternal(memory, Call.FREE);
+        allocations.freeInternal(memory, Call.FREE, this::endWaits);
     }
 
     /** A wait is for one of this PE's words to be set: {@link #GRANTED} by the predecessor, or {@link #NEXT}. */
     @Override
     public boolean isMet(long word, long predecessor) {
-        return Memory.getAcquire(WORD, own + word) != 0;
+        return word == UNUSED ? !node.isLocked() || held : Memory.getAcquire(WORD, own + word) != 0;
     }
 
     @Override
@@ -163,10 +174,13 @@ final class QueueLock implements SymmetricLock, Condition {
 
     @Override
     public void checkPossible(long word, long predecessor) {
+        if (word == GRANTED) {
+            checkLive("lock");
+        }
         // A PE completes its grants before it announces its finalize.
         if (word == GRANTED && pe.spml.notices().isFinalizing((int) predecessor) && !isMet(word, predecessor)) {
             String message = "PE " + predecessor + " has finalized with a lock that PE " + pe.number
-                    + " waits for. Unlock it before close().";
+                    + " waits for. Unlock it before close(), and leave no thread in lock().";
             pe.spml.health().fail((int) predecessor, message);
             throw new PeFailedException((int) predecessor, message);
         }
@@ -174,7 +188,17 @@ final class QueueLock implements SymmetricLock, Condition {
 
     @Override
     public String describeWait(long word, long predecessor) {
-        return word == NEXT ? "its successor to join the queue of a lock" : "a lock, behind PE " + predecessor;
+        return switch ((int) word) {
+            case NEXT -> "its successor to join the queue of a lock";
+            case GRANTED -> "a lock, behind PE " + predecessor;
+            default -> "its other threads to leave a lock that is being freed";
+        };
+    }
+
+    /** Makes the threads that wait for the lock throw. They would take the memory's next contents for a grant. */
+    private void endWaits() {
+        freed = true;
+        waiter.await(this, UNUSED, 0);
     }
 
     /** A successor that has swapped the tail may not have linked itself yet. */
@@ -196,8 +220,13 @@ final class QueueLock implements SymmetricLock, Condition {
         return pe.spml.routes().shortcut(memory.region, memory.offset + GRANTED, target);
     }
 
+    private void checkWorthWaiting() {
+        checkLive("lock");
+        pe.spml.health().check();
+    }
+
     private void checkLive(String operation) {
-        if (!memory.live) {
+        if (freed || !memory.live) {
             pe.checkOpen(operation);
             throw pe.mistakes.state(operation, "the lock has been freed. Allocate a new one.");
         }

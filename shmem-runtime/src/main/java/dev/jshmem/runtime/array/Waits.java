@@ -29,7 +29,7 @@ final class Waits {
     }
 
     static boolean until(AbstractArray<?> array, long index, Cmp cmp, long bits, Duration timeout) {
-        long limit = Math.min(Waiter.FOR_EVER - 1, TimeUnit.NANOSECONDS.convert(timeout));
+        long limit = Math.clamp(TimeUnit.NANOSECONDS.convert(timeout), 0, Waiter.FOR_EVER - 1);
         return array.type.holds(cmp, until(array, index, cmp, bits, limit), bits);
     }
 

@@ -16,6 +16,7 @@ import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.memory.SymmetricHeap;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The collective side of the heap: all members take the same block, or all get the same exception. Its state, and the
@@ -107,24 +108,28 @@ public final class Allocations {
 
     public void free(SymmetricAllocation allocation) {
         if (!allocation.region.isHeap()) {
-            free(allocation, Call.FREE, 0);
+            free(allocation, Call.FREE, 0, null);
         } else if (allocation.bytes == 0) {
             allocation.end();
         } else {
-            free(allocation, Call.FREE, allocation.bytes);
+            free(allocation, Call.FREE, allocation.bytes, null);
         }
     }
 
-    public void freeInternal(SymmetricAllocation allocation, Call call) {
-        free(allocation, call, 0);
+    /** @param beforeRelease runs when every PE has made the call, while the memory is still there */
+    public void freeInternal(SymmetricAllocation allocation, Call call, @Nullable Runnable beforeRelease) {
+        free(allocation, call, 0, beforeRelease);
     }
 
-    private void free(SymmetricAllocation allocation, Call call, long countedBytes) {
+    private void free(SymmetricAllocation allocation, Call call, long countedBytes, @Nullable Runnable beforeRelease) {
         Collectives collectives =
                 gate.enter(call, Signature.what(call), 0, Signature.hash(allocation.region.id(), allocation.offset));
         try {
             checkStillLive(call, allocation);
             barrier(collectives);
+            if (beforeRelease != null) {
+                beforeRelease.run();
+            }
             end(allocation);
             used -= countedBytes;
             if (allocation.region.isHeap()) {

@@ -197,7 +197,7 @@ public final class Tools implements ToolHost {
             all.add(new byte[(int) lengths[other]]);
             bytes.getInto(0, all.getLast(), other);
         }
-        allocations.freeInternal(memory, Call.TOOL);
+        allocations.freeInternal(memory, Call.TOOL, null);
         return all;
     }
 

@@ -36,6 +36,7 @@ final class WaitChecks {
                 boolean met = holds(held[i], cmp, 1);
                 assertEquals(met, call(array, "test", i, cmp, type.value(1)), held[i] + " " + cmp + " 1");
                 assertEquals(met, call(array, "waitUntil", i, cmp, type.value(1), Duration.ZERO));
+                assertEquals(met, call(array, "waitUntil", i, cmp, type.value(1), Duration.ofSeconds(Long.MIN_VALUE)));
             }
             for (int mask : new int[] {0, 0b0101, 0b1011, 0b1111}) {
                 checkSetForms(array, cmp, held, new int[] {1, 1, 1, 1}, type.value(1), mask);
