@@ -116,7 +116,7 @@ public final class Allocations {
         }
     }
 
-    /** @param beforeRelease runs when every PE has made the call, while the memory is still there */
+    /** Frees a block of the library's. {@code beforeRelease} runs when every PE has made the call. */
     public void freeInternal(SymmetricAllocation allocation, Call call, @Nullable Runnable beforeRelease) {
         free(allocation, call, 0, beforeRelease);
     }
