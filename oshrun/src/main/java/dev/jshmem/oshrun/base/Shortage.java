@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * only in words, in exceptions of any class, so it is recognized by those words.
  */
 public enum Shortage {
-    FILES("open files", "-n", "Max open files", "Too many open files"),
+    /** If the JDK cannot open the library through which it finds the C library, it only says that a symbol is missing. */
+    FILES("open files", "-n", "Max open files", "Too many open files", "Symbol not found: syscall"),
     THREADS(
             "threads and processes",
             "-u",

@@ -13,6 +13,7 @@ import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
 import dev.jshmem.spml.progress.WakeWord;
 import dev.jshmem.tool.Blocking;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The Mellor-Crummey and Scott queue lock, with one node per PE, so that a waiter watches only its own memory. A PE's
@@ -24,7 +25,8 @@ import dev.jshmem.tool.Blocking;
  * +72  granted   written by its predecessor; a {@link WakeWord}
  * </pre>
  *
- * <p>A PE clears a word of its node after it has seen it set, so a turn without contention writes only the tail.
+ * <p>A PE clears the words of its node as it unlocks, so that the cache miss overlaps that of the grant. It clears only
+ * those that are set, so a turn without contention writes only the tail.
  */
 final class QueueLock implements SymmetricLock, Condition {
     static final long BYTES = 128;
@@ -51,8 +53,10 @@ final class QueueLock implements SymmetricLock, Condition {
     /** Whether every grant is a direct store, whose writer can wake a sleeper. */
     private final boolean wakeable;
 
+    // A thread takes the node or clears held, and then reads freed. free() does the reverse, so one sees the other.
+
     /** Whether the thread that has the node has the lock too, and so is not using the node's memory. */
-    private boolean held;
+    private final AtomicBoolean held = new AtomicBoolean();
 
     /** Set a moment before the memory is given back. */
     private volatile boolean freed;
@@ -84,18 +88,18 @@ final class QueueLock implements SymmetricLock, Condition {
         }
         boolean acquired = false;
         Blocking observed = observer.beginLockWait(memory);
-        node.lock();
         try {
+            node.lock();
             checkLive("lock"); // it may have been freed while this thread queued for the node
             int predecessor = (int) onTail(AtomicOp.SWAP, ticket, 0) - 1;
             if (predecessor >= 0) {
                 store(NEXT, ticket, predecessor);
                 waiter.await(this, GRANTED, predecessor);
-                Memory.setRelease(WORD, own + GRANTED, 0);
             }
-            held = acquired = true;
+            acquired = true;
+            held.setRelease(true);
         } finally {
-            if (!acquired) {
+            if (!acquired && node.isHeldByCurrentThread()) {
                 node.unlock();
             }
             observer.endLockWait(observed, acquired);
@@ -114,7 +118,8 @@ final class QueueLock implements SymmetricLock, Condition {
         boolean acquired = false;
         try {
             checkLive("tryLock");
-            held = acquired = onTail(AtomicOp.COMPARE_SWAP, ticket, 0) == 0;
+            acquired = onTail(AtomicOp.COMPARE_SWAP, ticket, 0) == 0;
+            held.setRelease(acquired);
         } finally {
             if (!acquired) {
                 node.unlock();
@@ -135,10 +140,14 @@ final class QueueLock implements SymmetricLock, Condition {
             throw pe.mistakes.state(
                     "unlock", "this thread does not have the lock. Only the thread that locked may unlock.");
         }
-        held = false;
+        held.set(false);
         try {
+            checkLive("unlock");
             observer.unlocking(memory);
             allocations.gate.completeDefaultContext();
+            if (Memory.getAcquire(WORD, own + GRANTED) != 0) {
+                Memory.setRelease(WORD, own + GRANTED, 0);
+            }
             if (Memory.getAcquire(WORD, own + NEXT) != 0 || onTail(AtomicOp.COMPARE_SWAP, 0, ticket) != ticket) {
                 int successor = awaitSuccessor();
                 Memory.setRelease(WORD, own + NEXT, 0);
@@ -164,7 +173,7 @@ final class QueueLock implements SymmetricLock, Condition {
     /** A wait is for one of this PE's words to be set: {@link #GRANTED} by the predecessor, or {@link #NEXT}. */
     @Override
     public boolean isMet(long word, long predecessor) {
-        return word == UNUSED ? !node.isLocked() || held : Memory.getAcquire(WORD, own + word) != 0;
+        return word == UNUSED ? !node.isLocked() || held.get() : Memory.getAcquire(WORD, own + word) != 0;
     }
 
     @Override

@@ -116,7 +116,10 @@ public final class Allocations {
         }
     }
 
-    /** Frees a block of the library's. {@code beforeRelease} runs when every PE has made the call. */
+    /**
+     * Frees a block of the library's. {@code beforeRelease} runs once all PEs have made the call, and before any has
+     * released its block.
+     */
     public void freeInternal(SymmetricAllocation allocation, Call call, @Nullable Runnable beforeRelease) {
         free(allocation, call, 0, beforeRelease);
     }
@@ -129,6 +132,7 @@ public final class Allocations {
             barrier(collectives);
             if (beforeRelease != null) {
                 beforeRelease.run();
+                barrier(collectives);
             }
             end(allocation);
             used -= countedBytes;

@@ -1,5 +1,6 @@
 package dev.jshmem.suite.jobs;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -12,9 +13,11 @@ import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricInts;
 import dev.jshmem.SymmetricLock;
 import dev.jshmem.suite.harness.Configuration;
+import dev.jshmem.suite.harness.Pe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Several threads of PE 0 wait for a lock, whose holder is on their own PE or on another. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -65,6 +69,34 @@ class LockWaitsTest {
                     }
                 }));
         assertAllThrow(PeFailedException.class, "PE 1 has ended the job");
+    }
+
+    /** The thread may be anywhere in its calls when the memory is freed. */
+    @ParameterizedTest
+    @EnumSource(names = {"EMBEDDED", "TCP_EMBEDDED"})
+    void aThreadThatLocksAndUnlocksDuringFreeLeavesTheNextAllocationAlone(Configuration configuration) {
+        Shmem.run(2, configuration.parameters, shmem -> {
+            for (int round = 0; round < 300; round++) {
+                SymmetricLock lock = shmem.allocateLock();
+                CountDownLatch started = new CountDownLatch(1);
+                FutureTask<Void> turns = Pe.spawn(0, () -> {
+                    started.countDown();
+                    assertThrows(IllegalStateException.class, () -> {
+                        while (true) {
+                            lock.lock();
+                            lock.unlock();
+                        }
+                    });
+                });
+                started.await();
+                lock.free();
+                SymmetricInts reused = shmem.allocateInts(32);
+                turns.get();
+                shmem.barrierAll();
+                assertArrayEquals(new int[32], reused.toArray());
+                reused.free();
+            }
+        });
     }
 
     @Test
