@@ -3,6 +3,7 @@ package dev.jshmem.runtime.array;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -17,6 +18,7 @@ final class NodeLock implements Condition {
     private final Runnable checkUsable;
     private final ReentrantLock node = new ReentrantLock();
     private final ReentrantLock firstInLine = new ReentrantLock(true);
+    private final AtomicInteger inLine = new AtomicInteger();
 
     /** @param checkUsable throws if a thread should not wait any longer */
     NodeLock(Waiter waiter, Runnable checkUsable) {
@@ -26,7 +28,7 @@ final class NodeLock implements Condition {
 
     /** Fails if another thread has the node or waits for it. The caller must not have it already. */
     boolean tryLock() {
-        return !firstInLine.isLocked() && !firstInLine.hasQueuedThreads() && node.tryLock();
+        return inLine.get() == 0 && node.tryLock();
     }
 
     void lock() {
@@ -63,6 +65,7 @@ final class NodeLock implements Condition {
     }
 
     private void waitInLine() {
+        inLine.incrementAndGet();
         firstInLine.lock();
         try {
             checkUsable.run();
@@ -71,6 +74,7 @@ final class NodeLock implements Condition {
             }
         } finally {
             firstInLine.unlock();
+            inLine.decrementAndGet();
         }
     }
 

@@ -50,6 +50,12 @@ final class QueueLock implements SymmetricLock, Condition {
     private final int ticket;
     private final NodeLock node;
 
+    /**
+     * The tail's address, or 0 if it takes a message. A PE that locks again right after its grant must reach the tail in
+     * few instructions, or its successor finds no link, and pays for another cache miss.
+     */
+    private final long directTail;
+
     /** Whether every grant is a direct store, whose writer can wake a sleeper. */
     private final boolean wakeable;
 
@@ -70,6 +76,7 @@ final class QueueLock implements SymmetricLock, Condition {
         node = new NodeLock(waiter, this::checkWorthWaiting);
         own = memory.region.localAddress(memory.offset);
         home = (int) (memory.offset / BYTES % pe.jobSize);
+        directTail = pe.spml.routes().shortcut(memory.region, memory.offset + TAIL, home);
         ticket = pe.number + 1;
         boolean allDirect = true;
         for (int other = 0; other < pe.jobSize; other++) {
@@ -217,7 +224,9 @@ final class QueueLock implements SymmetricLock, Condition {
     }
 
     private long onTail(AtomicOp op, int value, int expected) {
-        return pe.internal.fetch(op, WORD, memory.region, memory.offset + TAIL, value, expected, home);
+        return directTail != 0
+                ? op.apply(WORD, directTail, value, expected)
+                : pe.internal.fetch(op, WORD, memory.region, memory.offset + TAIL, value, expected, home);
     }
 
     private void store(int word, int value, int target) {
