@@ -11,13 +11,14 @@ public interface Receiver {
     void onMessage(int source, long address, int bytes);
 
     /**
-     * Shows a message that is about to be handled, so that the memory it names can be loaded into the cache. It has no
-     * other effect. A transport that holds a run of messages may call it for each, before it delivers the first.
+     * Looks at a message that is about to be handled, with no effect. A transport that holds a run of messages may ask for
+     * each, and load the addresses into the cache before it delivers the first.
      *
-     * @return false if this kind of message gains nothing, so that the rest of the run is not worth showing
+     * @return an address that the message will use, and that is readable while the transport is open. It is 0 if this kind
+     *     of message gains nothing, so that the rest of the run is not worth asking for
      */
-    default boolean prefetch(long address, int bytes) {
-        return false;
+    default long addressToPrefetch(long address, int bytes) {
+        return 0;
     }
 
     /**

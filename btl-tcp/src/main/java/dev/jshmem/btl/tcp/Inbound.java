@@ -35,6 +35,8 @@ final class Inbound {
     /** With fewer bytes at hand, a peer is probably waiting for the first message. */
     private static final int MIN_PREFETCH_BYTES = 1024;
 
+    private final Prefetcher prefetcher = new Prefetcher();
+
     private final AnonymousPages pages = new AnonymousPages(CAPACITY);
     private final long base = pages.address();
     private final int peer;
@@ -121,19 +123,20 @@ final class Inbound {
         return readFrames(source);
     }
 
-    /** Shows the receiver the whole messages that come next, up to the first frame of another kind. */
+    /** Prefetches for the whole messages that come next, up to the first that gains nothing from it. */
     private void prefetchMessages() {
         for (int at = head; tail - at >= Frame.HEAD_BYTES; ) {
             long word = Memory.getLong(base + at);
             int frameBytes = frameBytes(Frame.kind(word), Frame.length(word));
-            if (Frame.kind(word) != Frame.MESSAGE
-                    || frameBytes < 0
-                    || frameBytes > tail - at
-                    || !receiver.prefetch(base + at + Frame.HEAD_BYTES, Frame.length(word))) {
-                return;
+            boolean whole = Frame.kind(word) == Frame.MESSAGE && frameBytes >= 0 && frameBytes <= tail - at;
+            long address = whole ? receiver.addressToPrefetch(base + at + Frame.HEAD_BYTES, Frame.length(word)) : 0;
+            if (address == 0) {
+                break;
             }
+            prefetcher.add(address);
             at += frameBytes;
         }
+        prefetcher.loadAll();
     }
 
     /** Returns false if the stream makes no sense. */

@@ -186,8 +186,9 @@ class InboundProperties {
         }
 
         @Override
-        public boolean prefetch(long address, int bytes) {
-            return prefetched.add(describe(address, bytes));
+        public long addressToPrefetch(long address, int bytes) {
+            prefetched.add(describe(address, bytes));
+            return address - Frame.HEAD_BYTES; // readable even if the message is empty
         }
 
         private static String describe(long address, int bytes) {

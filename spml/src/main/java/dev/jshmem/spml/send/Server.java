@@ -30,10 +30,6 @@ public final class Server implements Receiver {
     private final Notices notices;
     private final Health health;
 
-    /** Java has no prefetch instruction. Storing what was loaded keeps the JIT from dropping the load. */
-    @SuppressWarnings("UnusedVariable")
-    private long prefetched;
-
     public Server(
             int me,
             RegionTable regions,
@@ -74,17 +70,14 @@ public final class Server implements Receiver {
 
     /** An atomic instruction waits out its cache miss alone, while plain loads of many targets overlap theirs. */
     @Override
-    public boolean prefetch(long message, int bytes) {
+    public long addressToPrefetch(long message, int bytes) {
         long head = bytes == Frames.UPDATE_BYTES ? Memory.getLong(message) : Frames.NOTHING;
         Region region = Frames.kind(head) == Frames.UPDATE ? regions.find(Frames.region(head)) : null;
         if (region == null || !region.isHeap() || operation(head) == AtomicOp.STORE) { // exposed memory may be gone
-            return false;
+            return 0;
         }
         long offset = Memory.getLong(message + Frames.OFFSET);
-        if (region.allows(me, offset, Byte.BYTES, Protection.READ)) {
-            prefetched = Memory.get(Byte.BYTES, region.localAddress(offset));
-        }
-        return true;
+        return region.allows(me, offset, Byte.BYTES, Protection.READ) ? region.localAddress(offset) : 0;
     }
 
     @Override

@@ -95,6 +95,17 @@ class ServerTest {
         assertEquals(List.of(7L, 5L), List.of(peek(writeOnly, MEMORY_BYTES - 8), peek(job.exposed(1), 8)));
     }
 
+    @Test
+    void theTargetOfAnUpdateIsPrefetched() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment message =
+                    arena.allocateFrom(JAVA_LONG, add(Frames.UPDATE, job.heap(1).id()), 24, 1);
+            assertEquals(
+                    job.heap(1).localAddress(24),
+                    job.messages(1).server().addressToPrefetch(message.address(), Frames.UPDATE_BYTES));
+        }
+    }
+
     /** A load from one of these offsets would crash the JVM. */
     @ParameterizedTest
     @ValueSource(longs = {-1L << 46, 1L << 46, Long.MIN_VALUE, Long.MAX_VALUE})
@@ -102,7 +113,7 @@ class ServerTest {
         for (int region = -1; region <= WRITE_ONLY + 1; region++) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment message = arena.allocateFrom(JAVA_LONG, add(Frames.UPDATE, region), offset, 1);
-                job.messages(1).server().prefetch(message.address(), Frames.UPDATE_BYTES);
+                assertEquals(0, job.messages(1).server().addressToPrefetch(message.address(), Frames.UPDATE_BYTES));
             }
         }
         assertFalse(health.hasFailed(), "only its delivery may refuse a message");
