@@ -138,19 +138,24 @@ final class Meter {
         cold = false;
         int next = 1;
         for (int n = crew.agree(next); n > 0; ) {
-            long start = System.nanoTime();
-            if (leader || who != Who.PE0_ONLY) {
-                // Many short runs get the whole method compiled; one long run would only have its loop replaced.
-                int run = n / 512 + 1;
-                for (int left = n; left > 0; left -= run) {
-                    loop.run(Math.min(run, left));
-                }
-            }
-            long elapsed = System.nanoTime() - start;
+            long elapsed = leader || who != Who.PE0_ONLY ? runLap(loop, n) : 0;
             next = fillRepeat(n, elapsed);
             n = crew.agree(leader && !warmUp.isOverAfter(n, elapsed) ? next : 0);
         }
         return next;
+    }
+
+    /** Runs the iterations twice: in short runs, and then in one, as a repeat does. Returns the time of that one. */
+    private static long runLap(Loop loop, int iterations) {
+        // Short runs get the whole method compiled; a long run alone would only have its loop replaced.
+        int run = iterations / 512 + 1;
+        for (int left = iterations; left > 0; left -= run) {
+            loop.run(Math.min(run, left));
+        }
+        // Only a long run fills buffers and sockets. If a repeat were the first to, it would time the recompilation.
+        long start = System.nanoTime();
+        loop.run(iterations);
+        return System.nanoTime() - start;
     }
 
     boolean isChosen(String name, int bytes) {
