@@ -12,13 +12,14 @@ final class WarmUp {
     private static final int IDLE_LAPS = 4;
     private static final long FULL_LAP_NANOS = 5_000_000;
 
-    /** An iteration this long spends its time in copies, compiled or not. */
+    /** A loop that is never faster than this spends its time in copies, compiled or not. One slow lap proves nothing. */
     private static final long BULK_NANOS = 10_000_000;
 
     private final long began = System.nanoTime();
     private final long patienceNanos;
     private final List<ProcessHandle> watched;
     private long iterations;
+    private long fastestIterationNanos = Long.MAX_VALUE;
     private int idleLaps;
 
     /** The first loop of a job also waits for the code that all loops share. */
@@ -31,11 +32,12 @@ final class WarmUp {
 
     boolean isOverAfter(long lapIterations, long lapNanos) {
         iterations += lapIterations;
+        fastestIterationNanos = Math.min(fastestIterationNanos, lapNanos / lapIterations);
         if (lapNanos >= FULL_LAP_NANOS) {
             idleLaps = watched.stream().anyMatch(WarmUp::isCompiling) ? 0 : idleLaps + 1;
         }
         long elapsed = System.nanoTime() - began;
-        boolean bulk = lapNanos / lapIterations >= BULK_NANOS && elapsed >= patienceNanos / 4;
+        boolean bulk = fastestIterationNanos >= BULK_NANOS && elapsed >= patienceNanos / 4;
         boolean ranEnough = iterations >= ITERATIONS_FOR_C2 || bulk || elapsed >= patienceNanos;
         return (ranEnough && idleLaps >= IDLE_LAPS) || elapsed >= 2 * patienceNanos;
     }
