@@ -54,6 +54,16 @@ final class Waits {
         Blocking observed = array.access.beginWait("waitUntil", array.view, index, 1, timed);
         try {
             array.access.channel().noteWaiting();
+            // Most waits for a store end here. The waiter's own spins would decode the subject, and need a second load.
+            for (int spins = timed ? 0 : waiter.callerSpins(); spins > 0 && array.allocation.live; spins--) {
+                Thread.onSpinWait();
+                long seen = array.loadLocal("waitUntil", index);
+                if (array.type.holds(cmp, seen, bits)) {
+                    array.owner.spml.health().checkNotFinalized();
+                    checkNotFreed(array);
+                    return seen;
+                }
+            }
             while (true) {
                 boolean inTime = true;
                 if (timed) {

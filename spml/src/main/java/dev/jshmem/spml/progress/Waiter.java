@@ -61,6 +61,11 @@ public final class Waiter {
         health.checkNotFinalized();
     }
 
+    /** How often a caller may spin on a test of its own before it waits here. It is 0 wherever spinning does harm. */
+    public int callerSpins() {
+        return inlineSpins - 1;
+    }
+
     /** Returns true when the condition is met, or false when the time is up. */
     public boolean awaitWithin(long limitNanos, Condition condition, long subject, long value) {
         if (driving) {
