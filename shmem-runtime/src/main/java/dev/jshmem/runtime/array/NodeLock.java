@@ -64,17 +64,20 @@ final class NodeLock implements Condition {
         return "a lock, behind another of its own threads";
     }
 
+    @SuppressWarnings("LockNotBeforeTry")
     private void waitInLine() {
         inLine.incrementAndGet();
-        firstInLine.lock();
         try {
+            firstInLine.lock(); // a stack overflow can come before or after it has the lock
             checkUsable.run();
             for (boolean locked = tryLockSoon(); !locked; locked = node.tryLock()) {
                 waiter.await(this, 0, 0);
             }
         } finally {
-            firstInLine.unlock();
             inLine.decrementAndGet();
+            if (firstInLine.isHeldByCurrentThread()) {
+                firstInLine.unlock();
+            }
         }
     }
 

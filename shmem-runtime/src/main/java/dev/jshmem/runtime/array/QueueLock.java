@@ -150,10 +150,13 @@ final class QueueLock implements SymmetricLock, Condition {
         held.set(false);
         try {
             checkLive("unlock");
-            observer.unlocking(memory);
-            allocations.gate.completeDefaultContext();
-            if (Memory.getAcquire(WORD, own + GRANTED) != 0) {
-                Memory.setRelease(WORD, own + GRANTED, 0);
+            try {
+                observer.unlocking(memory);
+                allocations.gate.completeDefaultContext();
+            } finally { // or the next lock() would take this grant for its own
+                if (Memory.getAcquire(WORD, own + GRANTED) != 0) {
+                    Memory.setRelease(WORD, own + GRANTED, 0);
+                }
             }
             if (Memory.getAcquire(WORD, own + NEXT) != 0 || onTail(AtomicOp.COMPARE_SWAP, 0, ticket) != ticket) {
                 int successor = awaitSuccessor();

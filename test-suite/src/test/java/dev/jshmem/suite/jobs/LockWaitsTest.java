@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Several threads of PE 0 wait for a lock, whose holder is on their own PE or on another. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -69,6 +70,34 @@ class LockWaitsTest {
                     }
                 }));
         assertAllThrow(PeFailedException.class, "PE 1 has ended the job");
+    }
+
+    /** One of the two PEs is the lock's home, whose swap of the tail cannot notice the failure. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anUnlockThatFailsLeavesNoGrantForTheNextLock(int survivor) {
+        List<String> ends = new CopyOnWriteArrayList<>();
+        assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(2, Configuration.TCP_EMBEDDED.parameters, shmem -> {
+                    SymmetricLock lock = shmem.allocateLock();
+                    SymmetricInts flag = shmem.allocateInts(1);
+                    if (shmem.myPe() != survivor) {
+                        lock.lock();
+                        shmem.barrierAll();
+                        Thread.sleep(LONG_WAIT_MILLIS); // so that the survivor queues, and gets a grant
+                        lock.unlock();
+                        flag.waitUntil(0, Cmp.EQ, 1);
+                        throw new IllegalStateException("planted");
+                    }
+                    shmem.barrierAll();
+                    lock.lock();
+                    flag.put(0, 1, 1 - survivor);
+                    assertThrows(PeFailedException.class, () -> flag.waitUntil(0, Cmp.EQ, 1));
+                    ends.add(assertThrows(PeFailedException.class, lock::unlock).getMessage());
+                    ends.add(assertThrows(PeFailedException.class, lock::lock).getMessage());
+                }));
+        assertEquals(2, ends.size(), ends::toString);
     }
 
     /** The thread may be anywhere in its calls when the memory is freed. */
