@@ -100,7 +100,7 @@ final class CheckedBarrier {
         long word = stamp << 32 | team.signature.digest() >>> 32;
         Memory.setLongRelease(mine, word);
         team.waiter.await(partner, theirs, word);
-        if (Memory.getLongAcquire(theirs) != word) {
+        if (partner.seen != word) {
             throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
         }
         if (data != null) {
@@ -171,9 +171,14 @@ final class CheckedBarrier {
 
     /** That the other member of a trade has written a word with this meeting's stamp. */
     private final class Partner implements Condition {
+        /** The last word read. A second load could miss, since the other member's next store takes the line away. */
+        long seen;
+
         @Override
         public boolean isMet(long theirs, long word) {
-            return (Memory.getLongAcquire(theirs) ^ word) >>> 32 == 0;
+            long latest = Memory.getLongAcquire(theirs);
+            seen = latest;
+            return (latest ^ word) >>> 32 == 0;
         }
 
         @Override

@@ -46,8 +46,7 @@ public final class Collectives {
 
     /** Sets the {@link Signature} for the meetings that follow. */
     void sign(long what, long count, long where) {
-        team.signature.set(what, count, where);
-        team.signature.writeTo(team.own + BlockLayout.SIGNATURE);
+        team.sign(what, count, where);
     }
 
     public void meet() {

@@ -25,6 +25,7 @@ public final class Signature {
     long what;
     long count;
     long where;
+    private long digest = hash(hash(0, 0), 0);
 
     /** The first word of a call without elements. A barrier is a quiet and a sync, so those two match each other. */
     public static long what(Call call) {
@@ -114,6 +115,7 @@ public final class Signature {
     }
 
     void set(long newWhat, long newCount, long newWhere) {
+        digest = hash(hash(newWhat, newCount), newWhere);
         what = newWhat;
         count = newCount;
         where = newWhere;
@@ -125,7 +127,7 @@ public final class Signature {
 
     /** All three words as one. */
     long digest() {
-        return hash(hash(what, count), where);
+        return digest;
     }
 
     /** Reads the three words from memory. */

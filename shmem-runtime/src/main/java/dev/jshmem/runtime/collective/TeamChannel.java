@@ -85,6 +85,14 @@ public final class TeamChannel implements Condition {
         own = control.localAddress(blocks[me]);
     }
 
+    /** Sets the signature, and shows it to the members. The partner of a barrier waits for this, so a repeat is skipped. */
+    void sign(long what, long count, long where) {
+        if (signature.differs(what, count, where)) {
+            signature.set(what, count, where);
+            signature.writeTo(own + BlockLayout.SIGNATURE);
+        }
+    }
+
     /** The address of a place in a member's block, or 0 if it is not mapped. */
     long shortcut(int member, long place) {
         return spml.routes().shortcut(control, blocks[member] + place, worldPes[member]);
@@ -221,7 +229,7 @@ public final class TeamChannel implements Condition {
 
     /** Fails the job if a member has left, during a wait that comes before {@code next}, which all must still enter. */
     public void checkForDesertersBefore(Call next) {
-        signature.what = Signature.what(next);
+        sign(Signature.what(next), signature.count, signature.where);
         checkForDeserters(sequence + 1);
     }
 
