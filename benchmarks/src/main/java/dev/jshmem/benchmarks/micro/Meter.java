@@ -134,7 +134,7 @@ final class Meter {
 
     /** Returns how many iterations fill a repeat. */
     private int warmUp(Loop loop, Who who) {
-        var warmUp = new WarmUp(crew.nPes(), cold);
+        var warmUp = new WarmUp(crew.nPes(), cold, System::nanoTime, new CompilerThreads()::anyRuns);
         cold = false;
         int next = 1;
         for (int n = crew.agree(next); n > 0; ) {
