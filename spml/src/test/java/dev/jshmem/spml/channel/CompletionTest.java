@@ -88,6 +88,25 @@ class CompletionTest {
         assertEquals(1, peek(job.exposed(1), BYTES));
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"STREAM", "RDMA"})
+    void aGetOfSeveralBlocksAwaitsEachOne(Kind kind) {
+        open(kind, Map.of());
+        int blocks = 3;
+        var region = job.exposed(0);
+        for (int block = 0; block < blocks; block++) {
+            long offset = (long) block * MIN_BULK_BYTES;
+            channel.put(region, offset, filled(MIN_BULK_BYTES, 7), 0, MIN_BULK_BYTES, 1, Completion.BLOCKING);
+        }
+        channel.quiet();
+        long[] read = filled(blocks * MIN_BULK_BYTES, 0);
+        stopPeer();
+        assertWaitsForThePeer(
+                () -> channel.getBlocks(region, 0, MIN_BULK_BYTES, read, 0, MIN_BULK_BYTES, MIN_BULK_BYTES, blocks, 1));
+        assertArrayEquals(filled(blocks * MIN_BULK_BYTES, 7), read);
+        assertEquals(blocks, job.counter(0, "bulk.get"));
+    }
+
     @Test
     void aNonblockingSignalDoesNotWaitWhenItsDataHasTakenTheLastRoom() {
         open(Kind.STREAM, Map.of());
