@@ -39,6 +39,7 @@
     <nullaway>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <build.tools>${project.basedir}/../build-tools/target/classes</build.tools>
     <specialized>${project.build.directory}/generated-sources/specialized</specialized>
+    <test.heap/>
   </properties>
 
   <dependencyManagement>
@@ -88,7 +89,7 @@
             <useModulePath>false</useModulePath>
             <includes><include>**/*Test.java</include><include>**/*Properties.java</include></includes>
             <!-- C2 would double the suite's CPU time. The tests that need it ask for it. -->
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m ${test.heap}</argLine>
             <environmentVariables><JSHMEM_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</JSHMEM_JAVA_OPTIONS></environmentVariables>
             <systemPropertyVariables>
               <jshmem.checkout>${maven.multiModuleProjectDirectory}</jshmem.checkout>

@@ -5,6 +5,11 @@
   <artifactId>spml</artifactId>
   <description>Bytes between PEs: the symmetric heap, regions, protocols, ordering and progress</description>
 
+  <properties>
+    <!-- A test fills an eighth of the heap, which would otherwise grow with the machine. -->
+    <test.heap>-Xmx1g</test.heap>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.jshmem</groupId><artifactId>btl-api</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>bootstrap</artifactId><version>${project.version}</version></dependency>

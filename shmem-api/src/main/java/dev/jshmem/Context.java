@@ -81,7 +81,8 @@ public interface Context extends AutoCloseable {
     void stopSession();
 
     /**
-     * Quiets, then ends this context and its views. Closing again does nothing ({@code shmem_ctx_destroy}).
+     * Quiets, then ends this context and its views. Closing again does nothing ({@code shmem_ctx_destroy}). A wait that
+     * another thread has begun on a view goes on, since it watches this PE's own memory.
      *
      * @throws IllegalStateException for the default context, which lasts as long as the job, or as {@link #quiet()}
      *     does

@@ -21,7 +21,9 @@ import java.util.Optional;
  *       down to 16 in larger ones, or when very many contexts are busy.
  *   <li>A call with a buffer that the garbage collector frees, such as a Java array, waits for its context's earlier
  *       calls to the same PE, if the outstanding data in such buffers would pass an eighth of the Java heap. If calls to
- *       other PEs or of other contexts have taken that room, it then finishes first.
+ *       other PEs or of other contexts have taken that room, it then finishes first. A call keeps its whole array
+ *       alive, so only four arrays at a time count by the parts that are transferred, and others count in full. A
+ *       slice of native or read-only memory counts by its own size.
  *   <li>With the parameter {@code spml_overlap} at 0, every put and every long get finishes first.
  * </ul>
  *
@@ -78,6 +80,9 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
 
     /**
      * Frees the array, collectively, after a barrier. Quiet other contexts that use it first ({@code shmem_free}).
+     *
+     * <p>Other threads' calls on it must have returned, except for waits, which throw. A call that races with this one
+     * may go unnoticed, and then reads or writes whatever is allocated there next.
      *
      * @throws IllegalStateException if this array is no longer usable or is a view, or another thread is in a
      *     collective of the world team

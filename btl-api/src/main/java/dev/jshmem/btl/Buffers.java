@@ -10,6 +10,8 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The local side of a transfer, passed around as a <i>buffer</i> and an offset in bytes.
@@ -62,6 +64,22 @@ public final class Buffers {
         Class<?> scope =
                 buffer instanceof MemorySegment segment ? segment.scope().getClass() : OBJECT_SCOPE;
         return scope == OBJECT_SCOPE || scope == AUTOMATIC_SCOPE;
+    }
+
+    /** The Java array that holds the buffer's data. It is null for native memory, and a read-only segment hides its own. */
+    public static @Nullable Object arrayOf(Object buffer) {
+        return buffer instanceof MemorySegment segment ? segment.heapBase().orElse(null) : buffer;
+    }
+
+    /** The size of a primitive array's elements together. */
+    public static long arrayBytes(Object array) {
+        long length = Array.getLength(array);
+        if (array instanceof long[] || array instanceof double[]) {
+            return length * Long.BYTES;
+        } else if (array instanceof int[] || array instanceof float[]) {
+            return length * Integer.BYTES;
+        }
+        return array instanceof byte[] ? length : length * Short.BYTES;
     }
 
     /** The buffer as a segment. For an array this allocates, unless the JIT sees through it. */

@@ -47,6 +47,12 @@ final class Operation {
     @Nullable
     Operation next;
 
+    // What the limits of the queues count for it.
+    long countedBytes;
+
+    @Nullable
+    Object sparedArray;
+
     private final Channels shared;
     private final BulkTransfer transfer = new BulkTransfer(buffer);
 

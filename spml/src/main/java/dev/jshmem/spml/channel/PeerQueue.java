@@ -115,7 +115,8 @@ final class PeerQueue extends Task implements Condition {
 
     /** Takes over an operation whose call is about to return. It waits if too much is outstanding. */
     void enter(Operation operation) {
-        long collectedBytes = operation.collectedBytes();
+        shared.limits.assess(operation);
+        long collectedBytes = operation.countedBytes;
         awaitRetired(shared.limits.hasRoomFor(collectedBytes) ? entered + 1 - shared.limits.mostOperations() : entered);
         boolean finishesFirst = !shared.limits.hasRoomFor(collectedBytes); // other queues have taken the room
         shared.limits.add(collectedBytes);
@@ -263,7 +264,7 @@ final class PeerQueue extends Task implements Condition {
         if (failure != null) {
             owner.failAtNextQuiet(operation.callName(), pe, failure);
         }
-        shared.limits.remove(operation.collectedBytes());
+        shared.limits.release(operation);
         long number = retired + 1;
         retired = number;
         shared.recycle(operation);

@@ -1,5 +1,6 @@
 package dev.jshmem.spml.channel;
 
+import dev.jshmem.btl.Buffers;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -14,6 +15,9 @@ final class QueueLimits {
     private static final int MAX_PER_QUEUE = 1024;
     static final int MAX_IN_ALL = 4 * MAX_PER_CHANNEL;
 
+    /** An array with no more than this outside a transfer is bounded well enough by the number of operations. */
+    private static final int IGNORED_BYTES = 256;
+
     private final int perQueue;
     private final long maxCollectedBytes;
 
@@ -21,6 +25,8 @@ final class QueueLimits {
 
     /** The data in buffers that the garbage collector could free, if no operation held them. */
     private final AtomicLong collectedBytes = new AtomicLong();
+
+    private final SparedArrays spared = new SparedArrays();
 
     QueueLimits(int pes, long javaHeapBytes) {
         perQueue = Math.clamp(MAX_PER_CHANNEL / pes, MIN_PER_QUEUE, MAX_PER_QUEUE);
@@ -32,7 +38,30 @@ final class QueueLimits {
         return operations.get() < MAX_IN_ALL ? perQueue : MIN_PER_QUEUE;
     }
 
-    /** Whether an operation with this many {@link Operation#collectedBytes()} may outlast its call. One alone always may. */
+    /** Sets how many bytes an operation counts for while it is queued. {@link #release} must follow. */
+    void assess(Operation operation) {
+        operation.countedBytes = operation.collectedBytes();
+        Object array = Buffers.arrayOf(operation.buffer.given());
+        long wholeBytes = array == null ? 0 : Buffers.arrayBytes(array);
+        if (array != null && wholeBytes - operation.countedBytes > IGNORED_BYTES) {
+            if (spared.tryAdd(array)) {
+                operation.sparedArray = array;
+            } else {
+                operation.countedBytes = wholeBytes;
+            }
+        }
+    }
+
+    /** For an operation that was assessed and added, and has retired. */
+    void release(Operation operation) {
+        remove(operation.countedBytes);
+        if (operation.sparedArray != null) {
+            spared.remove(operation.sparedArray);
+            operation.sparedArray = null;
+        }
+    }
+
+    /** Whether an operation that counts for this many bytes may outlast its call. One alone always may. */
     boolean hasRoomFor(long bytes) {
         long held = bytes == 0 ? 0 : collectedBytes.get();
         return held == 0 || held + bytes <= maxCollectedBytes;

@@ -22,12 +22,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When calls return, and what a quiet waits for. PE 1 is stopped in most tests, and PE 2 is not. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -158,6 +160,41 @@ class CompletionTest {
         SimulatedJob.join(flood);
         channel.quiet();
         assertEquals(3000, job.counter(0, "bulk.put"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"put", "get", "fetch", "segment"})
+    void partsOfManyArraysCountAsTheWholeArrays(String call) {
+        open(Kind.STREAM, Map.of());
+        // The one array that is not spared counts in full for each operation, so few of those fill an eighth of the
+        // heap.
+        long[] large = new long[(int) (Runtime.getRuntime().maxMemory() / 8 / 5 / Long.BYTES)];
+        var region = job.exposed(0);
+        for (int round = 0; round < 2; round++) { // the second shows that all room was given back
+            stopPeer();
+            for (int array = 0; array < SparedArrays.MOST; array++) {
+                putNbi(filled(2 * BYTES, 1));
+            }
+            AtomicInteger returned = new AtomicInteger();
+            CompletableFuture<Void> flood = job.begin(0, () -> {
+                for (; returned.get() < 30; returned.incrementAndGet()) {
+                    switch (call) {
+                        case "put" -> putNbi(large);
+                        case "get" -> channel.get(region, 0, large, 0, BYTES, 1, Completion.NONBLOCKING);
+                        case "fetch" -> channel.fetchLater(AtomicOp.FETCH, Long.BYTES, region, 0, 0, 0, 1, large, 0);
+                        default -> putNbi(MemorySegment.ofArray(large).asSlice(0, BYTES));
+                    }
+                }
+            });
+            assertEquals(4, returned.get());
+            job.network.releaseAll();
+            SimulatedJob.join(flood);
+            channel.quiet();
+        }
+        stopPeer();
+        assertTrue(job.begin(0, () -> IntStream.range(0, 30).forEach(_ -> putNbi(large)))
+                .isDone());
+        assertWaitsForThePeer(channel::quiet);
     }
 
     @Test
