@@ -170,11 +170,9 @@ public final class Waiter {
         }
     }
 
-    /** For a call that must not end between two of its messages: runs out of stack now, if it would later. */
+    /** For a call that must not end between two of its messages or stores: runs out of stack now, if it would later. */
     public void checkStackRoom() {
-        if (driving) {
-            StackRoom.checkForSeveralOperations();
-        }
+        StackRoom.checkForSeveralOperations();
     }
 
     public LongWaits longWaits() {

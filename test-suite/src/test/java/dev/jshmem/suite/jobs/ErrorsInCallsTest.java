@@ -26,6 +26,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -58,6 +59,11 @@ class ErrorsInCallsTest {
     @CsvSource({"SEND, send.put", "EXPOSED_CMA, cma.put", "TCP, tcp.put"})
     void callsWorkAfterAnyOfThemHasRunOutOfStack(Configuration configuration, String counter) throws Exception {
         ProcessJob.run(configuration, 2, SHORT_TRACES, DeepStack.class, counter).assertSuccess();
+    }
+
+    @Test
+    void locksAndCollectivesSurviveAShortStackInAJobThatSendsNoMessage() throws Exception {
+        ProcessJob.run(Configuration.SHM, 2, SHORT_TRACES, DeepStack.class).assertSuccess();
     }
 
     /** Uses every protocol with PE 1, and checks the results. */
@@ -160,7 +166,7 @@ class ErrorsInCallsTest {
         }
     }
 
-    /** Argument: a counter that the calls must raise. */
+    /** Argument: a counter that the transfers must raise. Without one, it makes no transfers. */
     static final class DeepStack {
         private static final int ROUNDS = 2;
         private static final int MESSAGES = 20_000;
@@ -170,21 +176,27 @@ class ErrorsInCallsTest {
 
         public static void main(String[] args) {
             Shmem.run(shmem -> {
-                SymmetricLongs array = expose(shmem);
-                if (shmem.myPe() == 0) {
-                    useEveryProtocol(shmem, array, 0);
-                    for (var call : calls(shmem, array).entrySet()) {
-                        overflow(call.getKey(), call.getValue());
-                        Eventually.returns("a call after " + call.getKey(), Pe.spawn(0, () -> {
-                            shmem.quiet();
-                            useEveryProtocol(shmem, array, call.getKey().hashCode());
-                        }));
-                    }
-                    assertTrue(shmem.counters().get(args[0]) > 0, args[0]);
+                if (args.length > 0) {
+                    overflowInTransfers(shmem, args[0]);
                 }
                 overflowInLocksAndCollectives(shmem);
                 overflowInMailbox(shmem);
             });
+        }
+
+        private static void overflowInTransfers(Shmem shmem, String counter) throws Exception {
+            SymmetricLongs array = expose(shmem);
+            if (shmem.myPe() == 0) {
+                useEveryProtocol(shmem, array, 0);
+                for (var call : calls(shmem, array).entrySet()) {
+                    overflow(call.getKey(), call.getValue());
+                    Eventually.returns("a call after " + call.getKey(), Pe.spawn(0, () -> {
+                        shmem.quiet();
+                        useEveryProtocol(shmem, array, call.getKey().hashCode());
+                    }));
+                }
+                assertTrue(shmem.counters().get(counter) > 0, counter);
+            }
         }
 
         private static Map<String, Runnable> calls(Shmem shmem, SymmetricLongs array) {
@@ -221,6 +233,13 @@ class ErrorsInCallsTest {
                 if (!held[0]) {
                     lock.lock();
                     held[0] = true;
+                }
+                lock.unlock();
+                held[0] = false;
+            });
+            overflow("tryLock", () -> {
+                while (!held[0]) {
+                    held[0] = lock.tryLock();
                 }
                 lock.unlock();
                 held[0] = false;
