@@ -101,7 +101,9 @@ final class QueueLock implements SymmetricLock, Condition {
             int predecessor = (int) onTail(AtomicOp.SWAP, ticket, 0) - 1;
             if (predecessor >= 0) {
                 store(NEXT, ticket, predecessor);
-                waiter.await(this, GRANTED, predecessor);
+                if ((int) waiter.spinWhile(own + GRANTED, 0) == 0) { // the grant is the low half
+                    waiter.await(this, GRANTED, predecessor);
+                }
             }
             acquired = true;
             held.setRelease(true);

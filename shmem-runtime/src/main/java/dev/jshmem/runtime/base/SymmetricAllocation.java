@@ -31,7 +31,7 @@ public final class SymmetricAllocation {
     /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
     private @Nullable Arena segments;
 
-    private volatile boolean freed;
+    private boolean freed;
 
     public SymmetricAllocation(Region region, long offset, long bytes, long alignment, boolean readOnly) {
         this.readOnly = readOnly;
@@ -54,24 +54,29 @@ public final class SymmetricAllocation {
 
     /** Whether it has been freed. If not, and it is not {@link #live}, the program has closed its arena. */
     public boolean isFreed() {
-        return freed;
+        if (live) {
+            return false;
+        }
+        synchronized (this) {
+            return freed;
+        }
     }
 
     /** If another thread has a segment in an I/O call, that is the program's race, and the free goes on. */
     public void end() {
-        freed = true;
-        tryEndAccess();
+        tryEndAccess(true);
     }
 
     /** For exposed memory that is about to be freed by its arena. A transport may have a segment in a system call. */
     public void endAccess() {
-        while (!tryEndAccess()) {
+        while (!tryEndAccess(false)) {
             Threads.nap(NAP_NANOS);
         }
     }
 
     /** Makes every later access throw, also through a segment. Returns false if a segment is in use, and stays open. */
-    private synchronized boolean tryEndAccess() {
+    private synchronized boolean tryEndAccess(boolean byFree) {
+        freed |= byFree;
         live = false;
         try {
             if (segments != null && segments.scope().isAlive()) {

@@ -99,9 +99,13 @@ final class CheckedBarrier {
         }
         long word = stamp << 32 | team.signature.digest() >>> 32;
         Memory.setLongRelease(mine, word);
-        team.waiter.await(partner, theirs, word);
-        if (partner.seen != word) {
-            throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
+        // A word that has been seen is not loaded again, since the other member's next store may take the line away.
+        long seen = Memory.getLongAcquire(theirs);
+        if (seen != word && team.waiter.spinWhile(theirs, seen) != word) {
+            team.waiter.await(partner, theirs, word);
+            if (Memory.getLongAcquire(theirs) != word) {
+                throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
+            }
         }
         if (data != null) {
             data.fold(op, inLine ? theirs + Long.BYTES : team.own + step.slot() + turn + DATA);
@@ -171,14 +175,9 @@ final class CheckedBarrier {
 
     /** That the other member of a trade has written a word with this meeting's stamp. */
     private final class Partner implements Condition {
-        /** The last word read. A second load could miss, since the other member's next store takes the line away. */
-        long seen;
-
         @Override
         public boolean isMet(long theirs, long word) {
-            long latest = Memory.getLongAcquire(theirs);
-            seen = latest;
-            return (latest ^ word) >>> 32 == 0;
+            return (Memory.getLongAcquire(theirs) ^ word) >>> 32 == 0;
         }
 
         @Override

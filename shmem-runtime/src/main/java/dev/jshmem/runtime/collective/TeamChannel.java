@@ -200,7 +200,10 @@ public final class TeamChannel implements Condition {
     }
 
     public void awaitAtLeast(long address, long value) {
-        waiter.await(this, address, value);
+        long seen = Memory.getLongAcquire(address);
+        if (seen < value && waiter.spinWhile(address, seen) < value) {
+            waiter.await(this, address, value);
+        }
     }
 
     public long fetch(AtomicOp op, int member, long place, long operand) {

@@ -7,6 +7,7 @@ import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.IdleReport;
+import dev.jshmem.spml.progress.StackRoom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +83,7 @@ final class RuntimeMailbox implements Mailbox {
     @Override
     public void finish() {
         checkOutsideHandlers("finish");
-        pe.spml.waiter().checkStackRoom();
+        StackRoom.checkForSeveralOperations();
         all.lock.lock();
         try {
             checkOpen("finish");
@@ -217,7 +218,7 @@ final class RuntimeMailbox implements Mailbox {
     private void sendSlowly(long value, int member) {
         boolean handling = all.isHandling();
         if (!handling) { // the call that runs a handler has checked, and must not fail half way
-            pe.spml.waiter().checkStackRoom();
+            StackRoom.checkForSeveralOperations();
         }
         all.lock.lock();
         try {

@@ -11,7 +11,6 @@ import dev.jshmem.spml.send.MessageProtocol;
 import dev.jshmem.spml.send.Requests;
 import dev.jshmem.spml.send.Sender;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +40,9 @@ public final class Channels implements Runnable {
     final String operationCutShort;
 
     private final Set<ImmediateChannel> open = new LinkedHashSet<>();
+
+    /** A copy of {@link #open}, or null after a change. Every free goes through it, and should take no lock. */
+    private volatile ImmediateChannel @Nullable [] openCopy;
 
     /** Without overlap, every context uses this one, so that any quiet or barrier completes them all. */
     private final @Nullable ImmediateChannel common;
@@ -111,6 +113,7 @@ public final class Channels implements Runnable {
     synchronized void close(ImmediateChannel channel) {
         if (channel != common && !channel.hasOutstanding()) {
             open.remove(channel);
+            openCopy = null;
         }
     }
 
@@ -135,10 +138,18 @@ public final class Channels implements Runnable {
 
     private synchronized ImmediateChannel add(ImmediateChannel channel) {
         open.add(channel);
+        openCopy = null;
         return channel;
     }
 
-    private synchronized List<ImmediateChannel> snapshot() {
-        return List.copyOf(open);
+    private ImmediateChannel[] snapshot() {
+        ImmediateChannel[] copy = openCopy;
+        if (copy == null) {
+            synchronized (this) {
+                copy = open.toArray(new ImmediateChannel[0]);
+                openCopy = copy;
+            }
+        }
+        return copy;
     }
 }

@@ -48,7 +48,7 @@ public final class StackRoom {
         call(FOR_WAIT);
     }
 
-    static void checkForSeveralOperations() {
+    public static void checkForSeveralOperations() {
         call(forSeveral);
     }
 

@@ -1,5 +1,6 @@
 package dev.jshmem.spml.progress;
 
+import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.spml.peers.Health;
 
@@ -59,6 +60,21 @@ public final class Waiter {
             }
         }
         health.checkNotFinalized();
+    }
+
+    /**
+     * Spins briefly while a 64-bit word of the library's own memory holds {@code old}, and returns the last value seen.
+     * It is for a hot caller to try before {@link #await}, whose test is a virtual call once a program has waited for
+     * several kinds of condition.
+     */
+    public long spinWhile(long address, long old) {
+        long seen = old;
+        for (int spins = callerSpins(); spins > 0 && seen == old; spins--) {
+            Thread.onSpinWait();
+            seen = Memory.getLongAcquire(address);
+        }
+        health.checkNotFinalized();
+        return seen;
     }
 
     /** How often a caller may spin on a test of its own before it waits here. It is 0 wherever spinning does harm. */
@@ -172,7 +188,11 @@ public final class Waiter {
 
     /** For a call that must not end between two of its messages or stores: runs out of stack now, if it would later. */
     public void checkStackRoom() {
-        StackRoom.checkForSeveralOperations();
+        if (driving) {
+            StackRoom.checkForSeveralOperations();
+        } else {
+            StackRoom.checkForWait(); // no check follows it, and the larger one would show in a barrier's time
+        }
     }
 
     public LongWaits longWaits() {
