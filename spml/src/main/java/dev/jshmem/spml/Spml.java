@@ -19,6 +19,7 @@ import dev.jshmem.spml.peers.Roster;
 import dev.jshmem.spml.peers.TransportChoice;
 import dev.jshmem.spml.progress.Progress;
 import dev.jshmem.spml.progress.ProgressAgent;
+import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.spml.progress.Waiter;
 import dev.jshmem.spml.send.MessageProtocol;
 import dev.jshmem.spml.send.Notices;
@@ -174,6 +175,7 @@ public final class Spml {
             System.err.print(routes.report());
         }
         if (links.sendsEverything() || !links.mapsEveryPeer()) {
+            StackRoom.checkEverySize();
             waiter.expectMessages();
         }
         if (lazy != null) {

@@ -104,6 +104,7 @@ final class CheckedBarrier {
         if (seen != word && team.waiter.spinWhile(theirs, seen) != word) {
             team.waiter.await(partner, theirs, word);
             if (Memory.getLongAcquire(theirs) != word) {
+                team.spml.health().checkNotFinalized(); // or the word reads as zero
                 throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
             }
         }

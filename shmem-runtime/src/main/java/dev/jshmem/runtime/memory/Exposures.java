@@ -8,6 +8,7 @@ import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.progress.StackRoom;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +29,7 @@ public final class Exposures {
         CollectiveGate gate = allocations.gate;
         PeState pe = gate.members.pe;
         int fault = fault(Objects.requireNonNull(memory, "memory"), Objects.requireNonNull(protection, "protection"));
+        StackRoom.checkEverySize(); // the job may begin to use messages in the middle of this call
         Collectives collectives = gate.enter(Call.EXPOSE);
         try {
             gate.completeDefaultContext();

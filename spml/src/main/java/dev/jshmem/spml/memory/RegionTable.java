@@ -3,7 +3,6 @@ package dev.jshmem.spml.memory;
 import dev.jshmem.Protection;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.spml.peers.Links;
-import dev.jshmem.spml.progress.StackRoom;
 import dev.jshmem.spml.progress.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -38,7 +37,6 @@ public final class RegionTable {
 
     /** Collective. Makes a region of the program's own memory. Peers may use it after one more barrier. */
     public Region expose(MemorySegment memory, Protection protection, UnaryOperator<long[]> allGather) {
-        StackRoom.check(); // a warm-up: linking it needs far more room than a later call
         int id = 0;
         while (id < regions.length && regions[id] != null) {
             id++;

@@ -44,6 +44,13 @@ public final class StackRoom {
         call(FOR_OPERATION);
     }
 
+    /** Before a job's first message, and outside any collective: the first call of each check needs far more room. */
+    public static void checkEverySize() {
+        checkForWait();
+        check();
+        checkForSeveralOperations();
+    }
+
     static void checkForWait() {
         call(FOR_WAIT);
     }

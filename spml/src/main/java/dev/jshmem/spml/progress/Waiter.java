@@ -191,7 +191,7 @@ public final class Waiter {
         if (driving) {
             StackRoom.checkForSeveralOperations();
         } else {
-            StackRoom.checkForWait(); // no check follows it, and the larger one would show in a barrier's time
+            StackRoom.checkForWait(); // without messages no check follows, and a larger one shows in a barrier's time
         }
     }
 
@@ -199,12 +199,8 @@ public final class Waiter {
         return longWaits;
     }
 
-    /** From now on, waiting threads drive the transports. */
+    /** From now on, waiting threads drive the transports. {@link StackRoom#checkEverySize()} comes first. */
     public void expectMessages() {
-        // The first call of each needs far more room than later ones.
-        StackRoom.checkForWait();
-        StackRoom.check();
-        StackRoom.checkForSeveralOperations();
         inlineSpins = 1;
         driving = true;
     }

@@ -181,7 +181,19 @@ class ErrorsInCallsTest {
                 }
                 overflowInLocksAndCollectives(shmem);
                 overflowInMailbox(shmem);
+                if (args.length == 0) {
+                    overflowInFirstExpose(shmem);
+                }
             });
+        }
+
+        /** It makes the job expect messages. Only PE 0 is short of stack, so a repeated meeting would be a mismatch. */
+        private static void overflowInFirstExpose(Shmem shmem) throws Exception {
+            MemorySegment memory = Arena.global().allocate(JAVA_LONG);
+            Protection protection = Protection.READ_WRITE;
+            Runnable call = () -> shmem.expose(memory, protection);
+            onSmallStack("expose", shmem.myPe() == 0 ? () -> callAtEveryDepth(call) : call);
+            shmem.barrierAll();
         }
 
         private static void overflowInTransfers(Shmem shmem, String counter) throws Exception {
@@ -276,13 +288,16 @@ class ErrorsInCallsTest {
         }
 
         private static void overflow(String what, Runnable call) throws Exception {
-            FutureTask<Void> task = new FutureTask<>(() -> {
+            onSmallStack(what, () -> {
                 call.run(); // a class that overflows while it is initialized is lost for good, in any Java program
                 for (int round = 0; round < ROUNDS; round++) {
                     callAtEveryDepth(call);
                 }
-                return null;
             });
+        }
+
+        private static void onSmallStack(String what, Runnable body) throws Exception {
+            FutureTask<Void> task = new FutureTask<>(body, null);
             Thread.ofPlatform().daemon().stackSize(160 << 10).start(task);
             Eventually.returns(what, task);
         }
