@@ -204,6 +204,7 @@ class SpmlTest {
                 data.put(0, round, 1 - shmem.myPe());
                 shmem.syncAll();
                 stale += data.getLocal(0) == round ? 0 : 1;
+                shmem.syncAll(); // or the peer's barrier could complete its put before this PE has looked
                 shmem.barrierAll();
             }
             assertTrue(stale > 0);
