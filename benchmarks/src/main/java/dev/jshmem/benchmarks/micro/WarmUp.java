@@ -5,7 +5,9 @@ import java.util.function.LongSupplier;
 
 /** Decides when a loop is warm: it has run often enough for C2 to take it, and the compilers have gone idle. */
 final class WarmUp {
-    private static final long ITERATIONS_FOR_C2 = 20_000;
+    /** For each PE, since some code runs only on the last one to reach a barrier, and C2 must have taken that too. */
+    private static final long ITERATIONS_PER_PE = 10_000;
+
     private static final int IDLE_LAPS = 4;
     private static final long FULL_LAP_NANOS = 5_000_000;
 
@@ -16,6 +18,7 @@ final class WarmUp {
     private final BooleanSupplier compiling;
     private final long began;
     private final long patienceNanos;
+    private final long iterationsForC2;
     private long iterations;
     private long fastestIterationNanos = Long.MAX_VALUE;
     private int idleLaps;
@@ -25,6 +28,7 @@ final class WarmUp {
         this.clock = clock;
         this.compiling = compiling;
         began = clock.getAsLong();
+        iterationsForC2 = Math.max(2, pes) * ITERATIONS_PER_PE;
         // Each PE compiles for itself, and with many PEs they do it on shared cores.
         patienceNanos = (first ? 4_000_000_000L : 1_500_000_000L) + pes * 250_000_000L;
     }
@@ -38,7 +42,7 @@ final class WarmUp {
         }
         long elapsed = clock.getAsLong() - began;
         boolean bulk = fastestIterationNanos >= BULK_NANOS && elapsed >= patienceNanos / 4;
-        boolean ranEnough = iterations >= ITERATIONS_FOR_C2 || bulk || elapsed >= patienceNanos;
+        boolean ranEnough = iterations >= iterationsForC2 || bulk || elapsed >= patienceNanos;
         return (ranEnough && idleLaps >= IDLE_LAPS) || elapsed >= 2 * patienceNanos;
     }
 }

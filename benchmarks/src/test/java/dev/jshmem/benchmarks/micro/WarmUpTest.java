@@ -10,11 +10,17 @@ import org.junit.jupiter.api.Test;
 class WarmUpTest {
     private long now;
     private boolean compiling;
-    private final WarmUp warmUp = new WarmUp(2, false, () -> now, () -> compiling);
+    private WarmUp warmUp = new WarmUp(2, false, () -> now, () -> compiling);
 
     @Test
     void aFastLoopIsWarmAfterEnoughIterations() {
         assertEquals(200, millisUntilOver(1_000, 10));
+    }
+
+    @Test
+    void morePesNeedMoreIterations() {
+        warmUp = new WarmUp(8, false, () -> now, () -> compiling);
+        assertEquals(800, millisUntilOver(1_000, 10));
     }
 
     @Test
