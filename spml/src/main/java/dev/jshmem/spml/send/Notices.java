@@ -18,9 +18,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * News that every PE must hear, whatever it is doing: the job has failed, or a PE waits in its finalize.
  *
- * <p>A notice is passed along a binary tree of PEs, so that nobody needs a connection to everybody. Each PE passes on
- * one failure and one notice per finalizing PE at most, which bounds the queue. A neighbour that has no room, perhaps
- * because it is dead, holds up only the notices for itself.
+ * <p>A notice is passed along a binary tree of PEs, so that nobody needs a connection to everybody. Each PE queues one
+ * failure, one notice per finalizing PE and one about a stall at most for each neighbour, which bounds the queue. A
+ * neighbour that has no room, perhaps because it is dead, holds up only the notices for itself.
  */
 public final class Notices extends Task implements Runnable {
     private static final int FAILED = 0;
@@ -29,7 +29,6 @@ public final class Notices extends Task implements Runnable {
     static final int REPORT = 3;
 
     private static final int MAX_TEXT_BYTES = 1024;
-    private static final int MAX_QUEUED_FOR_HINTS = 16;
     private static final byte[] NO_TEXT = {};
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -123,12 +122,15 @@ public final class Notices extends Task implements Runnable {
         return true;
     }
 
-    /** Queues a notice for one PE, unless many are queued already: it is one that may be lost. */
-    void hint(int to, int type) {
-        if (outgoing.size() < MAX_QUEUED_FOR_HINTS) {
-            outgoing.add(new Outgoing(to, type, me, NO_TEXT));
-            run();
+    /** For the notices of {@link Stalls}, which are repeated. One that still waits to be sent says the same. */
+    void sendUnlessQueued(int to, int type) {
+        for (Outgoing queued : outgoing) {
+            if (queued.to == to && queued.type == type) {
+                return;
+            }
         }
+        outgoing.add(new Outgoing(to, type, me, NO_TEXT));
+        run();
     }
 
     static int parent(int pe) {

@@ -31,7 +31,7 @@ public final class Stalls {
             stalled &= System.nanoTime() - heardNanos[child] < FRESH_NANOS;
         }
         if (stalled && me != 0) {
-            notices.hint(Notices.parent(me), Notices.STALLED);
+            notices.sendUnlessQueued(Notices.parent(me), Notices.STALLED);
         } else if (stalled && !wasStalled) {
             callToReport();
         }
@@ -53,7 +53,7 @@ public final class Stalls {
     synchronized void callToReport() {
         calledToReport = true;
         for (int child = 0; child < children; child++) {
-            notices.hint(2 * me + 1 + child, Notices.REPORT);
+            notices.sendUnlessQueued(2 * me + 1 + child, Notices.REPORT);
         }
     }
 }

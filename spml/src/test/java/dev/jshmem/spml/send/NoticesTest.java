@@ -68,6 +68,16 @@ class NoticesTest {
         assertTrue(reported[0]);
     }
 
+    @Test
+    void theCallToReportPassesAPeWhoseOwnNoticesAreHeldUp() {
+        job.network.holdMessages(1, 0);
+        for (int turn = 0; turn < 100; turn++) {
+            job.spml(1).notices().sendUnlessQueued(0, Notices.STALLED);
+        }
+        job.spml(0).notices().stalls().callToReport();
+        SimulatedJob.await(() -> job.spml(3).notices().stalls().update(false));
+    }
+
     private static int[] allBut(int left) {
         return IntStream.range(0, PES).filter(pe -> pe != left).toArray();
     }
