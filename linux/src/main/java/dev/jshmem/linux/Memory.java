@@ -26,10 +26,12 @@ public final class Memory {
     /** A copy holds up safepoints, so long ones are cut into pieces of this size. */
     public static final long PIECE_BYTES = 4 << 20;
 
+    // For a caller that cannot rely on the JIT to inline the methods below. They take ALL and an address.
+    public static final VarHandle INT = JAVA_INT.varHandle();
+    public static final VarHandle LONG = JAVA_LONG.varHandle();
+
     private static final VarHandle BYTE = JAVA_BYTE.varHandle();
     private static final VarHandle SHORT = JAVA_SHORT.varHandle();
-    private static final VarHandle INT = JAVA_INT.varHandle();
-    private static final VarHandle LONG = JAVA_LONG.varHandle();
 
     private static final AtomicInteger FILE_BACKED_RANGES = new AtomicInteger();
 

@@ -102,14 +102,18 @@ final class CheckedBarrier {
         // A word that has been seen is not loaded again, since the other member's next store may take the line away.
         long seen = Memory.getLongAcquire(theirs);
         if (seen != word && team.waiter.spinWhile(theirs, seen) != word) {
-            team.waiter.await(partner, theirs, word);
-            if (Memory.getLongAcquire(theirs) != word) {
-                team.spml.health().checkNotFinalized(); // or the word reads as zero
-                throw team.mismatch(step.peer(), Signature.at(team.shortcut(step.peer(), BlockLayout.SIGNATURE)));
-            }
+            awaitPartner(step.peer(), theirs, word);
         }
         if (data != null) {
             data.fold(op, inLine ? theirs + Long.BYTES : team.own + step.slot() + turn + DATA);
+        }
+    }
+
+    private void awaitPartner(int member, long theirs, long word) {
+        team.waiter.await(partner, theirs, word);
+        if (Memory.getLongAcquire(theirs) != word) {
+            team.spml.health().checkNotFinalized(); // or the word reads as zero
+            throw team.mismatch(member, Signature.at(team.shortcut(member, BlockLayout.SIGNATURE)));
         }
     }
 

@@ -6,6 +6,8 @@ import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.peers.Health;
+import dev.jshmem.spml.progress.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,11 @@ public final class CollectiveGate {
     private final Channel defaultChannel;
     private final SingleEntry entry;
 
+    // Kept here because a barrier's partner waits for every load on the way to them.
+    private final TeamChannel team;
+    private final Waiter waiter;
+    private final Health health;
+
     // The operands of the call in progress, if they are exposed memory.
     private @Nullable Region exposedDestination;
     private @Nullable Region exposedSource;
@@ -41,6 +48,9 @@ public final class CollectiveGate {
         this.observer = observer;
         pe = members.pe;
         entry = collectives.entry;
+        team = collectives.channel();
+        waiter = pe.spml.waiter();
+        health = pe.spml.health();
     }
 
     /** Starts a collective that has no arguments to compare. */
@@ -55,13 +65,13 @@ public final class CollectiveGate {
 
     /** The same, for one whose {@code source} the standard wants to be the same array on all members. */
     public Collectives enter(Call call, long what, long count, long where, @Nullable View source) {
-        pe.spml.waiter().checkStackRoom();
+        waiter.checkStackRoom();
         return enterWithStackRoom(call, what, count, where, source);
     }
 
     private Collectives enterWithStackRoom(Call call, long what, long count, long where, @Nullable View source) {
         members.checkOpen(call.method());
-        pe.spml.health().check();
+        health.check();
         if (!entry.tryEnter()) {
             throw pe.mistakes.state(
                     call.method(),
@@ -69,7 +79,7 @@ public final class CollectiveGate {
                             + ". Let one thread at a time call them, or give each thread its own team.");
         }
         try {
-            collectives.sign(what, count, where);
+            team.sign(what, count, where);
             observer.entered(call, what, count, where, source);
         } catch (RuntimeException | Error e) {
             entry.exit();
@@ -118,7 +128,7 @@ public final class CollectiveGate {
 
     /** Completes the default context, then meets. */
     public void barrier(Call call) {
-        pe.spml.waiter().checkStackRoom();
+        waiter.checkStackRoom();
         barrierWithStackRoom(call);
     }
 

@@ -44,11 +44,6 @@ public final class Collectives {
         stage = team.stage.bufferOffset();
     }
 
-    /** Sets the {@link Signature} for the meetings that follow. */
-    void sign(long what, long count, long where) {
-        team.sign(what, count, where);
-    }
-
     public void meet() {
         barrier.meet();
     }

@@ -65,15 +65,16 @@ public final class Waiter {
     /**
      * Spins briefly while a 64-bit word of the library's own memory holds {@code old}, and returns the last value seen.
      * It is for a hot caller to try before {@link #await}, whose test is a virtual call once a program has waited for
-     * several kinds of condition.
+     * several kinds of condition. After a finalize the word reads as zero, so the caller must not take zero for success.
+     * It stays within 35 bytes of bytecode, the most that C2 inlines where a caller seldom has to wait.
      */
     public long spinWhile(long address, long old) {
-        long seen = old;
-        for (int spins = callerSpins(); spins > 0 && seen == old; spins--) {
+        int spins = inlineSpins;
+        long seen;
+        do {
             Thread.onSpinWait();
             seen = Memory.getLongAcquire(address);
-        }
-        health.checkNotFinalized();
+        } while (seen == old && --spins > 0);
         return seen;
     }
 
