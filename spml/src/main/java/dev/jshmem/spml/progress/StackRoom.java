@@ -55,6 +55,7 @@ public final class StackRoom {
         call(FOR_WAIT);
     }
 
+    /** The only check that is never inlined, and so the only one that a caller can skip by a branch. */
     public static void checkForSeveralOperations() {
         call(forSeveral);
     }

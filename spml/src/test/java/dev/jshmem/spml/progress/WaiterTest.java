@@ -11,6 +11,10 @@ import dev.jshmem.spml.SimulatedJob;
 import dev.jshmem.spml.SimulatedNetwork.Kind;
 import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.spml.memory.AtomicOp;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -55,6 +59,19 @@ class WaiterTest {
         @Override
         public boolean isPassive() {
             return true;
+        }
+    }
+
+    @Test
+    void theSpinIsShortEnoughToBeInlinedWhereItIsSeldomCalled() throws IOException {
+        try (InputStream file = Waiter.class.getResourceAsStream("Waiter.class")) {
+            int bytes = ClassFile.of().parse(file.readAllBytes()).methods().stream()
+                    .filter(method -> method.methodName().equalsString("spinWhile"))
+                    .findAny()
+                    .flatMap(method -> method.findAttribute(Attributes.code()))
+                    .orElseThrow()
+                    .codeLength();
+            assertTrue(bytes <= 35, "C2's MaxInlineSize is 35, and spinWhile has " + bytes + " bytes");
         }
     }
 
