@@ -47,7 +47,10 @@ class RingTest {
         }
     }
 
-    /** It goes on until a producer has often found another's claim between two of its own. */
+    /**
+     * It goes on until a producer has often found another's claim between two of its own. On a single core that takes a
+     * preemption, so after a while a few times must do.
+     */
     @Test
     @SuppressWarnings("ThreadPriorityCheck") // there may be more threads than cores
     void messagesOfSeveralProducersArriveWholeAndInOrder() throws InterruptedException {
@@ -77,7 +80,8 @@ class RingTest {
             lastAndChanges[0] = source;
         };
         try {
-            while (lastAndChanges[1] < 1000) {
+            long start = System.nanoTime();
+            while (lastAndChanges[1] < (System.nanoTime() - start < 5_000_000_000L ? 1000 : producers)) {
                 if (ring.drain(check) == 0) {
                     Thread.yield();
                 }
