@@ -225,7 +225,9 @@ final class QueueLock implements SymmetricLock, Condition {
     /** A successor that has swapped the tail may not have linked itself yet. */
     private int awaitSuccessor() {
         waiter.await(this, NEXT, 0);
-        return (int) Memory.getAcquire(WORD, own + NEXT) - 1;
+        int successor = (int) Memory.getAcquire(WORD, own + NEXT) - 1;
+        pe.spml.health().checkNotFinalized();
+        return successor;
     }
 
     private long onTail(AtomicOp op, int value, int expected) {

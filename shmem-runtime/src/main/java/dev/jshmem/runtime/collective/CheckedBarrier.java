@@ -69,6 +69,7 @@ final class CheckedBarrier {
     private void exchange(long stamp, @Nullable Accumulator data, Reduction op) {
         long turn = (stamp & 1) * layout.slotBytes;
         for (BarrierSchedule.Step step : steps) {
+            team.health.checkNotFinalized();
             long slot = step.address() + turn;
             if (step.action() == BarrierSchedule.Action.TRADE) {
                 trade(step, stamp, turn, data, op);
@@ -112,7 +113,6 @@ final class CheckedBarrier {
     private void awaitPartner(int member, long theirs, long word) {
         team.waiter.await(partner, theirs, word);
         if (Memory.getLongAcquire(theirs) != word) {
-            team.spml.health().checkNotFinalized(); // or the word reads as zero
             throw team.mismatch(member, Signature.at(team.shortcut(member, BlockLayout.SIGNATURE)));
         }
     }
@@ -121,6 +121,7 @@ final class CheckedBarrier {
         int[] local = groups.local;
         long result = center + BlockLayout.RESULT_SLOT;
         long arrival = center + layout.arrivalSlot(rankInGroup);
+        team.health.checkNotFinalized();
         write(arrival, data);
         Memory.setLongRelease(arrival, stamp);
         boolean last = Memory.getAndAdd(Long.BYTES, center + BlockLayout.ARRIVALS, 1) + 1 == stamp * local.length;

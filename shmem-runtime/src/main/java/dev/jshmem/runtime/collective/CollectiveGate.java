@@ -100,6 +100,7 @@ public final class CollectiveGate {
         }
     }
 
+    /** Ends the call. It throws if the job has been finalized meanwhile, since the call may then have read zeros. */
     public void exit() {
         try {
             if (exposedDestination != null || exposedSource != null) {
@@ -109,6 +110,7 @@ public final class CollectiveGate {
         } finally {
             entry.exit();
         }
+        health.checkNotFinalized();
     }
 
     /** Keeps every later call out. Returns false, and changes nothing, if a thread is inside. */

@@ -10,6 +10,7 @@ import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.spml.channel.Completion;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.peers.Health;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
 
@@ -19,6 +20,9 @@ import dev.jshmem.spml.progress.Waiter;
  *
  * <p>Every collective starts with a {@link CheckedBarrier} of all members and awaits every signal that it is sent. So no
  * signal of one collective meets another's, and the counters never need resetting.
+ *
+ * <p>A finalize on another thread turns the members' memory into zeros, one mapping after another. So each signal and
+ * each step of a meeting checks for that first, or it could pass zeros on to a member that has not finalized yet.
  */
 public final class TeamChannel implements Condition {
     /** Signal: data has been put here. */
@@ -43,6 +47,7 @@ public final class TeamChannel implements Condition {
     final HostGroups groups;
     public final BlockLayout layout;
     final Spml spml;
+    final Health health;
     public final Channel channel;
     public final Waiter waiter;
     public final int me;
@@ -77,6 +82,7 @@ public final class TeamChannel implements Condition {
         layout = new BlockLayout(groups);
         spml = members.pe.spml;
         channel = members.pe.internal;
+        health = spml.health();
         waiter = spml.waiter();
         control = spml.memory().controlRegion();
         worldPes = members.worldPes;
@@ -134,6 +140,7 @@ public final class TeamChannel implements Condition {
     }
 
     void putSignal(int member, Operand destination, long at, long from, long bytes, int signal) {
+        health.checkNotFinalized();
         channel.putSignal(
                 destination.region(),
                 destination.offsetOn(member) + at,
@@ -180,6 +187,7 @@ public final class TeamChannel implements Condition {
     }
 
     void signal(int member, int signal) {
+        health.checkNotFinalized();
         add(member, BlockLayout.COUNTERS + (long) signal * Long.BYTES);
         waiter.push();
     }
@@ -238,6 +246,7 @@ public final class TeamChannel implements Condition {
 
     /** Ends the job because a member's signature is not this one's. */
     RuntimeException mismatch(int member, Signature theirs) {
+        health.checkNotFinalized(); // or the member's signature reads as zeros
         if (theirs.call() == Call.FINALIZE) {
             return deserted(member, "finalized", me, signature);
         }
@@ -254,7 +263,7 @@ public final class TeamChannel implements Condition {
                         .differingArgument(theirs)
                         .map(name -> " The calls differ in " + name + ".")
                         .orElse("");
-        spml.health().fail(worldPes[me], message);
+        health.fail(worldPes[me], message);
         return new CollectiveMismatchException(message);
     }
 
@@ -308,7 +317,7 @@ public final class TeamChannel implements Condition {
                 + call + " on " + members
                 + ". Every member must call each collective; look for an early return or an exception on PE " + pe
                 + ".";
-        spml.health().fail(pe, message);
+        health.fail(pe, message);
         return new PeFailedException(pe, message);
     }
 

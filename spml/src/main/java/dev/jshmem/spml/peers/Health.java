@@ -2,6 +2,7 @@ package dev.jshmem.spml.peers;
 
 import dev.jshmem.PeFailedException;
 import dev.jshmem.bootstrap.Bootstrap;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,8 +71,9 @@ public final class Health {
         checkNotFinalized();
     }
 
-    /** For a wait that ends: the memory of a finalized job reads as zeros, which may be what it waited for. */
+    /** For a call that has read the job's memory: after a finalize that reads as zeros, which may look like a result. */
     public void checkNotFinalized() {
+        VarHandle.acquireFence(); // those reads may be plain
         if (finalized) {
             throw new IllegalStateException("PE " + bootstrap.pe()
                     + ": the job was finalized while this thread was inside a call. Join such threads before close().");
@@ -110,7 +112,7 @@ public final class Health {
 
     private void record(int pe, int teller, String why, @Nullable Throwable error) {
         synchronized (this) {
-            if (failed) {
+            if (failed || finalized) { // a thread left running finds the regions gone, which is no fault of a peer
                 return;
             }
             failedPe = pe;

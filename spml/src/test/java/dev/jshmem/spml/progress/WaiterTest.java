@@ -63,6 +63,13 @@ class WaiterTest {
     }
 
     @Test
+    void aWaitAfterTheFinalizeBlamesNoPeer() {
+        job.spml(0).health().markFinalized();
+        job.spml(0).health().fail(1, "its message names a region that is gone");
+        assertThrows(IllegalStateException.class, waiter::poll);
+    }
+
+    @Test
     void theSpinIsShortEnoughToBeInlinedWhereItIsSeldomCalled() throws IOException {
         try (InputStream file = Waiter.class.getResourceAsStream("Waiter.class")) {
             int bytes = ClassFile.of().parse(file.readAllBytes()).methods().stream()

@@ -2,13 +2,16 @@ package dev.jshmem.suite.jobs;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.JobFailedException;
 import dev.jshmem.PeFailedException;
+import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
+import dev.jshmem.Team;
 import dev.jshmem.suite.harness.Configuration;
 import dev.jshmem.suite.harness.Pe;
 import dev.jshmem.suite.harness.ProcessJob;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,6 +42,49 @@ class LeftoverThreadTest {
         Map<String, String> batch = Map.of("JSHMEM_JAVA_OPTIONS", configuration == Configuration.TCP ? "" : "-Xbatch");
         ProcessJob.run(configuration, form.equals("embedded") ? 1 : 2, batch, Scenario.class, form, turns)
                 .assertSuccess();
+    }
+
+    /** The memory of a finalized job reads as zeros, and its regions are gone. Neither may show. */
+    @ParameterizedTest
+    @CsvSource({"SHM_OPTIMIZED, 2", "SHM_OPTIMIZED, 3", "TCP, 2"})
+    void aCollectiveGivesTheRightDataOrNamesTheFinalize(Configuration configuration, int pes) throws Exception {
+        ProcessJob.Outcome outcome = ProcessJob.run(configuration, pes, Map.of(), LeftoverCollectives.class);
+        // If a PE is held up for long, a waiting thread sees that a member is in its finalize, and rightly ends the
+        // job.
+        if (!outcome.output().contains("has finalized, but PE")) {
+            outcome.assertSuccess();
+        }
+    }
+
+    static final class LeftoverCollectives {
+        private LeftoverCollectives() {}
+
+        public static void main(String[] args) {
+            for (int round = 0; round < 60; round++) {
+                CompletableFuture<FutureTask<Void>> leftover = new CompletableFuture<>();
+                Shmem.run(shmem -> {
+                    Team team = shmem.world().splitStrided(0, 1, shmem.nPes()).orElseThrow();
+                    AtomicInteger turns = new AtomicInteger();
+                    leftover.complete(Pe.spawn(shmem.myPe(), () -> broadcastAndReduce(team, turns)));
+                    Eventually.holds("the loop runs", () -> turns.get() > 20);
+                });
+                Throwable end = assertThrows(
+                                ExecutionException.class, () -> Eventually.returns("the loop", leftover.get()))
+                        .getCause();
+                assertInstanceOf(IllegalStateException.class, end, end::toString);
+            }
+        }
+
+        private static void broadcastAndReduce(Team team, AtomicInteger turns) {
+            long[] expected = new long[3000];
+            Arrays.fill(expected, 5);
+            for (; ; turns.incrementAndGet()) {
+                long[] data = team.myPe() == 0 ? expected.clone() : new long[expected.length];
+                team.broadcast(data, 0);
+                assertArrayEquals(expected, data);
+                assertEquals(5L * team.nPes(), team.reduceLong(Reduction.SUM, 5));
+            }
+        }
     }
 
     /** Each writes the number of its turn to element 0 of PE 0 or PE 1, now and then. */
