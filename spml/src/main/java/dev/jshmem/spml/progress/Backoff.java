@@ -28,7 +28,7 @@ record Backoff(boolean crowded) {
     static final int MAX_YIELDS = 2048;
     private static final int CROWDED_YIELDS = 256;
     private static final int FEW_YIELDS = 24;
-    private static final int FIRST_YIELDS = 8;
+    private static final int BRIEF_YIELDS = 8;
     private static final int IDLE_SPINS_PER_YIELD = 16;
 
     /** A direct store wakes nobody, so a thread notices it late by one nap: this fraction of its wait. */
@@ -62,9 +62,13 @@ record Backoff(boolean crowded) {
         return !crowded && !virtual && sinceTrafficNanos < TRAFFIC_PAUSE_NANOS ? Step.SERVE : Step.NAP;
     }
 
-    /** How often to yield before the first step. On a crowded host, most waits for a store end after a yield or two. */
-    int firstYields(boolean expectsMessages) {
-        return crowded && !expectsMessages ? FIRST_YIELDS : 0;
+    /** Whether a brief wait comes before the first step. On a crowded host, most waits for a store need no more. */
+    boolean triesBriefWait(boolean expectsMessages) {
+        return crowded && !expectsMessages;
+    }
+
+    static int briefYields(boolean thenSleeps) {
+        return thenSleeps ? FEW_YIELDS : BRIEF_YIELDS;
     }
 
     /**

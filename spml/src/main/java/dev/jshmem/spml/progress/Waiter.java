@@ -208,15 +208,28 @@ public final class Waiter {
 
     /** A wait that ends here spares the JIT the full loop, which takes far longer to compile. */
     private void awaitAfterSpins(Condition condition, long subject, long value) {
-        for (int left = backoff.firstYields(driving); left > 0; left--) {
-            boolean worthwhile = yields.yieldOnce(System.nanoTime(), condition.wakeWord(subject, value) != 0);
+        if (backoff.triesBriefWait(driving) && awaitBriefly(condition, subject, value)) {
+            health.checkNotFinalized();
+        } else {
+            awaitWithin(FOR_EVER, condition, subject, value);
+        }
+    }
+
+    /** Yields a few times, then sleeps once if it can be woken. Returns whether the condition is met. */
+    private boolean awaitBriefly(Condition condition, long subject, long value) {
+        long word = condition.wakeWord(subject, value);
+        boolean sleeps = word != 0 && !Thread.currentThread().isVirtual();
+        for (int left = Backoff.briefYields(sleeps); left > 0; left--) {
+            boolean worthwhile = yields.yieldOnce(System.nanoTime(), word != 0);
             if (condition.isMet(subject, value)) {
-                health.checkNotFinalized();
-                return;
+                return true;
             }
             left = worthwhile ? left : 0;
         }
-        awaitWithin(FOR_EVER, condition, subject, value);
+        if (sleeps) {
+            WakeWord.sleepUnlessMet(word, condition, subject, value, Backoff.futexNapNanos(0));
+        }
+        return sleeps && condition.isMet(subject, value);
     }
 
     /** Returns {@link #MET}, or else how much has arrived. */

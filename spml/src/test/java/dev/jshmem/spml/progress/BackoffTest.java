@@ -4,6 +4,7 @@ import static dev.jshmem.spml.progress.Backoff.LONG_WAIT_NANOS;
 import static dev.jshmem.spml.progress.Backoff.MAX_YIELDS;
 import static dev.jshmem.spml.progress.Backoff.SPIN_NANOS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.spml.progress.Backoff.Step;
@@ -40,10 +41,10 @@ class BackoffTest {
     }
 
     @Test
-    void onlyACrowdedPeWithoutMessagesYieldsBeforeItsFirstStep() {
-        assertTrue(CROWDED.firstYields(false) > 0);
-        assertEquals(0, CROWDED.firstYields(true));
-        assertEquals(0, ROOMY.firstYields(false));
+    void onlyACrowdedPeWithoutMessagesWaitsBrieflyBeforeItsFirstStep() {
+        assertTrue(CROWDED.triesBriefWait(false));
+        assertFalse(CROWDED.triesBriefWait(true));
+        assertFalse(ROOMY.triesBriefWait(false));
     }
 
     @Test
