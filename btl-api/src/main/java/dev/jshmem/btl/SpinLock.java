@@ -2,7 +2,8 @@ package dev.jshmem.btl;
 
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.linux.Threads;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 /**
  * A lock for sections that never block. It costs one atomic instruction and allocates nothing, even under contention.
@@ -18,7 +19,10 @@ public final class SpinLock {
     private static final long MIN_NAP_NANOS = 50_000;
     private static final long MAX_NAP_NANOS = 50_000_000;
 
-    private final AtomicBoolean held = new AtomicBoolean();
+    private static final VarHandle HELD = findHeld();
+
+    /** Not an {@code AtomicBoolean}: the atomic instruction waits for each load on the way to it. */
+    private volatile boolean held;
 
     /** Makes a busy holder step aside, or a waiter that shares its core could find the lock taken at every turn. */
     private volatile boolean wanted;
@@ -26,7 +30,7 @@ public final class SpinLock {
     public SpinLock() {}
 
     public boolean tryLock() {
-        return held.compareAndSet(false, true);
+        return HELD.compareAndSet(this, false, true);
     }
 
     public void lock() {
@@ -36,7 +40,7 @@ public final class SpinLock {
     }
 
     public void unlock() {
-        held.setRelease(false);
+        HELD.setRelease(this, false);
     }
 
     private void lockSlowly() {
@@ -44,7 +48,7 @@ public final class SpinLock {
             yieldCore();
         }
         long napNanos = MIN_NAP_NANOS;
-        for (long attempt = 0; held.get() || !tryLock(); attempt++) {
+        for (long attempt = 0; held || !tryLock(); attempt++) {
             if (attempt < SPINS) {
                 Thread.onSpinWait();
                 continue;
@@ -69,6 +73,14 @@ public final class SpinLock {
             Syscall.SCHED_YIELD.call(0, 0, 0);
         } else {
             Thread.yield();
+        }
+    }
+
+    private static VarHandle findHeld() {
+        try {
+            return MethodHandles.lookup().findVarHandle(SpinLock.class, "held", boolean.class);
+        } catch (ReflectiveOperationException impossible) {
+            throw new LinkageError("held", impossible);
         }
     }
 }

@@ -7,13 +7,13 @@ import dev.jshmem.btl.tcp.connect.TcpSettings;
 import dev.jshmem.btl.tcp.socket.Liveness;
 import dev.jshmem.btl.tcp.socket.TcpPoller;
 import dev.jshmem.btl.tcp.socket.TcpSocket;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,9 @@ final class TcpConnections implements Connector.Owner {
     private final TransportContext context;
     private final TcpPoller poller;
     private final Liveness liveness;
-    private final AtomicReferenceArray<@Nullable TcpConnection> byPeer;
+
+    /** A plain array with fences, since an atomic one costs each message another load and a check of the class. */
+    private final @Nullable TcpConnection[] byPeer;
 
     /** Made by any thread, and not yet in {@link #all}. Each peer passes through once. */
     private final Queue<TcpConnection> fresh = new ConcurrentLinkedQueue<>();
@@ -54,18 +56,20 @@ final class TcpConnections implements Connector.Owner {
         this.context = context;
         this.poller = poller;
         liveness = new Liveness(settings.timeoutSeconds());
-        byPeer = new AtomicReferenceArray<>(context.size());
+        byPeer = new TcpConnection[context.size()];
         connector = new Connector(context, settings, poller, listeners, encodedEndpoints, this);
     }
 
     TcpConnection to(int peer) {
-        TcpConnection connection = byPeer.get(peer);
+        TcpConnection connection = existing(peer);
         return connection != null ? connection : create(peer);
     }
 
     @Nullable
     TcpConnection existing(int peer) {
-        return byPeer.get(peer);
+        TcpConnection connection = byPeer[peer];
+        VarHandle.acquireFence();
+        return connection;
     }
 
     int established() {
@@ -151,11 +155,12 @@ final class TcpConnections implements Connector.Owner {
     }
 
     private synchronized TcpConnection create(int peer) {
-        TcpConnection connection = byPeer.get(peer);
+        TcpConnection connection = byPeer[peer];
         if (connection == null) {
             connection = new TcpConnection(peer, context, poller);
             fresh.add(connection); // first, since it may throw, and a connection that is not in here is never dialed
-            byPeer.set(peer, connection);
+            VarHandle.releaseFence();
+            byPeer[peer] = connection;
             poller.wake();
         }
         return connection;
