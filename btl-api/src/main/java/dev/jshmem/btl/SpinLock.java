@@ -21,6 +21,13 @@ public final class SpinLock {
 
     private static final VarHandle HELD = findHeld();
 
+    static {
+        // The first call of each allocates, and an unlock that finds the Java heap full would leave its lock held.
+        SpinLock first = new SpinLock();
+        first.lock();
+        first.unlock();
+    }
+
     /** Not an {@code AtomicBoolean}: the atomic instruction waits for each load on the way to it. */
     private volatile boolean held;
 
