@@ -98,6 +98,9 @@ final class CheckedBarrier {
         if (data != null) {
             data.store(inLine ? mine + Long.BYTES : step.address() + turn + DATA);
         }
+        if (!inLine) { // the data may be in another mapping than the stamp, and a finalize may have retired only that
+            team.health.checkNotFinalized();
+        }
         long word = stamp << 32 | team.signature.digest() >>> 32;
         Memory.setLongRelease(mine, word);
         // A word that has been seen is not loaded again, since the other member's next store may take the line away.

@@ -133,7 +133,7 @@ public final class Waiter {
                 }
                 if (step == Backoff.Step.NAP && word != 0 && !virtual) {
                     long nanos = Math.min(Backoff.futexNapNanos(waited), limitNanos - waited);
-                    WakeWord.sleepUnlessMet(word, condition, subject, value, nanos);
+                    WakeWord.sleepUnlessMet(word, condition, subject, value, nanos, health);
                 } else if (step == Backoff.Step.NAP) {
                     interrupted |= Thread.interrupted(); // or no nap would last
                     nap(watched, waited, limitNanos - waited);
@@ -221,13 +221,14 @@ public final class Waiter {
         boolean sleeps = word != 0 && !Thread.currentThread().isVirtual();
         for (int left = Backoff.briefYields(sleeps); left > 0; left--) {
             boolean worthwhile = yields.yieldOnce(System.nanoTime(), word != 0);
+            health.checkNotFinalized(); // a yield can outlast the job's memory
             if (condition.isMet(subject, value)) {
                 return true;
             }
             left = worthwhile ? left : 0;
         }
         if (sleeps) {
-            WakeWord.sleepUnlessMet(word, condition, subject, value, Backoff.futexNapNanos(0));
+            WakeWord.sleepUnlessMet(word, condition, subject, value, Backoff.futexNapNanos(0), health);
         }
         return sleeps && condition.isMet(subject, value);
     }

@@ -2,6 +2,7 @@ package dev.jshmem.spml.progress;
 
 import dev.jshmem.linux.Futex;
 import dev.jshmem.linux.Memory;
+import dev.jshmem.spml.peers.Health;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -33,11 +34,12 @@ public final class WakeWord {
     }
 
     /** Sleeps until the word changes or the time is up, unless the condition is met. It may return early. */
-    static void sleepUnlessMet(long word, Condition condition, long subject, long value, long nanos) {
+    static void sleepUnlessMet(long word, Condition condition, long subject, long value, long nanos, Health health) {
         int seen = (int) Memory.getAcquire(BYTES, word);
         if (!condition.isMet(subject, value)) { // if it is met later, the word is no longer what was seen
             Memory.getAndAdd(BYTES, word + BYTES, 1);
             Futex.await(word, seen, nanos);
+            health.checkNotFinalized(); // the next job may have unmapped the word by now
             Memory.getAndAdd(BYTES, word + BYTES, -1);
         }
     }

@@ -1,15 +1,21 @@
 package dev.jshmem.spml.progress;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.jshmem.linux.Memory;
 import dev.jshmem.spml.SimulatedJob;
+import dev.jshmem.spml.SimulatedNetwork.Kind;
+import dev.jshmem.spml.peers.Health;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +38,10 @@ class WakeWordTest {
         }
     };
 
+    @AutoClose
+    private final SimulatedJob job = new SimulatedJob(Kind.STREAM, 2);
+
+    private final Health health = job.spml(0).health();
     private final MemorySegment memory = Arena.global().allocate(Long.BYTES, Long.BYTES);
     private final long word = memory.address();
 
@@ -58,9 +68,21 @@ class WakeWordTest {
         SimulatedJob.join(startSleeper());
     }
 
+    /** Under a limit of address space, the next job unmaps the word. */
+    @Test
+    void aSleeperLeavesTheWordAloneAfterTheFinalize() {
+        CompletableFuture<Void> sleep = startSleeper();
+        SimulatedJob.await(() -> sleepers() == 1);
+        health.markFinalized();
+        WakeWord.raise(word);
+        Throwable end = assertThrows(CompletionException.class, () -> SimulatedJob.join(sleep));
+        assertInstanceOf(IllegalStateException.class, end.getCause());
+        assertEquals(1, sleepers());
+    }
+
     private CompletableFuture<Void> startSleeper() {
         return CompletableFuture.runAsync(
-                () -> WakeWord.sleepUnlessMet(word, NOT_ZERO, word, 0, SLEEP_NANOS),
+                () -> WakeWord.sleepUnlessMet(word, NOT_ZERO, word, 0, SLEEP_NANOS, health),
                 Thread.ofPlatform().daemon()::start);
     }
 
