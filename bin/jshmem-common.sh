@@ -78,19 +78,19 @@ build() (
     mv "$target/build.started" "$lib/built"
 )
 
-# Sets $jdk, $class_path, $archive_flag and $tight_flags, building first if need be.
+# Sets $jdk, $class_path, $archive and $tight_flags, building first if need be.
 prepare_java() {
     find_jdk
     if [ -z "${JSHMEM_NO_BUILD:-}" ] && is_stale; then
         build || exit
     fi
-    [ -f "$lib/oshrun.jar" ] || die "$lib has no oshrun.jar. Build it with bin/mvn package."
-    class_path=
-    for _jar in "$lib"/*.jar; do
-        class_path=${class_path:+$class_path:}$_jar
+    class_path=$lib/merged/jshmem.jar
+    [ -f "$class_path" ] || die "$lib has no merged/jshmem.jar. Build it with bin/mvn package."
+    # The other projects' jars are those with a version in their name.
+    for _jar in "$lib"/*-[0-9]*.jar; do
+        [ ! -f "$_jar" ] || class_path=$class_path:$_jar
     done
-    archive_flag=-Xshare:auto
-    [ ! -f "$lib/jdk-$jdk_version.jsa" ] || archive_flag=-XX:SharedArchiveFile=$lib/jdk-$jdk_version.jsa
+    archive=$lib/jdk-$jdk_version.jsa
     # Left to itself, a JVM reserves gigabytes that it never uses, and fails to start under ulimit -v.
     tight_flags= _limit=$(ulimit -v)
     if [ "$_limit" != unlimited ] && [ "$_limit" -lt 16777216 ]; then
@@ -98,6 +98,20 @@ prepare_java() {
         export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-1}"
     fi
 }
+
+# Whether one of the JVM's own variables holds this text. The JVM reads them before its arguments, which would win.
+is_in_java_variables() {
+    case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in *"$1"*) ;; *) return 1 ;; esac
+}
+
+# Adds those of these -XX flags to $default_flags that the user's variables do not set.
+add_default_flags() {
+    for _flag do
+        _name=${_flag#-XX:} && _name=${_name#[+-]}
+        is_in_java_variables "${_name%%=*}" || default_flags="$default_flags $_flag"
+    done
+}
+default_flags=
 
 # Where the locale is ASCII, as a missing one is too, a JVM turns other bytes in arguments and paths into '?'.
 widen_locale() {
@@ -107,12 +121,14 @@ widen_locale() {
 
 # Becomes a JVM with the flags that the launcher and the PEs share. One that cannot use the archive runs without
 # it and says nothing. Mapping the archive where it was dumped saves patching all its pointers at each start.
-# With the usual thresholds, a quarter of a start goes into compiling code that never runs again. With much
-# higher ones, the paths to the network stay interpreted for too long.
+# With the usual thresholds, a quarter of a start goes into compiling code that never runs again.
 exec_java() {
     widen_locale "$@"
-    exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED -XX:-UsePerfData "$archive_flag" \
-        '-Xlog:cds*=off,aot*=off' -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
-        -XX:Tier3InvocationThreshold=800 -XX:Tier3MinInvocationThreshold=400 -XX:Tier3CompileThreshold=6000 \
-        $tight_flags "$@"
+    add_default_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0 $tight_flags \
+        -XX:Tier3InvocationThreshold=4000 -XX:Tier3MinInvocationThreshold=2000 -XX:Tier3CompileThreshold=15000
+    if [ -f "$archive" ] && ! is_in_java_variables SharedArchiveFile && ! is_in_java_variables AOTCache; then
+        set -- "-XX:SharedArchiveFile=$archive" "$@"
+    fi
+    exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED '-Xlog:cds*=off,aot*=off' \
+        -XX:+UnlockDiagnosticVMOptions $default_flags "$@"
 }

@@ -5,20 +5,23 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.jar.JarFile;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Fills the lib directory with one jar for each entry of the launcher's class path, and the class-data
- * archive. Files are replaced by renaming, and only if they changed, so running jobs keep theirs.
+ * Fills the lib directory with one jar for each entry of the launcher's class path, the merged jar that the scripts run,
+ * and the class-data archives. Files are replaced by renaming, and only if they changed, so running jobs keep theirs.
  */
 public final class LibDirectory {
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
@@ -30,6 +33,7 @@ public final class LibDirectory {
         Path checkout = Path.of(arguments[0]).toRealPath();
         Path lib = Files.createDirectories(Path.of(arguments[1])).toRealPath();
         Set<Path> wanted = new HashSet<>();
+        Map<String, byte[]> merged = new TreeMap<>();
         boolean changed = false;
         for (String name : arguments[3].split(":", -1)) {
             Path entry = Path.of(name).toRealPath();
@@ -38,9 +42,20 @@ public final class LibDirectory {
             boolean ours = entry.startsWith(checkout) && Files.isDirectory(classes);
             Path jar = lib.resolve(
                     ours ? checkout.relativize(entry).getName(0) + ".jar" : String.valueOf(entry.getFileName()));
-            changed |= update(jar, ours ? pack(classes, arguments[2]) : Files.readAllBytes(entry));
+            if (ours) {
+                Map<String, byte[]> files = read(classes);
+                changed |= update(jar, pack(files, arguments[2]));
+                files.forEach((file, content) -> merged.merge(file, content, LibDirectory::concatenate));
+            } else {
+                changed |= update(jar, Files.readAllBytes(entry));
+            }
             wanted.add(jar);
         }
+        // A JVM takes longer to open a dozen jars than one. Its folder hides it from those who put lib on a path.
+        merged.remove("module-info.class");
+        Path mergedJar = Files.createDirectories(lib.resolve("merged")).resolve("jshmem.jar");
+        changed |= update(mergedJar, pack(merged, arguments[2]));
+        wanted.add(mergedJar);
         for (Path file : FileTrees.endingIn(lib, ".jar")) {
             if (!wanted.contains(file)) {
                 Files.delete(file);
@@ -62,7 +77,7 @@ public final class LibDirectory {
                 System.getProperty("java.home") + "/bin/java",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
-                "--class-path=" + lib.resolve("oshrun.jar"),
+                "--class-path=" + lib.resolve("merged/jshmem.jar"),
                 "dev.jshmem.oshrun.assembly.ClassDataArchive",
                 "--checkout",
                 checkout.toString());
@@ -79,20 +94,34 @@ public final class LibDirectory {
         return true;
     }
 
-    private static byte[] pack(Path classes, String version) throws IOException {
+    private static Map<String, byte[]> read(Path classes) throws IOException {
+        Map<String, byte[]> files = new TreeMap<>();
+        for (Path file : FileTrees.walk(classes)) {
+            if (Files.isRegularFile(file)) {
+                files.put(classes.relativize(file).toString(), Files.readAllBytes(file));
+            }
+        }
+        return files;
+    }
+
+    /** For the lists of a service's providers, which several modules have under one name. */
+    private static byte[] concatenate(byte[] first, byte[] second) {
+        return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+    }
+
+    private static byte[] pack(Map<String, byte[]> files, String version) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             jar.setLevel(Deflater.BEST_SPEED);
             String manifest = "Manifest-Version: 1.0\nImplementation-Version: " + version + "\n";
-            for (Path agent : FileTrees.endingIn(classes, "/HoldAgent.class")) {
-                String name = classes.relativize(agent).toString().replace(".class", "");
-                manifest += "Premain-Class: " + name.replace('/', '.') + "\n";
+            for (String name : files.keySet()) {
+                if (name.endsWith("/HoldAgent.class")) {
+                    manifest += "Premain-Class: " + name.replace(".class", "").replace('/', '.') + "\n";
+                }
             }
             add(jar, JarFile.MANIFEST_NAME, manifest.getBytes(UTF_8));
-            for (Path file : FileTrees.walk(classes).stream()
-                    .filter(Files::isRegularFile)
-                    .toList()) {
-                add(jar, classes.relativize(file).toString(), Files.readAllBytes(file));
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                add(jar, file.getKey(), file.getValue());
             }
         }
         return bytes.toByteArray();

@@ -52,8 +52,9 @@ public final class Oshrun {
             System.out.print(spec.has(Option.HELP) ? Option.help() : "oshrun: " + version() + "\n");
             return 0;
         }
+        new Preparation().start();
         SignalCounter questions = new SignalCounter();
-        new Preparation(questions).start();
+        questions.listenFor("USR1");
         ParameterCheck check = new ParameterCheck(spec, System.getenv());
         Path home = Path.of(System.getProperty("jshmem.home"));
         CpuTree tree = CpuTree.ofThisHost();
@@ -104,19 +105,15 @@ public final class Oshrun {
         }
     }
 
-    /** Does on a second core, which is idle until the PEs start, two things that take a cold JVM long. */
+    /** Does on a second core, which is idle until the PEs start, what takes a cold JVM longest. */
     private static final class Preparation extends Thread {
-        private final SignalCounter questions;
-
-        Preparation(SignalCounter questions) {
+        Preparation() {
             super("oshrun-prepare");
-            this.questions = questions;
             setDaemon(true);
         }
 
         @Override
         public void run() {
-            questions.listenFor("USR1");
             Syscall.GETPID.call(0, 0, 0); // links the handle that the adoption of orphans needs
         }
     }

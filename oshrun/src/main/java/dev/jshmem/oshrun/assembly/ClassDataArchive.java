@@ -1,5 +1,6 @@
 package dev.jshmem.oshrun.assembly;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.File;
@@ -18,7 +19,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
- * Makes the class-data sharing archive from what the launcher, the compiler and the PEs load in two small jobs.
+ * Makes the class-data sharing archives from what the launcher, the compiler and the PEs load in some small jobs. One
+ * is for the library on the class path, and one for it on the boot class path, where {@code -jar} has it.
  *
  * <p>It only saves time, so failing to make it does not fail the build. A JVM checks it against its own build and
  * the jars, which JDK 25 does not do for an AOT cache.
@@ -38,7 +40,7 @@ public final class ClassDataArchive {
                 .getCodeSource()
                 .getLocation()
                 .toURI());
-        Path lib = Objects.requireNonNull(jar.getParent());
+        Path lib = jar.resolve("../..").normalize();
         if (arguments.length != 2 || !arguments[0].equals("--checkout")) {
             remake(lib);
         } else if (!Files.exists(archive(lib))) {
@@ -66,31 +68,52 @@ public final class ClassDataArchive {
     }
 
     private static Path archive(Path lib) {
-        return lib.resolve("jdk-" + System.getProperty("java.version") + ".jsa");
+        return archive(lib, "");
+    }
+
+    private static Path archive(Path lib, String suffix) {
+        return lib.resolve("jdk-" + System.getProperty("java.version") + suffix + ".jsa");
     }
 
     private static boolean make(Path home, Path lib, Path work) throws IOException, InterruptedException {
         delete(work);
-        Files.createDirectories(work);
-        String javaHome = System.getProperty("java.home");
+        // As a cache it must be private.
+        Files.createDirectories(work, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         train(home, work, "vader,self", "MaxReduction.java");
+        train(home, work, "vader,self", "MaxReduction.java"); // from the cache
         train(home, work, "tcp,self", "NasIs.java");
         Set<String> classes = mergeClassLists(work);
-        addOwnClasses(lib, classes);
+        Path merged = lib.resolve("merged/jshmem.jar");
+        addOwnClasses(merged, classes);
         Files.write(work.resolve("all"), classes);
-        String classPath = list(lib, ".jar").stream().map(Path::toString).collect(Collectors.joining(":"));
+        // No compiler runs in a PE.
+        classes.removeIf(line -> line.contains("com/sun/tools/") || line.contains("dev/jshmem/oshrun/"));
+        Files.write(work.resolve("boot"), classes);
+        // As in bin/jshmem-common.sh.
+        String path = Stream.concat(Stream.of(merged), list(lib, ".jar").stream().filter(jar -> hasVersion(jar)))
+                .map(Path::toString)
+                .collect(Collectors.joining(":"));
+        return dump(work, "boot", List.of("-Xbootclasspath/a:" + path, "--class-path="), archive(lib, "-boot"))
+                && dump(work, "all", List.of("--class-path=" + path), archive(lib));
+    }
+
+    private static boolean hasVersion(Path jar) {
+        return String.valueOf(jar.getFileName()).matches(".*-[0-9].*");
+    }
+
+    private static boolean dump(Path work, String classList, List<String> paths, Path archive)
+            throws IOException, InterruptedException {
         ProcessBuilder dump = new ProcessBuilder(
-                javaHome + "/bin/java",
+                System.getProperty("java.home") + "/bin/java",
                 "-Xshare:dump",
                 "-XX:-UsePerfData",
                 "--enable-native-access=ALL-UNNAMED",
-                "-XX:SharedClassListFile=all",
-                "-XX:SharedArchiveFile=new.jsa",
-                "-cp",
-                classPath);
-        boolean made = run(dump, work, "dump.log");
+                "-XX:SharedClassListFile=" + classList,
+                "-XX:SharedArchiveFile=new.jsa");
+        dump.command().addAll(paths);
+        boolean made = run(dump, work, classList + ".log");
         if (made) {
-            Files.move(work.resolve("new.jsa"), archive(lib), ATOMIC_MOVE);
+            Files.move(work.resolve("new.jsa"), archive, ATOMIC_MOVE);
         }
         return made;
     }
@@ -108,19 +131,18 @@ public final class ClassDataArchive {
         training.environment().keySet().removeIf(name -> name.startsWith("OMPI_MCA_") || name.startsWith("SHMEM_"));
         training.environment().put("JSHMEM_JDK", System.getProperty("java.home"));
         training.environment().put("JSHMEM_NO_BUILD", "1");
+        training.environment().put("JSHMEM_SOURCE_CACHE", work.toString());
         training.environment().put("JAVA_TOOL_OPTIONS", "-XX:DumpLoadedClassList=%p.classes");
         run(training, work, example + ".log");
     }
 
     /** An archived class costs nothing until it is used, and no example uses them all. */
-    private static void addOwnClasses(Path lib, Set<String> classes) throws IOException {
-        for (Path jar : list(lib, ".jar")) {
-            try (ZipFile zip = new ZipFile(jar.toFile())) {
-                zip.stream()
-                        .map(ZipEntry::getName)
-                        .filter(name -> name.startsWith("dev/jshmem/") && name.endsWith(".class"))
-                        .forEach(name -> classes.add(name.substring(0, name.lastIndexOf('.'))));
-            }
+    private static void addOwnClasses(Path jar, Set<String> classes) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            zip.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.endsWith(".class"))
+                    .forEach(name -> classes.add(name.substring(0, name.lastIndexOf('.'))));
         }
     }
 
@@ -133,7 +155,7 @@ public final class ClassDataArchive {
         }
         for (Path list : list(work, ".classes")) {
             for (String line : Files.readAllLines(list)) {
-                if (!line.contains(" source: ") && !line.startsWith("@cp ")) {
+                if (!line.contains(" source: ")) {
                     lines.add(line.replaceFirst(" id: .*", ""));
                 }
             }

@@ -18,25 +18,18 @@ final class Descendants {
 
     private final Guardian guardian;
     private final Set<Long> adopted = new HashSet<>();
-    private boolean adopting;
 
     Descendants(Guardian guardian) {
         this.guardian = guardian;
     }
 
-    /** From now on, the kernel makes an orphan the launcher's child. The first system call takes tens of milliseconds. */
+    /** From now on, the kernel makes an orphan the launcher's child. */
     void adoptOrphans() {
-        if (!adopting) {
-            adopting = true;
-            Syscall.PRCTL.call(PR_SET_CHILD_SUBREAPER, 1, 0);
-        }
+        Syscall.PRCTL.call(PR_SET_CHILD_SUBREAPER, 1, 0);
     }
 
     /** Puts new orphans under the guardian, reaps those that have ended, and returns whether any is left. */
     boolean tendOrphans() {
-        if (!adopting) {
-            return false;
-        }
         // They go to the process's first thread, which in a JVM starts no process of its own.
         String children =
                 Machine.read("/proc/self/task/" + ProcessHandle.current().pid() + "/children");

@@ -79,10 +79,7 @@ public final class LocalJob {
     }
 
     private void startAll() throws IOException {
-        // A JVM leaves no orphan before it is up, so for those this can wait until the PEs are on their way.
-        if (!plan.isAllJava() || controllers != null) {
-            descendants.adoptOrphans();
-        }
+        descendants.adoptOrphans();
         Redirect others = spec.stdin() == JobSpec.STDIN_ALL ? Redirect.PIPE : Redirect.from(new File("/dev/null"));
         for (int pe = 0; pe < plan.size() && !job.referee.hasDecided(); pe++) {
             job.start(plan.command(pe), pe == spec.stdin() ? Redirect.INHERIT : others, output.ofPe(pe));
@@ -112,7 +109,6 @@ public final class LocalJob {
             if (verdict != null) {
                 return verdict;
             }
-            descendants.adoptOrphans();
             descendants.tendOrphans();
             checkWaits();
         }

@@ -33,7 +33,6 @@ public final class LocalPlan {
     private final List<PeCommand> ofEachPe = new ArrayList<>();
     private final List<BitSet> cpus;
     private final @Nullable File taskset;
-    private boolean allJava = true;
 
     public LocalPlan(JobSpec spec, int pes, Path home, CpuTree tree) throws LaunchException, IOException {
         this.spec = spec;
@@ -50,7 +49,6 @@ public final class LocalPlan {
                 DebugSpec.lengthenTimeouts(environment);
             }
             Application application = Application.of(part);
-            allJava &= application.isJava();
             programs.add(new PeCommand(application.command(home, null, environment), environment, part.directory()));
             ofEachPe.addAll(Collections.nCopies(part.pes().orElse(pes), programs.getLast()));
         }
@@ -68,11 +66,6 @@ public final class LocalPlan {
 
     int size() {
         return ofEachPe.size();
-    }
-
-    /** Whether oshrun starts every JVM itself, with no wrapper. */
-    boolean isAllJava() {
-        return allJava;
     }
 
     PeCommand command(int pe) {

@@ -36,7 +36,7 @@ public record Application(
                 part.directory());
     }
 
-    public boolean isJava() {
+    private boolean isJava() {
         return jar || classPath != null || name.endsWith(".java");
     }
 
@@ -84,9 +84,11 @@ public record Application(
         if (!name.endsWith(".java")) {
             return List.of("-cp", userPath, name);
         }
-        SourceProgram compiled = SourceProgram.compile(Path.of(requireFile()), userPath, jvmOptions);
-        String classes = shared == null ? compiled.jar() : shared.copy(compiled.jar());
-        return List.of("-cp", classes + ":" + (userPath.isEmpty() ? "." : userPath), compiled.mainClass());
+        CompiledProgram compiled = SourceProgram.classesOf(Path.of(requireFile()), userPath, jvmOptions);
+        String classes = shared == null ? MemoryFile.publish(compiled.jar()) : shared.write(compiled.jar());
+        List<String> words = new ArrayList<>(compiled.jvmOptions());
+        words.addAll(List.of("-cp", classes + ":" + (userPath.isEmpty() ? "." : userPath), compiled.mainClass()));
+        return words;
     }
 
     /** A relative path is looked for in the PEs' directory, as by Open MPI, and then in the launcher's. */

@@ -19,11 +19,11 @@ public record SharedJar(Path path, boolean dryRun) {
         return new SharedJar(directory.resolve(".oshrun-" + UUID.randomUUID() + ".jar"), dryRun);
     }
 
-    /** Returns the path of the copy. */
-    String copy(String jar) throws LaunchException {
+    /** Returns the file's path. */
+    String write(byte[] jar) throws LaunchException {
         try {
             if (!dryRun) {
-                Files.write(path, Files.readAllBytes(Path.of(jar)), StandardOpenOption.CREATE_NEW);
+                Files.write(path, jar, StandardOpenOption.CREATE_NEW);
             }
             return path.toString();
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.jshmem.oshrun.program;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Syscall;
 import java.io.BufferedOutputStream;
@@ -19,13 +20,11 @@ import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 
-/** Collects the compiler's output in a jar that has no name on any disk, and so cannot be left behind. */
-final class MemoryJar extends ForwardingJavaFileManager<JavaFileManager> {
-    private static final int MFD_CLOEXEC = 1;
-
+/** Collects the compiler's output in memory. */
+final class ClassCollector extends ForwardingJavaFileManager<JavaFileManager> {
     private final Map<String, ByteArrayOutputStream> classes = new LinkedHashMap<>();
 
-    MemoryJar(JavaFileManager files) {
+    ClassCollector(JavaFileManager files) {
         super(files);
     }
 
@@ -42,23 +41,24 @@ final class MemoryJar extends ForwardingJavaFileManager<JavaFileManager> {
         };
     }
 
-    /** Returns a path at which this user's processes can read the jar until this process ends. */
-    String publish() throws IOException {
-        long descriptor;
-        try (Arena arena = Arena.ofConfined()) {
-            descriptor = Syscall.MEMFD_CREATE.call(
-                    arena.allocateFrom("oshrun-classes").address(), MFD_CLOEXEC, 0);
+    /** Whether any class names a class of this package. */
+    boolean uses(String packageName) {
+        for (ByteArrayOutputStream compiled : classes.values()) {
+            if (compiled.toString(ISO_8859_1).contains(packageName.replace('.', '/') + "/")) {
+                return true;
+            }
         }
-        if (descriptor < 0) {
-            throw new IOException("memfd_create: " + Errno.describe((int) -descriptor));
-        }
-        String path = "/proc/" + ProcessHandle.current().pid() + "/fd/" + descriptor;
-        try (ZipOutputStream jar = new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(path)))) {
+        return false;
+    }
+
+    byte[] toJar() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             for (Map.Entry<String, ByteArrayOutputStream> compiled : classes.entrySet()) {
                 jar.putNextEntry(new ZipEntry(compiled.getKey()));
                 compiled.getValue().writeTo(jar);
             }
         }
-        return path;
+        return bytes.toByteArray();
     }
 }
