@@ -90,7 +90,10 @@
             <includes><include>**/*Test.java</include><include>**/*Properties.java</include></includes>
             <!-- C2 would double the suite's CPU time. The tests that need it ask for it. -->
             <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m ${test.heap}</argLine>
-            <environmentVariables><JSHMEM_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</JSHMEM_JAVA_OPTIONS></environmentVariables>
+            <environmentVariables>
+              <JSHMEM_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</JSHMEM_JAVA_OPTIONS>
+              <JSHMEM_SOURCE_CACHE>off</JSHMEM_SOURCE_CACHE>
+            </environmentVariables>
             <systemPropertyVariables>
               <jshmem.checkout>${maven.multiModuleProjectDirectory}</jshmem.checkout>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
@@ -167,7 +170,7 @@
             <configuration>
               <proc combine.self="override"/>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic</arg>
+                <arg>-Xlint:all,-incubating,-processing,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

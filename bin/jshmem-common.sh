@@ -121,11 +121,9 @@ widen_locale() {
 
 # Becomes a JVM with the flags that the launcher and the PEs share. One that cannot use the archive runs without
 # it and says nothing. Mapping the archive where it was dumped saves patching all its pointers at each start.
-# With the usual thresholds, a quarter of a start goes into compiling code that never runs again.
 exec_java() {
     widen_locale "$@"
-    add_default_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0 $tight_flags \
-        -XX:Tier3InvocationThreshold=4000 -XX:Tier3MinInvocationThreshold=2000 -XX:Tier3CompileThreshold=15000
+    add_default_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0 $tight_flags
     if [ -f "$archive" ] && ! is_in_java_variables SharedArchiveFile && ! is_in_java_variables AOTCache; then
         set -- "-XX:SharedArchiveFile=$archive" "$@"
     fi

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * <p>Each PE groups its keys into buckets, and the buckets are dealt out so that all PEs get about as many keys. A PE
  * claims room at each target with a fetch-add, puts its keys there, and ranks what it has received by counting.
  *
- * <p>Argument: the class, S (the default), W or A.
+ * <p>Arguments: the class, S (the default), W or A, and how often to do the ten rankings (default 1).
  */
 public class NasIs {
     static final int ITERATIONS = 10;
@@ -93,18 +93,22 @@ public class NasIs {
     public static void main(String[] args) {
         Shmem.run(shmem -> {
             String name = args.length > 0 ? args[0] : "S";
+            int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 1;
+            if (rounds < 1 || rounds > 1_000_000) {
+                throw new IllegalArgumentException("The rounds are " + rounds + ". Give 1 to 1000000.");
+            }
             NasIs sort = new NasIs(shmem, Problem.named(name));
 
             shmem.barrierAll();
             long start = System.nanoTime();
             int passed = 0;
-            for (int iteration = 1; iteration <= ITERATIONS; iteration++) {
-                passed += sort.rank(iteration);
+            for (int round = 0; round < rounds; round++) {
+                passed += sort.rankTenTimes();
             }
             passed = shmem.world().reduceInt(Reduction.SUM, passed);
             double millis = (System.nanoTime() - start) / 1e6;
 
-            check(passed == ITERATIONS * PROBES, "only " + passed + " probes have the published rank");
+            check(passed == rounds * ITERATIONS * PROBES, "only " + passed + " probes have the published rank");
             sort.checkOrder();
             sort.free();
             if (shmem.myPe() == 0) {
@@ -122,6 +126,10 @@ public class NasIs {
     final int[] keys;
 
     final int firstIndex;
+
+    /** The first keys as they were generated. The rankings change no others. */
+    final int[] firstKeys;
+
     final int[] grouped;
     final SymmetricInts inbox;
     final SymmetricInts inboxSize;
@@ -146,6 +154,7 @@ public class NasIs {
         inbox = shmem.allocateInts(problem.keys / world.nPes() + problem.keys / 128);
         inboxSize = shmem.allocateInts(1);
         generate(keys, new Draws(4L * firstIndex), problem.maxKey);
+        firstKeys = Arrays.copyOf(keys, Math.min(keys.length, 2 * ITERATIONS + 1));
     }
 
     int shareStart(int pe) {
@@ -163,6 +172,15 @@ public class NasIs {
     }
 
     /** Returns how many probes this PE found to be right. */
+    int rankTenTimes() {
+        System.arraycopy(firstKeys, 0, keys, 0, firstKeys.length);
+        int passed = 0;
+        for (int iteration = 1; iteration <= ITERATIONS; iteration++) {
+            passed += rank(iteration);
+        }
+        return passed;
+    }
+
     int rank(int iteration) {
         change(iteration, iteration);
         change(iteration + ITERATIONS, problem.maxKey - iteration);

@@ -65,24 +65,42 @@ public class RandomAccess {
 
     /** Applies the {@code count} numbers after {@code random}, and returns the last. */
     long update(long random, int count) {
+        // The JIT would read a field again after each atomic.
+        SymmetricLongs table = mine;
+        int mask = words - 1;
+        int n = pes;
         for (int i = 0; i < count; i++) {
             random = next(random);
-            int word = (int) random & (words - 1);
-            mine.atomicXor(word / pes, random, word % pes);
+            int word = (int) random & mask;
+            int index = Integer.divideUnsigned(word, n);
+            table.atomicXor(index, random, word - index * n);
         }
         return random;
     }
 
     /** Runs through the whole stream with no communication. Xoring a number in again takes it out. */
     void undoSerially(long updates) {
+        long[] own = new long[LOOK_AHEAD];
         long random = 1;
-        for (long i = 0; i < updates; i++) {
-            random = next(random);
-            int word = (int) random & (words - 1);
-            if (word % pes == me) {
-                mine.setLocal(word / pes, mine.getLocal(word / pes) ^ random);
-            }
+        for (long done = 0; done < updates; done += LOOK_AHEAD) {
+            random = undo(random, (int) Math.min(LOOK_AHEAD, updates - done), own);
         }
+    }
+
+    /** It picks this PE's numbers first, since a branch on each would keep the cache misses from overlapping. */
+    long undo(long random, int count, long[] own) {
+        int found = 0;
+        for (int i = 0; i < count; i++) {
+            random = next(random);
+            own[found] = random;
+            int owner = Integer.remainderUnsigned((int) random & (words - 1), pes);
+            found += ((owner ^ me) - 1) >>> 31; // 1 if they are equal
+        }
+        for (int i = 0; i < found; i++) {
+            int index = Integer.divideUnsigned((int) own[i] & (words - 1), pes);
+            mine.setLocal(index, mine.getLocal(index) ^ own[i]);
+        }
+        return random;
     }
 
     long changedWords() {

@@ -4,6 +4,7 @@ import dev.jshmem.Shmem;
 import dev.jshmem.SignalOp;
 import dev.jshmem.SymmetricDoubles;
 import dev.jshmem.SymmetricLongs;
+import java.util.function.BiFunction;
 
 /**
  * The stencil of the Parallel Research Kernels: a star of radius 2 over a square grid, of which each PE has a strip.
@@ -21,6 +22,10 @@ public class Stencil {
     static final int BOTTOM = 1;
 
     public static void main(String[] args) {
+        run(args, Stencil::new);
+    }
+
+    static void run(String[] args, BiFunction<Shmem, Integer, Stencil> strips) {
         Shmem.run(shmem -> {
             int side = args.length > 0 ? Integer.parseInt(args[0]) : 500;
             int passes = args.length > 1 ? Integer.parseInt(args[1]) : 20;
@@ -28,7 +33,7 @@ public class Stencil {
             if (side < least || passes < 1) {
                 throw new IllegalArgumentException("Give a side of at least " + least + ", and at least one pass.");
             }
-            Stencil strip = new Stencil(shmem, side);
+            Stencil strip = strips.apply(shmem, side);
 
             shmem.barrierAll();
             long start = System.nanoTime();
@@ -122,22 +127,36 @@ public class Stencil {
         return 2 * (pass % 2) + edge;
     }
 
-    /** Adds the star to the output, and then raises the input by 1, all but the rows that are the neighbours'. */
+    /**
+     * Adds the star to the output, and raises the input by 1, all but the rows that are the neighbours'. A row is raised
+     * right after its last use, while it is in the cache.
+     */
     void sweep() {
-        for (int i = 0; i < rows; i++) {
-            addStar(out[i], in[i], in[i + 1], in[i + 2], in[i + 3], in[i + 4]);
-        }
-        for (int i = hasAbove ? RADIUS : 0; i < in.length - (hasBelow ? RADIUS : 0); i++) {
-            raise(in[i]);
+        for (int i = 0; i < in.length - (hasBelow ? RADIUS : 0); i++) {
+            if (i < rows) {
+                addStar(out[i], in[i], in[i + 1], in[i + 2], in[i + 3], in[i + 4]);
+            }
+            if (i >= RADIUS || !hasAbove) {
+                raise(in[i]);
+            }
         }
     }
 
-    /** No index that is read lies before the one that is written. The JIT needs that to use vector instructions. */
-    static void addStar(double[] out, double[] up2, double[] up, double[] row, double[] down, double[] down2) {
+    /** The JIT makes better vector code of two short loops than of one long one. */
+    void addStar(double[] out, double[] up2, double[] up, double[] row, double[] down, double[] down2) {
+        addColumns(out, up2, up, down, down2);
+        addRow(out, row);
+    }
+
+    static void addColumns(double[] out, double[] up2, double[] up, double[] down, double[] down2) {
         for (int j = 0; j < out.length; j++) {
-            double near = row[j + 3] - row[j + 1] + down[j + 2] - up[j + 2];
-            double far = row[j + 4] - row[j] + down2[j + 2] - up2[j + 2];
-            out[j] = Math.fma(NEAR, near, Math.fma(FAR, far, out[j]));
+            out[j] = Math.fma(NEAR, down[j + 2] - up[j + 2], Math.fma(FAR, down2[j + 2] - up2[j + 2], out[j]));
+        }
+    }
+
+    static void addRow(double[] out, double[] row) {
+        for (int j = 0; j < out.length; j++) {
+            out[j] = Math.fma(NEAR, row[j + 3] - row[j + 1], Math.fma(FAR, row[j + 4] - row[j], out[j]));
         }
     }
 

@@ -20,7 +20,10 @@
       <plugins>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <configuration><includes><include>*.java</include></includes></configuration>
+          <configuration>
+            <includes><include>*.java</include></includes>
+            <compilerArgs combine.children="append"><arg>--add-modules=jdk.incubator.vector</arg></compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -102,6 +102,10 @@ static void store_rate(long n) {
 static void copy_in(long n) { while (n--) { memcpy(shared, local, size); CLOBBER(); } }
 static void copy_out(long n) { while (n--) { memcpy(local, shared, size); CLOBBER(); } }
 
+/* A large broadcast or reduction has each process read its size once and write it once. */
+static void copy_shared(long n) { while (n--) { memcpy(local, shared, MIB); CLOBBER(); } }
+static void copy_forever(void) { for (;;) copy_shared(1); }
+
 static uint64_t seed = 0x9E3779B97F4A7C15u;
 static void gups(long n) {
     uint64_t x = seed;
@@ -163,6 +167,11 @@ int main(int argc, char **argv) {
     measure("compare_swap", 8, cas, 1, "ns");
     for (int i = 0; i < 4; i++) measure("put_bw", bulk[i], copy_in, 1, "GB/s");
     for (int i = 0; i < 4; i++) measure("get_bw", bulk[i], copy_out, 1, "GB/s");
+    pid = partner(copy_forever);
+    measure("sum_reduce", MIB, copy_shared, 1, "ns");
+    measure("max_reduce", MIB, copy_shared, 1, "ns");
+    measure("broadcast", MIB, copy_shared, 1, "ns");
+    dismiss(pid);
     pid = partner(gups_forever);
     measure("gups_add", 8, gups, 2, "Mop/s"); /* twice this process's rate while the partner does the same */
     dismiss(pid);

@@ -101,7 +101,7 @@ static void check_order(void) {
 static void run(int argc, char **argv) {
     for (int i = 0; i < 3; i++) if (!strcmp(problems[i].name, argc > 0 ? argv[0] : "S")) problem = problems + i;
     check(problem != NULL, "the class is none of S, W and A");
-    int all = 1 << problem->log_keys, passed = 0;
+    int all = 1 << problem->log_keys, passed = 0, rounds = argc > 1 ? atoi(argv[1]) : 1;
     shift = problem->log_max_key - LOG_BUCKETS;
     first_index = share_start(me);
     share = share_start(me + 1) - first_index;
@@ -113,14 +113,20 @@ static void run(int argc, char **argv) {
     sizes = symmetric(3 * TOTALS, sizeof(int));
     work = symmetric(TOTALS + SHMEM_REDUCE_MIN_WRKDATA_SIZE, sizeof(int));
     generate(keys, share, problem->log_max_key);
+    int first_keys[2 * ITERATIONS + 1];
+    size_t first_bytes = share * sizeof(int) < sizeof first_keys ? share * sizeof(int) : sizeof first_keys;
+    memcpy(first_keys, keys, first_bytes);
 
     shmem_barrier_all();
     double start = now_millis();
-    for (int iteration = 1; iteration <= ITERATIONS; iteration++) passed += rank(iteration);
+    for (int round = 0; round < rounds; round++) {
+        memcpy(keys, first_keys, first_bytes);
+        for (int iteration = 1; iteration <= ITERATIONS; iteration++) passed += rank(iteration);
+    }
     passed = sum(passed);
     double millis = now_millis() - start;
 
-    check(passed == ITERATIONS * PROBES, "some probes lack the published rank");
+    check(passed == rounds * ITERATIONS * PROBES, "some probes lack the published rank");
     check_order();
     shmem_free(work), shmem_free(sizes), shmem_free(inbox_size), shmem_free(inbox);
     free(smaller), free(grouped), free(keys);

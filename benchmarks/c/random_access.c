@@ -35,9 +35,14 @@ static void run(int argc, char **argv) {
 
     long changed = 0;
     random = 1;
-    for (long i = 0; i < updates; i++) {
-        unsigned word = (random = next(random)) & (words - 1);
-        if (word % n == self) mine[word / n] ^= random;
+    for (long done = 0; done < updates; done += LOOK_AHEAD) {
+        uint64_t own[LOOK_AHEAD];
+        int found = 0;
+        for (long left = updates - done < LOOK_AHEAD ? updates - done : LOOK_AHEAD; left > 0; left--) {
+            own[found] = random = next(random);
+            found += (unsigned)(random & (words - 1)) % n == self;
+        }
+        for (int i = 0; i < found; i++) mine[(unsigned)(own[i] & (words - 1)) / n] ^= own[i];
     }
     for (long i = 0; i < length; i++) changed += mine[i] != (unsigned long)(i * n + self);
     check(sum(changed) == 0, "words differ from a serial run");

@@ -1,6 +1,7 @@
 /* Portable OpenSHMEM 1.4 microbenchmarks. Output: name,bytes,value,unit (median of the repeats).
  *   shmem_bench [name,bytes ...]         the two-PE suite, or only these rows
  *   shmem_bench scale [name,bytes ...]   memory per PE and barrier_all, any number of PEs
+ * With "early" first, each row is timed after a warm-up of fixed length, and its name starts with early_.
  * Everything remotely accessed lives on the symmetric heap: several libraries can share only the
  * heap between processes and fall back to a much slower path for static data. */
 #define _POSIX_C_SOURCE 200809L
@@ -18,6 +19,7 @@
 #define WINDOW 1024
 #define REPEAT_S 0.01 /* aimed length of one repeat */
 #define TEST_S 0.20   /* no new repeat after this long, once there are MIN_REPEATS */
+#define EARLY_S 0.30
 #define MIN_REPEATS 3
 #define MAX_REPEATS 15
 
@@ -25,7 +27,7 @@ typedef void (*body)(long iterations);
 enum who { PE0_ONLY, EVERY_PE };
 enum unit { NS, MOPS, GBPS };
 
-static int me, npes, peer;
+static int me, npes, peer, early;
 static long size; /* bytes per operation of the running test */
 static char *big, *local;
 static long *control, *flag, *counter, *lock, *src, *dst, *work[2], *psync[2];
@@ -57,9 +59,11 @@ static int ascending(const void *a, const void *b) {
 }
 
 /* `ops` is how many reported operations one iteration of `run` stands for. */
-static void measure(const char *name, long bytes, body run, enum who who, double ops, enum unit unit) {
+static void measure(const char *row, long bytes, body run, enum who who, double ops, enum unit unit) {
+    char name[48];
+    snprintf(name, sizeof name, "%s%s", early ? "early_" : "", row);
     if (!chosen(name, bytes)) return;
-    double sample[MAX_REPEATS], began = now();
+    double sample[MAX_REPEATS], began = now() + (early ? EARLY_S : 0);
     int count = 0, warm = 0;
     size = bytes;
     for (long n = 1; (n = agree(n)) > 0;) {
@@ -67,7 +71,7 @@ static void measure(const char *name, long bytes, body run, enum who who, double
         if (me == 0 || who == EVERY_PE) run(n);
         t = now() - t;
         if (me != 0) continue;
-        if (warm++ && t >= REPEAT_S / 2) sample[count++] = t / (n * ops);
+        if (warm++ && now() - t >= began && t >= REPEAT_S / 2) sample[count++] = t / (n * ops);
         double scale = REPEAT_S / (t + 1e-9);
         n = (long)(n * (scale > 8 ? 8 : scale)) + 1;
         if (count == MAX_REPEATS || (count >= MIN_REPEATS && now() - began > TEST_S)) n = 0;
@@ -241,6 +245,7 @@ int main(int argc, char **argv) {
     npes = shmem_n_pes();
     control = words(16, 0);
     shmem_barrier_all();
+    if ((early = argc > 1 && !strcmp(argv[1], "early"))) argc--, argv++;
     if (argc > 1 && !strcmp(argv[1], "scale")) {
         char name[32];
         chosen_rows = argv + 2;

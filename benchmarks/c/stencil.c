@@ -44,8 +44,10 @@ static void run(int argc, char **argv) {
         if (has_below) send_halo(in + rows * n, pass, TOP, me + 1);
         if (has_above) receive_halo(in, pass, TOP);
         if (has_below) receive_halo(in + (RADIUS + rows) * n, pass, BOTTOM);
-        for (long i = 0; i < rows; i++) add_star(out + i * interior, in + (i + RADIUS) * n + RADIUS, n);
-        for (long k = has_above ? RADIUS * n : 0; k < (rows + (has_below ? RADIUS : 2 * RADIUS)) * n; k++) in[k] += 1;
+        for (long i = 0; i < rows + (has_below ? RADIUS : 2 * RADIUS); i++) {
+            if (i < rows) add_star(out + i * interior, in + (i + RADIUS) * n + RADIUS, n);
+            if (i >= RADIUS || !has_above) for (long j = 0; j < n; j++) in[i * n + j] += 1;
+        }
     }
     shmem_barrier_all();
     double millis = now_millis() - start;

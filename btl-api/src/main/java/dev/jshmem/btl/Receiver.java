@@ -11,17 +11,6 @@ public interface Receiver {
     void onMessage(int source, long address, int bytes);
 
     /**
-     * Looks at a message that is about to be handled, with no effect. A transport that holds a run of messages may ask for
-     * each, and load the addresses into the cache before it delivers the first.
-     *
-     * @return an address that the message will use, and that is readable while the transport is open. It is 0 if this kind
-     *     of message gains nothing, so that the rest of the run is not worth asking for
-     */
-    default long addressToPrefetch(long address, int bytes) {
-        return 0;
-    }
-
-    /**
      * For a transport that streams {@link OneSided} transfers: points {@code memory} at a range that a peer wants this
      * access to. Call it before each access, since it also orders a write behind the earlier ones.
      *

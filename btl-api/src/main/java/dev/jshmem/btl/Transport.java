@@ -61,6 +61,22 @@ public interface Transport {
     /** Sends the message that was claimed. It may be packed with others, but leaves within a millisecond. */
     void commit(int pe, Lane lane, long address);
 
+    /** Whether it has {@link #tryAppend}. Always the same. */
+    default boolean appends() {
+        return false;
+    }
+
+    /**
+     * Sends two words as the next pair of a request that holds {@code head}, a word of 0, and pairs. It lengthens the last
+     * message to {@code pe} if that is such a request with this head and has not left, and else starts one. Returns false if
+     * there is no room now.
+     *
+     * @param head not 0
+     */
+    default boolean tryAppend(int pe, long head, long first, long second) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Starts whatever is packed on its way now. Cheap when nothing is. */
     default void push() {}
 

@@ -24,6 +24,8 @@ import java.util.zip.ZipOutputStream;
  * and the class-data archives. Files are replaced by renaming, and only if they changed, so running jobs keep theirs.
  */
 public final class LibDirectory {
+    static final String MERGED_JAR = "merged/jshmem.jar";
+
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
     private LibDirectory() {}
@@ -53,7 +55,8 @@ public final class LibDirectory {
         }
         // A JVM takes longer to open a dozen jars than one. Its folder hides it from those who put lib on a path.
         merged.remove("module-info.class");
-        Path mergedJar = Files.createDirectories(lib.resolve("merged")).resolve("jshmem.jar");
+        Path mergedJar = lib.resolve(MERGED_JAR);
+        Files.createDirectories(mergedJar.getParent());
         changed |= update(mergedJar, pack(merged, arguments[2]));
         wanted.add(mergedJar);
         for (Path file : FileTrees.endingIn(lib, ".jar")) {
@@ -77,7 +80,7 @@ public final class LibDirectory {
                 System.getProperty("java.home") + "/bin/java",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
-                "--class-path=" + lib.resolve("merged/jshmem.jar"),
+                "--class-path=" + lib.resolve(MERGED_JAR),
                 "dev.jshmem.oshrun.assembly.ClassDataArchive",
                 "--checkout",
                 checkout.toString());
@@ -106,7 +109,10 @@ public final class LibDirectory {
 
     /** For the lists of a service's providers, which several modules have under one name. */
     private static byte[] concatenate(byte[] first, byte[] second) {
-        return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+        return ByteBuffer.allocate(first.length + second.length)
+                .put(first)
+                .put(second)
+                .array();
     }
 
     private static byte[] pack(Map<String, byte[]> files, String version) throws IOException {

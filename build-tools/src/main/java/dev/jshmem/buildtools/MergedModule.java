@@ -41,6 +41,9 @@ public final class MergedModule {
         FileTrees.delete(sources);
         List<ModuleDescriptor> parts = new ArrayList<>();
         for (Path jar : FileTrees.endingIn(Path.of(arguments[1]), ".jar")) {
+            if (jar.endsWith(LibDirectory.MERGED_JAR)) {
+                continue;
+            }
             ModuleDescriptor part =
                     ModuleFinder.of(jar).findAll().iterator().next().descriptor();
             if (isOurs(part.name()) && !part.name().equals(LAUNCHER)) {

@@ -23,6 +23,9 @@ public final class Memory {
     @SuppressWarnings("restricted")
     public static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+    /** No address has more bits. A mask of these changes none, but proves to the JIT that {@link #ALL} holds it. */
+    public static final long ADDRESS_BITS = (1L << 57) - 1;
+
     /** A copy holds up safepoints, so long ones are cut into pieces of this size. */
     public static final long PIECE_BYTES = 4 << 20;
 

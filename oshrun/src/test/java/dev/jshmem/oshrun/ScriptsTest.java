@@ -28,7 +28,7 @@ class ScriptsTest {
             echo "noise from Maven"
             [ ! -f "$COPY/broken" ] || exit 1
             sleep 0.3
-            mkdir -p "$COPY/oshrun/target/lib" && cp "$REAL_LIB"/*.jar "$COPY/oshrun/target/lib"
+            mkdir -p "$COPY/oshrun/target/lib" && cp -R "$REAL_LIB"/*.jar "$REAL_LIB/merged" "$COPY/oshrun/target/lib"
             """;
 
     @TempDir
@@ -160,9 +160,9 @@ class ScriptsTest {
 
     private static void copyFiles(Path from, Path to) throws IOException {
         Files.createDirectories(to);
-        try (Stream<Path> files = Files.list(from)) {
+        try (Stream<Path> files = Files.walk(from).skip(1)) {
             for (Path file : files.toList()) {
-                Files.copy(file, to.resolve(file.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+                Files.copy(file, to.resolve(from.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
     }

@@ -43,7 +43,7 @@ class ReleasedNamesTest {
             create(script, Files.readString(Launcher.CHECKOUT.resolve(script)));
         }
         create("oshrun/pom.xml", "");
-        create("oshrun/target/lib/oshrun.jar", "");
+        create("oshrun/target/lib/merged/jshmem.jar", "");
         create("jdk/release", "JAVA_VERSION=\"25\"\n");
         create("jdk/bin/javac", "");
         create("jdk/bin/java", "#!/bin/sh\necho \"$@\"\n");
@@ -137,7 +137,7 @@ class ReleasedNamesTest {
     void oshjavaKeepsItsOptions() throws IOException {
         for (List<String> row : rows("oshjava-options")) {
             String given = output(stagedOshjava(row.get(0).split(" ", -1))).strip();
-            assertTrue(given.matches(".* " + row.get(1).replace("LIB", "\\S*/oshrun.jar")), row + " gives " + given);
+            assertTrue(given.matches(".* " + row.get(1).replace("LIB", "\\S*/jshmem.jar")), row + " gives " + given);
         }
     }
 

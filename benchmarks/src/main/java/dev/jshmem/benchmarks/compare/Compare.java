@@ -44,7 +44,9 @@ public final class Compare {
         if (comparison.runsOtherLibraries(options) && !LoopbackNamespace.isCurrent()) {
             return LoopbackNamespace.rerun(args);
         }
-        Results results = measure(suite, comparison.contenders(checkout, options), options.rounds());
+        List<Contender> contenders = comparison.contenders(checkout, options);
+        suite = Sizing.fit(suite, contenders);
+        Results results = measure(suite, contenders, options.rounds());
         var report = new Report(suite, results);
         System.out.println(report.render(options.rounds(), options.markdown()));
         if (options.chart().isPresent()) {

@@ -12,6 +12,8 @@ enum Comparison {
     SHM,
     TCP,
     APPS,
+    LOOPS,
+    CALLS,
     SCALING,
     EXPOSED,
     OVERLAP,
@@ -34,6 +36,8 @@ enum Comparison {
             case SHM -> SharedMemorySuite.create();
             case TCP -> TcpSuite.create();
             case APPS -> AppsSuite.create();
+            case LOOPS -> OtherWaySuites.loops();
+            case CALLS -> OtherWaySuites.calls();
             case SCALING -> new ScalingSuite().suite();
             case EXPOSED -> ExposedSuite.create();
             case OVERLAP -> OverlapSuite.create();
@@ -66,6 +70,9 @@ enum Comparison {
         List<Contender> contenders = new ArrayList<>();
         if (options.ours()) {
             contenders.add(new JShmem(Side.OURS, checkout, options.mca()));
+        }
+        if ((this == LOOPS || this == CALLS) && options.peers()) {
+            contenders.add(OtherWaySuites.otherWay(checkout, options.mca()));
         }
         if (this == SCALING && options.peers()) {
             contenders.add(new ScalingSuite().base(checkout, options.mca()));

@@ -20,7 +20,9 @@ record Floor(Path executable) implements Contender {
 
     @Override
     public Optional<List<String>> command(Job job) {
-        boolean covered = job.program() == MeasuredProgram.SHMEM_BENCH && job.pes() == 2;
+        boolean covered = job.program() == MeasuredProgram.SHMEM_BENCH
+                && job.pes() == 2
+                && job.arguments().isEmpty();
         String program = executable.toString();
         return covered ? Optional.of(job.tcp() ? List.of(program, "tcp") : List.of(program)) : Optional.empty();
     }

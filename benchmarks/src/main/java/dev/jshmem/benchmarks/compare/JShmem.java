@@ -17,11 +17,11 @@ record JShmem(Side side, Path library, Path checkout, List<String> mca) implemen
         this(side, checkout, checkout, mca);
     }
 
-    /** Runs one job, so that the launcher's first build is in no measurement. */
+    /** Runs one job, so that neither the launcher's first build nor its first compilation of a source is measured. */
     static void build(Path library, Path checkout) throws IOException, InterruptedException {
-        List<String> command = new JShmem(Side.OURS, library, checkout, List.of()).launcher(2);
-        command.add(MeasuredProgram.HELLO.mainClass);
-        Command.run(command);
+        Job job = new Job(MeasuredProgram.HELLO_SOURCE, 2, List.of(), Job.Timer.WALL_CLOCK, List.of());
+        Command.run(
+                new JShmem(Side.OURS, library, checkout, List.of()).command(job).orElseThrow());
     }
 
     JShmem with(String parameter, String value) {
@@ -33,6 +33,18 @@ record JShmem(Side side, Path library, Path checkout, List<String> mca) implemen
     @Override
     public Optional<List<String>> command(Job job) {
         List<String> command = (job.tcp() ? with("btl", "tcp,self") : this).launcher(job.pes());
+        if (job.program() == MeasuredProgram.HELLO_SOURCE) {
+            String file = job.program().mainClass.replace('.', '/') + ".java";
+            command.add(
+                    checkout.resolve("benchmarks/src/main/java").resolve(file).toString());
+            return Optional.of(command);
+        }
+        command.addAll(List.of(
+                "-cp",
+                checkout.resolve("benchmarks/target/classes") + ":" + checkout.resolve("examples/target/classes")));
+        if (job.program() == MeasuredProgram.VECTOR_STENCIL) {
+            command.add("--add-modules=jdk.incubator.vector");
+        }
         if (job.timer() == Job.Timer.WARMED) {
             command.addAll(List.of("dev.jshmem.benchmarks.apps.Repeat", Job.WARM_SECONDS, Boolean.toString(job.tcp())));
         }
@@ -44,9 +56,6 @@ record JShmem(Side side, Path library, Path checkout, List<String> mca) implemen
         List<String> command = new ArrayList<>();
         command.addAll(List.of(library.resolve("bin/oshrun").toString(), "-np", Integer.toString(pes)));
         command.addAll(mca);
-        command.addAll(List.of(
-                "-cp",
-                checkout.resolve("benchmarks/target/classes") + ":" + checkout.resolve("examples/target/classes")));
         return command;
     }
 }

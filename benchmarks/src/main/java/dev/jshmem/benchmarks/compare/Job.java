@@ -13,8 +13,19 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One start of a program, and the rows that it yields. The sides take turns job by job. */
-record Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer, List<Row> rows, boolean tcp) {
+/**
+ * One start of a program, and the rows that it yields. The sides take turns job by job.
+ *
+ * @param peerSeconds if not 0, the last argument is a count, which {@link Sizing} sets so that a peer's job takes this long
+ */
+record Job(
+        MeasuredProgram program,
+        int pes,
+        List<String> arguments,
+        Timer timer,
+        List<Row> rows,
+        boolean tcp,
+        int peerSeconds) {
     /** How long a warmed job repeats its program. A JVM on one slow core compiles for the first two seconds. */
     static final String WARM_SECONDS = "5";
 
@@ -41,12 +52,16 @@ record Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer
         this(program, pes, arguments, timer, rows, false);
     }
 
+    Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer, List<Row> rows, boolean tcp) {
+        this(program, pes, arguments, timer, rows, tcp, 0);
+    }
+
     Job keeping(Predicate<Row> chosen) {
         return withRows(rows.stream().filter(chosen).toList());
     }
 
     Job withRows(List<Row> others) {
-        return new Job(program, pes, arguments, timer, others, tcp);
+        return new Job(program, pes, arguments, timer, others, tcp, peerSeconds);
     }
 
     Map<Row, Reading> run(Contender contender) throws IOException, InterruptedException {
@@ -84,12 +99,17 @@ record Job(MeasuredProgram program, int pes, List<String> arguments, Timer timer
         return (double) (outcome.end().toEpochMilli() - Long.parseLong(fault.group(1)));
     }
 
-    static double warmedMillis(String output) {
-        double[] runs = VERIFIED_RUN
+    /** The time of the main loop in each run that an example has printed. */
+    static double[] loopMillis(String output) {
+        return VERIFIED_RUN
                 .matcher(output)
                 .results()
                 .mapToDouble(run -> Double.parseDouble(run.group(1).replace(',', '.')))
                 .toArray();
+    }
+
+    static double warmedMillis(String output) {
+        double[] runs = loopMillis(output);
         if (runs.length < 2) {
             throw new CompareException("a program was to print two verified runs or more:\n" + output);
         }

@@ -6,6 +6,10 @@ import java.util.Locale;
 enum MeasuredProgram {
     SHMEM_BENCH("micro.ShmemBench"),
     HELLO("micro.Hello"),
+    /** The same, which the launcher is given as a source file. */
+    HELLO_SOURCE("micro.Hello", "hello"),
+    CALLS_BENCH("micro.CallsBench"),
+    LOOPS_BENCH("micro.LoopsBench"),
     FAULT("micro.Fault"),
     IDLE("micro.Idle"),
     TOOL_KERNELS("tools.ToolKernels"),
@@ -15,6 +19,7 @@ enum MeasuredProgram {
     NAS_IS("NasIs"),
     RANDOM_ACCESS("RandomAccess"),
     STENCIL("Stencil"),
+    VECTOR_STENCIL("VectorStencil", "stencil"),
     HISTOGRAM("Histogram"),
     INDEX_GATHER("IndexGather"),
     BREADTH_FIRST_SEARCH("BreadthFirstSearch");
@@ -25,7 +30,11 @@ enum MeasuredProgram {
     final boolean example;
 
     MeasuredProgram(String javaName) {
-        cName = name().toLowerCase(Locale.ROOT);
+        this(javaName, "");
+    }
+
+    MeasuredProgram(String javaName, String twin) {
+        cName = twin.isEmpty() ? name().toLowerCase(Locale.ROOT) : twin;
         example = !javaName.contains(".");
         mainClass = example ? javaName : "dev.jshmem.benchmarks." + javaName;
     }

@@ -13,6 +13,9 @@ record Pcj(Path checkout) implements Contender {
 
     @Override
     public Optional<List<String>> command(Job job) {
+        if (!job.arguments().isEmpty()) {
+            return Optional.empty();
+        }
         Path target = checkout.resolve("benchmarks/target");
         return Optional.of(List.of(
                 System.getProperty("java.home") + "/bin/java",

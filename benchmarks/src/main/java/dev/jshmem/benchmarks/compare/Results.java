@@ -57,10 +57,10 @@ final class Results {
                                         theirs.get(round).value())));
     }
 
-    /** Over the rows that compare speed on the same work. */
+    /** Over the rows that compare speed on the same work. An early row would count its operation twice. */
     OptionalDouble geometricMean(List<Row> rows) {
         return rows.stream()
-                .filter(row -> unit(row) != Unit.MEMORY && row.work() == 1)
+                .filter(row -> unit(row) != Unit.MEMORY && row.work() == 1 && !row.isEarly())
                 .flatMapToDouble(row -> ratio(row).stream())
                 .map(Math::log)
                 .average()

@@ -4,6 +4,8 @@ import java.util.Optional;
 
 /** One line of a table. A size of 0 means that the operation has none. The note, if any, says what is run. */
 record Row(String name, int bytes, Optional<Target> target, String note) {
+    private static final String EARLY = "early_";
+
     sealed interface Target {}
 
     /** The least ratio to the best peer, and whether a call must also leave the Java heap alone. */
@@ -48,6 +50,15 @@ record Row(String name, int bytes, Optional<Target> target, String note) {
 
     private Row with(Target goal) {
         return new Row(name, bytes, Optional.of(goal), note);
+    }
+
+    /** The same operation after a brief warm-up, with no target. */
+    Row early() {
+        return new Row(EARLY + name, bytes);
+    }
+
+    boolean isEarly() {
+        return name.startsWith(EARLY);
     }
 
     /** How many times the peer's work our side does. */

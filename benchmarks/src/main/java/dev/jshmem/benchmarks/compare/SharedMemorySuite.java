@@ -59,9 +59,21 @@ final class SharedMemorySuite {
                                         Timer.WALL_CLOCK,
                                         List.of(new Row("launch_np2", 0).atLeast(LEAST))),
                                 scale(8),
-                                scale(32)),
+                                scale(32),
+                                new Job(
+                                        MeasuredProgram.SHMEM_BENCH,
+                                        2,
+                                        List.of("scale"),
+                                        Timer.PROGRAM,
+                                        List.of(new Row("mem_pss_np2", 0))),
+                                early(2, List.of("early"), new Row("malloc_free", 4 * KIB)),
+                                early(32, List.of("early", "scale"), new Row("barrier_np32", 0))),
                         Side.FLOOR)
                 .withMeanOfAtLeast(2.5);
+    }
+
+    private static Job early(int pes, List<String> arguments, Row row) {
+        return new Job(MeasuredProgram.SHMEM_BENCH, pes, arguments, Timer.PROGRAM, List.of(row.early()));
     }
 
     private static Job scale(int pes) {

@@ -90,11 +90,11 @@ final class CollectiveLoops {
     }
 
     Loop allocateFree(int bytes) {
-        return n -> {
+        return Loop.makingGarbage(n -> {
             for (int i = 0; i < n; i++) {
                 shmem.allocateBytes(bytes).free();
             }
-        };
+        });
     }
 
     /** The barrier makes the time cover every PE's turns. */

@@ -1,6 +1,7 @@
 package dev.jshmem.benchmarks.micro;
 
 import com.sun.management.ThreadMXBean;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +41,7 @@ final class Meter {
 
     private static final long REPEAT_NANOS = 10_000_000;
     private static final long ROW_NANOS = 200_000_000;
+    private static final long EARLY_WARM_UP_NANOS = 300_000_000;
     private static final int MIN_REPEATS = 3;
     private static final int DEFAULT_MAX_REPEATS = 15;
 
@@ -47,6 +49,7 @@ final class Meter {
     private final List<String> chosen;
     private final int maxRepeats;
     private final boolean leader;
+    private final boolean early;
     private boolean cold = true;
 
     Meter(Crew crew, List<String> chosen) {
@@ -54,10 +57,20 @@ final class Meter {
     }
 
     Meter(Crew crew, List<String> chosen, int maxRepeats) {
+        this(crew, chosen, maxRepeats, false);
+    }
+
+    private Meter(Crew crew, List<String> chosen, int maxRepeats, boolean early) {
         this.maxRepeats = maxRepeats;
         this.crew = crew;
         this.chosen = chosen;
+        this.early = early;
         leader = crew.myPe() == 0;
+    }
+
+    /** Times each loop after a brief warm-up of fixed length, and puts {@code early_} before its row's name. */
+    static Meter early(Crew crew, List<String> chosen) {
+        return new Meter(crew, chosen, DEFAULT_MAX_REPEATS, true);
     }
 
     /** Measures one operation at each size, given the loop for a size. */
@@ -67,7 +80,7 @@ final class Meter {
             if (!isChosen(name, bytes)) {
                 continue;
             }
-            if (!compiled && bytes > 8 * ShmemBench.KIB) {
+            if (!early && !compiled && bytes > 8 * ShmemBench.KIB) {
                 // Large calls are too slow to reach C2's thresholds by themselves.
                 warmUp(loops.apply(8 * ShmemBench.KIB), who);
             }
@@ -89,7 +102,7 @@ final class Meter {
             System.out.printf(
                     Locale.ROOT,
                     "%s,%d,%.3f,%s,%.4g%n",
-                    name,
+                    rowName(name),
                     bytes,
                     unit.of(nanos, bytes),
                     unit.symbol,
@@ -134,15 +147,28 @@ final class Meter {
 
     /** Returns how many iterations fill a repeat. */
     private int warmUp(Loop loop, Who who) {
-        var warmUp = new WarmUp(crew.nPes(), cold, System::nanoTime, new CompilerThreads()::anyRuns);
+        long began = System.nanoTime();
+        WarmUp warmUp = early ? null : new WarmUp(crew.nPes(), cold, System::nanoTime, new CompilerThreads()::anyRuns);
+        // Until the young generation has been filled, garbage costs page faults. The survivor spaces take two rounds.
+        long enoughCollections = loop.makesGarbage() && !early ? collections() + 2 : 0;
         cold = false;
         int next = 1;
         for (int n = crew.agree(next); n > 0; ) {
             long elapsed = leader || who != Who.PE0_ONLY ? runLap(loop, n) : 0;
             next = fillRepeat(n, elapsed);
-            n = crew.agree(leader && !warmUp.isOverAfter(n, elapsed) ? next : 0);
+            boolean over = !leader
+                    || (warmUp == null
+                            ? System.nanoTime() - began >= EARLY_WARM_UP_NANOS
+                            : warmUp.isOverAfter(n, elapsed) && collections() >= enoughCollections);
+            n = crew.agree(over ? 0 : next);
         }
         return next;
+    }
+
+    private static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                .sum();
     }
 
     /** Runs the iterations twice: in short runs, and then in one, as a repeat does. Returns the time of that one. */
@@ -159,7 +185,11 @@ final class Meter {
     }
 
     boolean isChosen(String name, int bytes) {
-        return chosen.isEmpty() || chosen.contains(name + "," + bytes);
+        return chosen.isEmpty() || chosen.contains(rowName(name) + "," + bytes);
+    }
+
+    private String rowName(String name) {
+        return early ? "early_" + name : name;
     }
 
     private static int fillRepeat(int iterations, long elapsedNanos) {

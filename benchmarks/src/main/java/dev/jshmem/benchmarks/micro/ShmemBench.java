@@ -5,10 +5,11 @@ import dev.jshmem.Shmem;
 import dev.jshmem.benchmarks.micro.Meter.Unit;
 import dev.jshmem.benchmarks.micro.Meter.Who;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The twin of {@code c/shmem_bench.c}, with its arguments: {@code [scale] [name,bytes ...]}. Prints a line of
+ * The twin of {@code c/shmem_bench.c}, with its arguments: {@code [early] [scale] [name,bytes ...]}. Prints a line of
  * {@code name,bytes,value,unit} for each row, and after a timed one the Java heap bytes allocated per call.
  */
 public final class ShmemBench {
@@ -21,12 +22,15 @@ public final class ShmemBench {
     private ShmemBench() {}
 
     public static void main(String[] args) {
-        List<String> words = List.of(args);
+        List<String> rows = new ArrayList<>(List.of(args));
+        boolean early = rows.remove("early");
+        boolean scale = rows.remove("scale");
         Shmem.run(shmem -> {
-            if (!words.isEmpty() && words.getFirst().equals("scale")) {
-                scale(shmem, new Meter(new ShmemCrew(shmem), words.subList(1, words.size())));
+            Meter meter = early ? Meter.early(new ShmemCrew(shmem), rows) : new Meter(new ShmemCrew(shmem), rows);
+            if (scale) {
+                scale(shmem, meter);
             } else if (shmem.nPes() == 2) {
-                twoPes(shmem, new Meter(new ShmemCrew(shmem), words));
+                twoPes(shmem, meter);
             } else {
                 throw new IllegalArgumentException("the suite needs exactly 2 PEs; 'scale' takes any number");
             }

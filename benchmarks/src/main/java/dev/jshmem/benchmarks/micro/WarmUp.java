@@ -3,7 +3,10 @@ package dev.jshmem.benchmarks.micro;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-/** Decides when a loop is warm: it has run often enough for C2 to take it, and the compilers have gone idle. */
+/**
+ * Decides when a loop is warm: it has run often enough for C2 to take it, the compilers have gone idle, and its laps have
+ * stopped getting quicker.
+ */
 final class WarmUp {
     /** For each PE, since some code runs only on the last one to reach a barrier, and C2 must have taken that too. */
     private static final long ITERATIONS_PER_PE = 10_000;
@@ -14,6 +17,9 @@ final class WarmUp {
     /** A loop that is never faster than this spends its time in copies, compiled or not. One slow lap proves nothing. */
     private static final long BULK_NANOS = 10_000_000;
 
+    /** A lap is quicker if it takes less than this share of the time of the last one that was. */
+    private static final double GAIN = 0.8;
+
     private final LongSupplier clock;
     private final BooleanSupplier compiling;
     private final long began;
@@ -22,6 +28,8 @@ final class WarmUp {
     private long iterations;
     private long fastestIterationNanos = Long.MAX_VALUE;
     private int idleLaps;
+    private double timeToBeat = Double.MAX_VALUE;
+    private long gainedAt;
 
     /** The first loop of a job also waits for the code that all loops share. */
     WarmUp(int pes, boolean first, LongSupplier clock, BooleanSupplier compiling) {
@@ -41,8 +49,13 @@ final class WarmUp {
             idleLaps = compiling.getAsBoolean() ? 0 : idleLaps + 1;
         }
         long elapsed = clock.getAsLong() - began;
+        if ((double) lapNanos / lapIterations < timeToBeat) {
+            timeToBeat = GAIN * lapNanos / lapIterations;
+            gainedAt = elapsed;
+        }
+        boolean level = gainedAt <= elapsed * 3 / 4;
         boolean bulk = fastestIterationNanos >= BULK_NANOS && elapsed >= patienceNanos / 4;
         boolean ranEnough = iterations >= iterationsForC2 || bulk || elapsed >= patienceNanos;
-        return (ranEnough && idleLaps >= IDLE_LAPS) || elapsed >= 2 * patienceNanos;
+        return (ranEnough && level && idleLaps >= IDLE_LAPS) || elapsed >= 2 * patienceNanos;
     }
 }

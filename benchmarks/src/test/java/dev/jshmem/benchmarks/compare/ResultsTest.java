@@ -116,6 +116,21 @@ class ResultsTest {
     }
 
     @Test
+    void anEarlyRowIsNotInTheMean() {
+        add(GET, Side.OURS, Unit.NANOS, 1);
+        add(GET, FOUR, Unit.NANOS, 4);
+        add(GET.early(), Side.OURS, Unit.NANOS, 100);
+        add(GET.early(), FOUR, Unit.NANOS, 4);
+        assertEquals(4, results.geometricMean(List.of(GET, GET.early())).orElseThrow(), 1e-9);
+    }
+
+    @Test
+    void aCountFillsTheTimeThatTheRestOfTheJobLeaves() {
+        assertEquals(4_850, Sizing.countFor(10, 100, 500, 200));
+        assertEquals(1, Sizing.countFor(1, 100, 1_700, 200));
+    }
+
+    @Test
     void theFloorHasItsOwnVerdict() {
         Row row = GET.andNearFloor(2);
         add(row, Side.OURS, Unit.NANOS, 3);

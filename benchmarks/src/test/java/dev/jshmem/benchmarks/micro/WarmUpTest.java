@@ -45,6 +45,14 @@ class WarmUpTest {
         assertEquals(4_000, millisUntilOver(1_000, 10));
     }
 
+    @Test
+    void aLoopThatStillGetsQuickerIsNotWarm() {
+        for (long iterations = 1_000; iterations < 1 << 20; iterations *= 2) {
+            assertFalse(lap(iterations, 90));
+        }
+        assertEquals(1_320, millisUntilOver(1 << 19, 110));
+    }
+
     private long millisUntilOver(long lapIterations, long lapMillis) {
         boolean over = false;
         while (!over) {

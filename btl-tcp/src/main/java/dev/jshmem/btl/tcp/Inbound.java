@@ -32,11 +32,6 @@ final class Inbound {
 
     private static final int CAPACITY = 64 << 10;
 
-    /** With fewer bytes at hand, a peer is probably waiting for the first message. */
-    private static final int MIN_PREFETCH_BYTES = 1024;
-
-    private final Prefetcher prefetcher = new Prefetcher();
-
     private final AnonymousPages pages = new AnonymousPages(CAPACITY);
     private final long base = pages.address();
     private final int peer;
@@ -80,9 +75,6 @@ final class Inbound {
                 return count == 0 ? END_OF_STREAM : count == -Errno.EAGAIN ? 0 : count;
             }
             bytesReceived += count;
-            if (dataBytes == 0 && tail - head >= MIN_PREFETCH_BYTES) {
-                prefetchMessages();
-            }
         }
         decoding = true;
         boolean wellFormed = decode();
@@ -121,22 +113,6 @@ final class Inbound {
             onDestinationFailed();
         }
         return readFrames(source);
-    }
-
-    /** Prefetches for the whole messages that come next, up to the first that gains nothing from it. */
-    private void prefetchMessages() {
-        for (int at = head; tail - at >= Frame.HEAD_BYTES; ) {
-            long word = Memory.getLong(base + at);
-            int frameBytes = frameBytes(Frame.kind(word), Frame.length(word));
-            boolean whole = Frame.kind(word) == Frame.MESSAGE && frameBytes >= 0 && frameBytes <= tail - at;
-            long address = whole ? receiver.addressToPrefetch(base + at + Frame.HEAD_BYTES, Frame.length(word)) : 0;
-            if (address == 0) {
-                break;
-            }
-            prefetcher.add(address);
-            at += frameBytes;
-        }
-        prefetcher.loadAll();
     }
 
     /** Returns false if the stream makes no sense. */

@@ -31,6 +31,8 @@ final class Outbound {
     /** After this much, a turn starts no further piece, so that the locks are released and the sockets are read. */
     private static final int TURN_BYTES = Frame.MAX_DATA_BYTES;
 
+    private static final int PAIR_BYTES = 2 * Long.BYTES;
+
     private final AnonymousPages pages = new AnonymousPages(CAPACITY);
     private final long base = pages.address();
     private final WorkHandoff handoff;
@@ -52,6 +54,13 @@ final class Outbound {
     private int tail;
     private int claimedTail;
 
+    /** The head of the last frame's message, if that is a run of pairs which may still grow. Else 0. */
+    private long runHead;
+
+    // Where that frame starts, and where it may end at most.
+    private int runAt;
+    private int runLimit;
+
     /** The source of the last piece. */
     private PieceSource piece = puts;
 
@@ -66,6 +75,7 @@ final class Outbound {
 
     /** Returns the address of a frame of this size, or 0 if there is no room. */
     long claim(Lane lane, int frameBytes) {
+        runHead = 0;
         int limit = lane == Lane.REQUEST ? REQUEST_BYTES : CAPACITY;
         if (tail + frameBytes > limit && !makeRoom(limit - frameBytes)) {
             return 0;
@@ -79,6 +89,37 @@ final class Outbound {
         if (tail - head >= PACKET_BYTES && !socketIsFull) {
             flush();
         }
+    }
+
+    /** Adds a pair to the last frame, if that is a run with this head and has room. */
+    boolean extendRun(long messageHead, long first, long second) {
+        int end = tail + PAIR_BYTES;
+        if (messageHead != runHead || end > runLimit) {
+            return false;
+        }
+        Memory.setLong(base + tail, first);
+        Memory.setLong(base + tail + Long.BYTES, second);
+        Memory.setLong(base + runAt, Frame.head(Frame.MESSAGE, end - runAt - Frame.HEAD_BYTES));
+        tail = end;
+        return true;
+    }
+
+    /** Adds a run with one pair. Returns false if there is no room. */
+    boolean startRun(long messageHead, long first, long second) {
+        long frame = claim(Lane.REQUEST, Frame.HEAD_BYTES + 2 * PAIR_BYTES);
+        if (frame == 0) {
+            return false;
+        }
+        Memory.setLong(frame, Frame.head(Frame.MESSAGE, 2 * PAIR_BYTES));
+        Memory.setLong(frame + Frame.HEAD_BYTES, messageHead);
+        Memory.setLong(frame + Frame.HEAD_BYTES + Long.BYTES, 0);
+        Memory.setLong(frame + Frame.HEAD_BYTES + PAIR_BYTES, first);
+        Memory.setLong(frame + Frame.HEAD_BYTES + PAIR_BYTES + Long.BYTES, second);
+        runHead = messageHead;
+        runAt = tail;
+        runLimit = Math.min(tail + Frame.HEAD_BYTES + PAIR_BYTES + Frame.MAX_PAYLOAD_BYTES, REQUEST_BYTES);
+        commit();
+        return true;
     }
 
     /** Writes the buffered frames, and the rest of a piece that lies before them, as far as the socket takes them. */
@@ -149,6 +190,7 @@ final class Outbound {
         handoff.moveTo(puts, gets);
         puts.discard();
         answers.discard();
+        runHead = 0;
         head = 0;
         tail = 0;
     }
@@ -175,6 +217,7 @@ final class Outbound {
 
     /** The address for a frame that {@link #CAPACITY} always has room for. */
     private long reserve(int frameBytes) {
+        runHead = 0;
         if (tail + frameBytes > CAPACITY) {
             compact();
         }
@@ -217,6 +260,7 @@ final class Outbound {
 
     /** Writes until the socket is full or nothing is left. It starts pieces during the first {@code turnBytes}. */
     private void write(int turnBytes) {
+        runHead = 0;
         TcpSocket open = socket;
         long turnEnd = bytesSent + turnBytes;
         socketIsFull = false;

@@ -119,6 +119,22 @@ final class TcpTransport implements Transport {
     }
 
     @Override
+    public boolean appends() {
+        return true;
+    }
+
+    @Override
+    public boolean tryAppend(int pe, long head, long first, long second) {
+        TcpConnection connection = connections.to(pe);
+        connection.lock.lock();
+        try {
+            return connection.outbound.extendRun(head, first, second) || startRun(connection, head, first, second);
+        } finally {
+            connection.lock.unlock();
+        }
+    }
+
+    @Override
     public void push() {
         TcpConnection latest = packer.push();
         if (latest != null) {
@@ -215,6 +231,13 @@ final class TcpTransport implements Transport {
         } finally {
             serving.unlock();
         }
+    }
+
+    private boolean startRun(TcpConnection connection, long head, long first, long second) {
+        if (!connection.packed) {
+            packer.add(connection);
+        }
+        return connection.outbound.startRun(head, first, second);
     }
 
     /** Returns true if the sleep is over: it was woken, or its time is up. */

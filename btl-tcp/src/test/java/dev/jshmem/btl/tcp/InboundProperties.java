@@ -15,11 +15,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -40,18 +38,6 @@ class InboundProperties {
         assertArrayEquals(script.region, target.region().toArray(JAVA_BYTE));
         assertArrayEquals(Arrays.copyOf(script.fetched.array(), target.fetched.length), target.fetched);
         assertEquals(0, target.gets.remaining(0));
-        assertEquals(List.of(), List.copyOf(target.prefetched));
-    }
-
-    @Property(tries = 20)
-    void aRunOfMessagesIsPrefetchedBeforeItIsDelivered(@ForAll long seed) {
-        ByteBuffer stream = ByteBuffer.allocate(1 << 20).order(ByteOrder.nativeOrder());
-        while (stream.hasRemaining()) {
-            stream.putLong(Frame.head(Frame.MESSAGE, Long.BYTES)).putLong(stream.position());
-        }
-        Target target = new Target(0);
-        target.feed(stream.array(), new Random(seed));
-        assertTrue(target.prefetchedAndDelivered > target.events.size() / 2, target.prefetchedAndDelivered + " were");
     }
 
     @Property(tries = 1000)
@@ -126,8 +112,6 @@ class InboundProperties {
         final Gets gets = new Gets();
         final Inbound inbound = new Inbound(1, this, gets, this);
         final byte[] fetched;
-        final Queue<String> prefetched = new ArrayDeque<>();
-        int prefetchedAndDelivered;
 
         Target(int fetchedBytes) {
             fetched = new byte[fetchedBytes];
@@ -177,18 +161,7 @@ class InboundProperties {
 
         @Override
         public void onMessage(int source, long address, int bytes) {
-            String message = describe(address, bytes);
-            if (!prefetched.isEmpty()) {
-                assertEquals(prefetched.remove(), message, "the next one that was prefetched");
-                prefetchedAndDelivered++;
-            }
-            events.add(message);
-        }
-
-        @Override
-        public long addressToPrefetch(long address, int bytes) {
-            prefetched.add(describe(address, bytes));
-            return address - Frame.HEAD_BYTES; // readable even if the message is empty
+            events.add(describe(address, bytes));
         }
 
         private static String describe(long address, int bytes) {

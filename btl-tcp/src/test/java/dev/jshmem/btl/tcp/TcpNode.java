@@ -1,5 +1,6 @@
 package dev.jshmem.btl.tcp;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Protection;
@@ -37,6 +38,7 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
 
     final List<Throwable> memoryFailures = new ArrayList<>();
     final List<Long> received = new ArrayList<>();
+    final List<long[]> messages = new ArrayList<>();
     final List<String> failures = new ArrayList<>();
     final TcpListeners listeners;
     MemorySegment region = Arena.ofAuto().allocate(0);
@@ -95,6 +97,7 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
     @Override
     public void onMessage(int source, long address, int bytes) {
         received.add(Memory.getLong(address));
+        messages.add(Memory.ALL.asSlice(address, bytes & -Long.BYTES).toArray(JAVA_LONG));
         onMessage.run();
     }
 

@@ -1,5 +1,6 @@
 package dev.jshmem.btl.tcp;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -54,6 +55,50 @@ class TcpTransportTest {
                 }
             }
         }
+    }
+
+    @Test
+    void pairsShareAMessageUntilSomethingComesBetween() {
+        zero.open(one);
+        one.open(zero);
+        zero.transport.tryAppend(1, 7, 1, 2);
+        zero.transport.tryAppend(1, 7, 3, 4);
+        zero.transport.tryAppend(1, 8, 5, 6);
+        zero.send(9);
+        zero.transport.tryAppend(1, 8, 7, 8);
+        zero.transport.push();
+        zero.transport.tryAppend(1, 8, 9, 10);
+        TcpNode.runUntil(() -> one.messages.size() == 5, zero, one);
+        assertEquals(
+                "[[7, 0, 1, 2, 3, 4], [8, 0, 5, 6], [9], [8, 0, 7, 8], [8, 0, 9, 10]]",
+                Arrays.deepToString(one.messages.toArray()));
+    }
+
+    /** The receiver reads only when the sender has no room, so runs meet a full socket and partial writes. */
+    @Test
+    void aFloodOfPairsArrivesWholeAndInOrder() {
+        zero.open(one);
+        one.open(zero);
+        long pairs = 2_000_000;
+        int refusals = 0;
+        for (long pair = 0; pair < pairs; pair++) {
+            for (; !zero.transport.tryAppend(1, 1 + pair / 5_000 % 2, pair, ~pair); refusals++) {
+                zero.step();
+                one.step();
+            }
+        }
+        zero.send(0);
+        TcpNode.runUntil(() -> !one.received.isEmpty() && one.received.getLast() == 0, zero, one);
+        long next = 0;
+        for (long[] message : one.messages) {
+            for (int word = 2; word < message.length; word += 2, next++) {
+                assertArrayEquals(
+                        new long[] {1 + next / 5_000 % 2, next, ~next},
+                        new long[] {message[0], message[word], message[word + 1]});
+            }
+        }
+        assertEquals(pairs, next);
+        assertTrue(refusals > 0 && one.messages.size() < pairs / 100, refusals + " " + one.messages.size());
     }
 
     /** The impostor knows another secret, or says nothing, or is gone. */

@@ -1,6 +1,5 @@
 package dev.jshmem.oshrun.assembly;
 
-import java.nio.file.attribute.PosixFilePermissions;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.File;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +78,8 @@ public final class ClassDataArchive {
     private static boolean make(Path home, Path lib, Path work) throws IOException, InterruptedException {
         delete(work);
         // As a cache it must be private.
-        Files.createDirectories(work, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(
+                work, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         train(home, work, "vader,self", "MaxReduction.java");
         train(home, work, "vader,self", "MaxReduction.java"); // from the cache
         train(home, work, "tcp,self", "NasIs.java");
@@ -90,7 +91,8 @@ public final class ClassDataArchive {
         classes.removeIf(line -> line.contains("com/sun/tools/") || line.contains("dev/jshmem/oshrun/"));
         Files.write(work.resolve("boot"), classes);
         // As in bin/jshmem-common.sh.
-        String path = Stream.concat(Stream.of(merged), list(lib, ".jar").stream().filter(jar -> hasVersion(jar)))
+        String path = Stream.concat(
+                        Stream.of(merged), list(lib, ".jar").stream().filter(jar -> hasVersion(jar)))
                 .map(Path::toString)
                 .collect(Collectors.joining(":"));
         return dump(work, "boot", List.of("-Xbootclasspath/a:" + path, "--class-path="), archive(lib, "-boot"))

@@ -1,14 +1,10 @@
 package dev.jshmem.oshrun.program;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.jshmem.linux.Errno;
-import dev.jshmem.linux.Syscall;
-import java.io.BufferedOutputStream;
+
 import java.io.ByteArrayOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.foreign.Arena;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.jshmem.oshrun.program;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +120,8 @@ final class ProgramCache {
 
     private static void write(File file, byte[] entry) throws IOException {
         // Hosts that share a home can have equal process ids.
-        Path draft = Path.of(file + "." + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+        Path draft = Path.of(file + "."
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
         Files.createFile(draft, permissions("rw-------"));
         try {
             Files.write(draft, entry, StandardOpenOption.WRITE);

@@ -1,6 +1,5 @@
 package dev.jshmem.oshrun.program;
 
-import java.lang.module.ModuleFinder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.ClassTree;
@@ -10,10 +9,10 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Shortage;
-import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,11 +1,13 @@
 package dev.jshmem.runtime.access;
 
+import dev.jshmem.runtime.element.Blocks;
 import dev.jshmem.spml.channel.Channel;
 import dev.jshmem.spml.channel.Completion;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.send.Batch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 
 /** Turns elements into bytes, and hands each operation to the context's channel. */
 public final class PlainAccess implements Access {
@@ -89,6 +91,17 @@ public final class PlainAccess implements Access {
         long offset = array.offsetOf(index);
         long step = stride * array.width();
         long localStep = localStride * array.width();
+        long address = channel.directAddress(array.region(), offset, pe);
+        if (address != 0
+                && blockLength <= Blocks.MAX_LENGTH
+                && pieces > 1
+                && pieces <= Integer.MAX_VALUE
+                && (blockLength == 1 || !overlaps(address, pieces * step, buffer, bufferOffset, pieces * localStep))) {
+            VarHandle.acquireFence(); // a loop of gets must read again each time
+            Blocks.transfer(put, array.width(), buffer, bufferOffset, localStep, address, step, (int) blockLength, (int)
+                    pieces);
+            return;
+        }
         if (!put) {
             channel.getBlocks(array.region(), offset, step, buffer, bufferOffset, localStep, bytes, pieces, pe);
             return;
@@ -183,5 +196,13 @@ public final class PlainAccess implements Access {
     @Override
     public long[] countedBases(long[] heapBases) {
         return NO_BASES;
+    }
+
+    private static boolean overlaps(long address, long bytes, Object buffer, long bufferOffset, long bufferBytes) {
+        if (!(buffer instanceof MemorySegment segment) || !segment.isNative()) {
+            return false;
+        }
+        long start = segment.address() + bufferOffset;
+        return start < address + bytes && address < start + bufferBytes;
     }
 }

@@ -1,5 +1,7 @@
 package dev.jshmem.runtime.array;
 
+import static dev.jshmem.linux.Memory.ADDRESS_BITS;
+
 import dev.jshmem.ByteViews;
 import dev.jshmem.Context;
 import dev.jshmem.Protection;
@@ -27,7 +29,6 @@ import dev.jshmem.tool.Traffic;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a symmetric array is, whatever its element type: its shape, its lifetime, and the checks on every access. */
@@ -49,17 +50,13 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     public final long localAddress;
 
     /** The length if the elements are aligned and in the heap. Else 0, so that no access takes the direct path. */
-    private final long directLength;
-
-    /** What a tool wants called for each getLocal, and for each setLocal, or null. */
-    final @Nullable LongConsumer readWatch;
-
-    final @Nullable LongConsumer writeWatch;
+    final long directLength;
 
     /** The program's segment if this is exposed memory, which must be accessed through it or after {@link #enter}. */
     final @Nullable MemorySegment exposed;
 
-    private final long offsetInBlock;
+    /** Kept, so that a loop may ask for it at each turn. Threads that race make equal ones. */
+    private @Nullable MemorySegment ownSegment;
 
     AbstractArray(ArrayFactory factory, View view, ElementType type) {
         this.factory = factory;
@@ -71,13 +68,10 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         access = context.access;
         owner = context.pe;
         offset = view.offset();
-        offsetInBlock = offset - allocation.offset;
         length = view.bytes() / width;
         localAddress = allocation.region.localAddress(offset);
         directLength = allocation.region.isHeap() && offset % width == 0 ? length : 0;
         exposed = allocation.region.isHeap() ? null : allocation.region.localBuffer();
-        readWatch = access.watchElements(view, false);
-        writeWatch = access.watchElements(view, true);
     }
 
     /** Checks that an array is this PE's and alive. */
@@ -92,45 +86,52 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     abstract A create(View other);
 
     /**
-     * The direct path: the address of an element that can be loaded and stored from here. It is 0 if the element is not
-     * mapped or a check fails, and the caller then takes the checked path. A tool that only counts is told here.
+     * The direct path: the address of an element that can be loaded and stored from here. It is negative if the element is
+     * not mapped or a check fails, and the caller then takes the checked path. A tool that only counts is told here.
      */
     final long direct(Traffic kind, long index, int elementWidth, int pe) {
         long address = address(context.heapBases, index, elementWidth, pe);
-        return address != 0 ? address : counted(kind, index, elementWidth, pe);
+        return address >= 0 ? address : counted(kind, index, elementWidth, pe);
     }
 
     private long counted(Traffic kind, long index, int elementWidth, int pe) {
-
         long address = address(context.countedBases, index, elementWidth, pe);
-        if (address != 0) {
+        if (address >= 0) {
             access.countDirect(kind, context.members.worldPes[pe], elementWidth);
         }
         return address;
     }
 
+    /** Each instruction counts: the fewer an atomic takes, the more of their cache misses a CPU overlaps. */
     private long address(long[] bases, long index, int elementWidth, int pe) {
-        if (pe >= 0 && pe < bases.length && Long.compareUnsigned(index, directLength) < 0 && allocation.live) {
+        if (pe >= 0 && pe < bases.length && Long.compareUnsigned(index, directLength & allocation.liveMask) < 0) {
             long base = bases[pe];
-            return base == 0 ? 0 : base + offset + index * elementWidth;
+            return base == 0 ? -1 : (base + offset + index * elementWidth) & (ADDRESS_BITS & -elementWidth);
         }
-        return 0;
+        return -1;
     }
 
-    /** Whether an element is aligned, in the heap and on a member, so that a live array needs no other check. */
+    /** Whether an element is alive, aligned, in the heap and on a member, and so needs no other check. */
     final boolean isPlainlyValid(long index, int pe) {
-        return pe >= 0 && pe < context.heapBases.length && Long.compareUnsigned(index, directLength) < 0;
+        return pe >= 0
+                && pe < context.heapBases.length
+                && Long.compareUnsigned(index, directLength & allocation.liveMask) < 0;
     }
 
-    /** The address of an element of this PE's copy. */
-    final long local(String operation, long index, int elementWidth, @Nullable LongConsumer watch) {
-        if (index < 0 || index >= length || !allocation.live) {
-            localRange(operation, index, 1);
+    /** The address of an element of this PE's copy. The JIT lifts {@code checkIndex} out of a loop, but no comparison. */
+    final long local(String operation, long index, int elementWidth) {
+        try {
+            long checked = Objects.checkIndex(index, length & allocation.liveMask & ADDRESS_BITS);
+            return (localAddress & ADDRESS_BITS) + checked * elementWidth;
+        } catch (IndexOutOfBoundsException outside) {
+            throw refusal(operation, index);
         }
-        if (watch != null) {
-            watch.accept(offsetInBlock + index * elementWidth);
-        }
-        return localAddress + index * elementWidth;
+    }
+
+    /** It never returns. A call that might would keep every check inside a loop, once any access has failed. */
+    private AssertionError refusal(String operation, long index) {
+        localRange(operation, index, 1);
+        return new AssertionError();
     }
 
     /** Loads an element of this PE's copy, with acquire. The caller has checked the index and the alignment. */
@@ -212,7 +213,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     }
 
     final void checkLive(String operation) {
-        if (!allocation.live || !context.isOpen()) {
+        if (!allocation.isLive() || !context.isOpen()) {
             context.checkOpen(operation);
             if (!allocation.isFreed()) {
                 throw allocation.region.closedEarly(owner.number, operation);
@@ -277,8 +278,13 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     @Override
     public final MemorySegment segment() {
         checkLive("segment");
-        MemorySegment segment = allocation.segment(localAddress, bytes());
-        return allocation.readOnly ? segment.asReadOnly() : segment;
+        MemorySegment segment = ownSegment;
+        if (segment == null) {
+            segment = allocation.segment(localAddress, bytes());
+            segment = allocation.readOnly ? segment.asReadOnly() : segment;
+            ownSegment = segment;
+        }
+        return segment;
     }
 
     @Override
@@ -303,32 +309,32 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
 
     @Override
     public final boolean isAccessible(int pe) {
-        return allocation.live && pe >= 0 && pe < context.heapBases.length;
+        return allocation.isLive() && pe >= 0 && pe < context.heapBases.length;
     }
 
     @Override
     public final SymmetricShorts asShorts() {
-        return new RuntimeShorts(factory, reinterpreted("asShorts", ElementType.SHORT));
+        return RuntimeShorts.of(factory, reinterpreted("asShorts", ElementType.SHORT));
     }
 
     @Override
     public final SymmetricInts asInts() {
-        return new RuntimeInts(factory, reinterpreted("asInts", ElementType.INT));
+        return RuntimeInts.of(factory, reinterpreted("asInts", ElementType.INT));
     }
 
     @Override
     public final SymmetricLongs asLongs() {
-        return new RuntimeLongs(factory, reinterpreted("asLongs", ElementType.LONG));
+        return RuntimeLongs.of(factory, reinterpreted("asLongs", ElementType.LONG));
     }
 
     @Override
     public final SymmetricFloats asFloats() {
-        return new RuntimeFloats(factory, reinterpreted("asFloats", ElementType.FLOAT));
+        return RuntimeFloats.of(factory, reinterpreted("asFloats", ElementType.FLOAT));
     }
 
     @Override
     public final SymmetricDoubles asDoubles() {
-        return new RuntimeDoubles(factory, reinterpreted("asDoubles", ElementType.DOUBLE));
+        return RuntimeDoubles.of(factory, reinterpreted("asDoubles", ElementType.DOUBLE));
     }
 
     @Override

@@ -33,7 +33,7 @@ final class AnyElement implements Condition {
 
     @Override
     public synchronized boolean isMet(long unused, long bits) {
-        if (array == null || !array.allocation.live) {
+        if (array == null || !array.allocation.isLive()) {
             return true;
         }
         for (long index = 0; index < array.length; index++) {

@@ -32,27 +32,27 @@ public final class ArrayFactory {
     }
 
     public SymmetricBytes allocateBytes(long length, long alignment) {
-        return new RuntimeBytes(this, allocate(ElementType.BYTE, length, alignment));
+        return RuntimeBytes.of(this, allocate(ElementType.BYTE, length, alignment));
     }
 
     public SymmetricShorts allocateShorts(long length, long alignment) {
-        return new RuntimeShorts(this, allocate(ElementType.SHORT, length, alignment));
+        return RuntimeShorts.of(this, allocate(ElementType.SHORT, length, alignment));
     }
 
     public SymmetricInts allocateInts(long length, long alignment) {
-        return new RuntimeInts(this, allocate(ElementType.INT, length, alignment));
+        return RuntimeInts.of(this, allocate(ElementType.INT, length, alignment));
     }
 
     public SymmetricLongs allocateLongs(long length, long alignment) {
-        return new RuntimeLongs(this, allocate(ElementType.LONG, length, alignment));
+        return RuntimeLongs.of(this, allocate(ElementType.LONG, length, alignment));
     }
 
     public SymmetricFloats allocateFloats(long length, long alignment) {
-        return new RuntimeFloats(this, allocate(ElementType.FLOAT, length, alignment));
+        return RuntimeFloats.of(this, allocate(ElementType.FLOAT, length, alignment));
     }
 
     public SymmetricDoubles allocateDoubles(long length, long alignment) {
-        return new RuntimeDoubles(this, allocate(ElementType.DOUBLE, length, alignment));
+        return RuntimeDoubles.of(this, allocate(ElementType.DOUBLE, length, alignment));
     }
 
     public SymmetricBytes expose(MemorySegment memory, Protection protection) {
@@ -61,7 +61,7 @@ public final class ArrayFactory {
 
     /** An array over memory that has been allocated already. */
     public SymmetricBytes bytesOf(SymmetricAllocation allocation) {
-        return new RuntimeBytes(this, View.owning(allocation, context, Byte.BYTES));
+        return RuntimeBytes.of(this, View.owning(allocation, context, Byte.BYTES));
     }
 
     public SymmetricLock allocateLock() {

@@ -3,6 +3,7 @@ package dev.jshmem.runtime.array;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.linux.Memory;
+import dev.jshmem.runtime.access.PlainAccess;
 import dev.jshmem.runtime.base.Mistakes;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.send.Batch;
@@ -15,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Indexed {
     private final int jobSize;
 
-    /** Kept between calls. A thread that finds it taken makes another. */
+    // Kept between calls. A thread that finds one taken makes another.
     private final AtomicReference<@Nullable Batch> spare = new AtomicReference<>();
+    private final AtomicReference<@Nullable IntegerSums> spareSums = new AtomicReference<>();
+    private final AtomicReference<@Nullable FloatRuns> spareRuns = new AtomicReference<>();
 
     Indexed(int jobSize) {
         this.jobSize = jobSize;
@@ -37,11 +40,69 @@ final class Indexed {
         mistakes.checkRange(operation, "the array of indices", 0, count, indices.length);
         mistakes.checkRange(operation, "the array of values", 0, count, dataLength);
         mistakes.checkRange(operation, "the array of PEs", 0, count, pes.length);
+        long[] bases = array.context.heapBases;
+        // A tool must see each add, and exposed memory differs from member to member.
+        long elements = array.access instanceof PlainAccess && array.directLength > 0
+                ? array.length * bases.length
+                : Long.MAX_VALUE;
+        if (op == AtomicOp.ADD
+                && IntegerSums.suits(elements, count)
+                && addSums(array, operation, bases.length, indices, data, count, pes)) {
+            return;
+        }
         for (int i = 0; i < count; i++) {
             if (!array.isPlainlyValid(indices[i], pes[i])) {
                 target(array, operation, op, indices[i], pes[i]);
             }
         }
+        if (op == AtomicOp.FLOAT_ADD && FloatRuns.suits(elements, count) && areAllMapped(bases)) {
+            FloatRuns kept = spareRuns.getAndSet(null);
+            FloatRuns runs = kept == null ? new FloatRuns() : kept;
+            runs.add(array, bases, indices, data, count, pes);
+            spareRuns.setRelease(runs);
+        } else {
+            applyEach(array, operation, op, indices, data, count, pes);
+        }
+    }
+
+    /** Returns false, and has changed nothing, if an index or a PE is out of range. */
+    private boolean addSums(
+            TransferringArray<?> array,
+            String operation,
+            int members,
+            long[] indices,
+            Object data,
+            int count,
+            int[] pes) {
+        IntegerSums kept = spareSums.getAndSet(null);
+        IntegerSums sums = kept == null ? new IntegerSums() : kept;
+        if (!sums.add((int) array.length, members, indices, data, count, pes)) {
+            return false;
+        }
+        for (int taken; (taken = sums.nextRun()) > 0; ) {
+            applyEach(array, operation, AtomicOp.ADD, sums.indices, sums.values, taken, sums.pes);
+        }
+        spareSums.setRelease(sums); // an exception skips this, since sums would be left in it
+        return true;
+    }
+
+    private static boolean areAllMapped(long[] bases) {
+        for (long base : bases) {
+            if (base == 0) {
+                return false;
+            }
+        }
+        return bases.length > 0; // there are none if another thread has closed the context
+    }
+
+    private void applyEach(
+            TransferringArray<?> array,
+            String operation,
+            AtomicOp op,
+            long[] indices,
+            Object data,
+            int count,
+            int[] pes) {
         Batch batch = null;
         for (int i = direct(array, op, indices, data, 0, count, pes);
                 i < count;
@@ -65,7 +126,7 @@ final class Indexed {
         VarHandle.acquireFence(); // a loop of gathers must read again each time
         for (int i = start; i < count; i++) {
             long address = array.direct(kind, indices[i], width, pes[i]);
-            if (address == 0) {
+            if (address < 0) {
                 return i;
             } else if (op == AtomicOp.LOAD) {
                 Buffers.setElement(data, i, Memory.get(width, address));

@@ -251,7 +251,7 @@ final class QueueLock implements SymmetricLock, Condition {
     }
 
     private void checkLive(String operation) {
-        if (freed || !memory.live) {
+        if (freed || !memory.isLive()) {
             pe.checkOpen(operation);
             throw pe.mistakes.state(operation, "the lock has been freed. Allocate a new one.");
         }

@@ -14,43 +14,47 @@ import dev.jshmem.runtime.element.Layouts;
 import dev.jshmem.runtime.element.Typed;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.tool.Traffic;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The typed methods of a symmetric array. They convert to bits and call shared code. The only logic here is the direct
  * path, which must inline whole into the caller, with the width and the operation as constants.
  */
-final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements SymmetricLongs {
-    private static final int WIDTH = ElementType.LONG.width();
+sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements SymmetricLongs permits GuardedLongs {
+    static final int WIDTH = ElementType.LONG.width();
+
+    /** A segment's own methods lead to this handle, by more code than the JIT will inline for a long loop body. */
+    private static final VarHandle PLAIN = Layouts.LONG.varHandle();
 
     RuntimeLongs(ArrayFactory factory, View view) {
         super(factory, view, ElementType.LONG);
     }
 
+    static SymmetricLongs of(ArrayFactory factory, View view) {
+        LongConsumer readWatch = view.context().access.watchElements(view, false);
+        LongConsumer writeWatch = view.context().access.watchElements(view, true);
+        return view.region().isHeap() && readWatch == null && writeWatch == null
+                ? new RuntimeLongs(factory, view)
+                : GuardedLongs.of(factory, view, readWatch, writeWatch);
+    }
+
     @Override
     SymmetricLongs create(View other) {
-        return new RuntimeLongs(factory, other);
+        return of(factory, other);
     }
 
     @Override
     public @Typed long getLocal(long index) {
-        long address = local("getLocal", index, WIDTH, readWatch);
-        return exposed == null
-                ? Memory.ALL.get(Layouts.LONG, address)
-                : exposed.get(Layouts.LONG, address - exposed.address());
+        return (@Typed long) PLAIN.get(Memory.ALL, local("getLocal", index, WIDTH));
     }
 
     @Override
     public void setLocal(long index, @Typed long value) {
-        checkLocallyWritable("setLocal");
-        long address = local("setLocal", index, WIDTH, writeWatch);
-        if (exposed == null) {
-            Memory.ALL.set(Layouts.LONG, address, value);
-        } else {
-            exposed.set(Layouts.LONG, address - exposed.address(), value);
-        }
+        PLAIN.set(Memory.ALL, local("setLocal", index, WIDTH), value);
     }
 
     @Override
@@ -78,7 +82,7 @@ final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements Sy
     @Override
     public void put(long index, @Typed long value, int pe) {
         long address = direct(Traffic.PUT, index, WIDTH, pe);
-        if (address != 0) {
+        if (address >= 0) {
             // One aligned store. Fences order it, so it can be plain, which lets the JIT lift the checks out of a loop.
             Memory.ALL.set(Layouts.LONG, address, value);
         } else {
@@ -89,7 +93,7 @@ final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements Sy
     @Override
     public @Typed long get(long index, int pe) {
         long address = direct(Traffic.GET, index, WIDTH, pe);
-        return Bits.toLong(address != 0 ? Memory.getAcquire(WIDTH, address) : getElement(index, pe));
+        return Bits.toLong(address >= 0 ? Memory.getAcquire(WIDTH, address) : getElement(index, pe));
     }
 
     @Override
@@ -317,7 +321,7 @@ final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements Sy
 
     private void update(String operation, AtomicOp op, long index, @Typed long value, int pe) {
         long address = direct(Traffic.ATOMIC, index, WIDTH, pe);
-        if (address != 0) {
+        if (address >= 0) {
             op.apply(WIDTH, address, Bits.of(value), 0);
         } else {
             updateElement(operation, op, index, Bits.of(value), pe);
@@ -328,7 +332,7 @@ final class RuntimeLongs extends TransferringArray<SymmetricLongs> implements Sy
             String operation, AtomicOp op, long index, @Typed long value, @Typed long expected, int pe) {
         long address = direct(Traffic.ATOMIC, index, WIDTH, pe);
         return Bits.toLong(
-                address != 0
+                address >= 0
                         ? op.apply(WIDTH, address, Bits.of(value), Bits.of(expected))
                         : fetchElement(operation, op, index, Bits.of(value), Bits.of(expected), pe));
     }

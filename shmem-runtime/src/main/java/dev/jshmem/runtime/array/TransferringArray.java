@@ -29,7 +29,10 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
     }
 
     final void putElement(long index, long bits, int pe) {
-        access.putElement(view, index, bits, target("put", index, 1, pe, Protection.WRITE));
+        int target = isPlainlyValid(index, pe)
+                ? context.members.worldPes[pe]
+                : target("put", index, 1, pe, Protection.WRITE);
+        access.putElement(view, index, bits, target);
     }
 
     final long getElement(long index, int pe) {
@@ -38,6 +41,9 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
 
     /** Checks an atomic, and returns the target's number in the world. */
     final int atomicTarget(String operation, long index, int pe) {
+        if (isPlainlyValid(index, pe)) {
+            return context.members.worldPes[pe];
+        }
         int target = target(operation, index, 1, pe, Protection.READ_WRITE);
         checkAligned(operation, target);
         return target;

@@ -55,7 +55,7 @@ final class Waits {
         try {
             array.access.channel().noteWaiting();
             // Most waits for a store end here. The waiter's own spins would decode the subject, and need a second load.
-            for (int spins = timed ? 0 : waiter.callerSpins(); spins > 0 && array.allocation.live; spins--) {
+            for (int spins = timed ? 0 : waiter.callerSpins(); spins > 0 && array.allocation.isLive(); spins--) {
                 Thread.onSpinWait();
                 long seen = array.loadLocal("waitUntil", index);
                 if (array.type.holds(cmp, seen, bits)) {
@@ -96,7 +96,8 @@ final class Waits {
     /** It is also met when another thread has freed the array, since nothing will ever arrive then. */
     static boolean isMet(AbstractArray<?> array, long subject, long bits) {
         Cmp cmp = COMPARISONS[(int) (subject % COMPARISONS.length)];
-        return !array.allocation.live || array.type.holds(cmp, array.loadLocal("waitUntil", indexOf(subject)), bits);
+        return !array.allocation.isLive()
+                || array.type.holds(cmp, array.loadLocal("waitUntil", indexOf(subject)), bits);
     }
 
     static boolean test(AbstractArray<?> array, long index, Cmp cmp, long bits) {
@@ -196,7 +197,7 @@ final class Waits {
 
     /** After a wait. Closing the array's context does not end one. */
     static void checkNotFreed(AbstractArray<?> array) {
-        if (!array.allocation.live) {
+        if (!array.allocation.isLive()) {
             array.checkLive("waitUntil");
         }
     }

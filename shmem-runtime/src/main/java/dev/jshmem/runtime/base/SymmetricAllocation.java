@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.base;
 
+import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Block;
@@ -19,8 +20,11 @@ public final class SymmetricAllocation {
     /** Whether this PE exposed it from a read-only segment. */
     public final boolean readOnly;
 
-    /** Plain, so that checking it costs next to nothing. A call that races with a free finds the heap still mapped. */
-    public boolean live = true;
+    /**
+     * All ones while it is alive, and then 0. An array masks its length with it, so that one comparison checks both an index
+     * and the lifetime. It is plain, and so costs next to nothing. A call that races with a free finds the heap still mapped.
+     */
+    public long liveMask = -1;
 
     /** Its position in the list of live allocations, which makes removing it quick. */
     public int index;
@@ -30,6 +34,9 @@ public final class SymmetricAllocation {
 
     /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
     private @Nullable Arena segments;
+
+    /** The whole address space, in the scope of {@link #segments}. A segment is immutable, so any thread may read this. */
+    private @Nullable MemorySegment scoped;
 
     private boolean freed;
 
@@ -41,20 +48,31 @@ public final class SymmetricAllocation {
         this.alignment = alignment;
     }
 
+    public boolean isLive() {
+        return liveMask != 0;
+    }
+
+    /** A segment that dies with this allocation. */
+    public MemorySegment segment(long address, long byteSize) {
+        MemorySegment all = scoped;
+        return (all != null ? all : openScope()).asSlice(address, byteSize);
+    }
+
     @SuppressWarnings({"restricted", "MustBeClosedChecker"}) // end() closes it
-    public synchronized MemorySegment segment(long address, long byteSize) {
-        if (segments == null) {
+    private synchronized MemorySegment openScope() {
+        if (scoped == null) {
             segments = Arena.ofShared();
-            if (!live) { // it has ended since the caller checked
+            scoped = Memory.ALL.reinterpret(segments, null);
+            if (!isLive()) { // it has ended since the caller checked
                 segments.close();
             }
         }
-        return MemorySegment.ofAddress(address).reinterpret(byteSize, segments, null);
+        return scoped;
     }
 
-    /** Whether it has been freed. If not, and it is not {@link #live}, the program has closed its arena. */
+    /** Whether it has been freed. If not, and it is not {@link #isLive()}, the program has closed its arena. */
     public boolean isFreed() {
-        if (live) {
+        if (isLive()) {
             return false;
         }
         synchronized (this) {
@@ -77,7 +95,7 @@ public final class SymmetricAllocation {
     /** Makes every later access throw, also through a segment. Returns false if a segment is in use, and stays open. */
     private synchronized boolean tryEndAccess(boolean byFree) {
         freed |= byFree;
-        live = false;
+        liveMask = 0;
         try {
             if (segments != null && segments.scope().isAlive()) {
                 segments.close();

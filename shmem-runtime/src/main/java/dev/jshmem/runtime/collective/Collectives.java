@@ -58,11 +58,15 @@ public final class Collectives {
         long at = 0;
         do {
             long piece = Math.min(layout.stageBytes, bytes - at);
-            if (call != Call.BROADCAST || team.me == root) {
-                Buffers.read(source.buffer(), source.bufferOffset() + at, stage, piece);
+            if (call == Call.REDUCE && destination instanceof LocalOperand && reducer.readsArraysInPlace(piece)) {
+                reducer.reduceArray(op, accumulator(type), destination.buffer(), at, piece);
+            } else {
+                if (call != Call.BROADCAST || team.me == root) {
+                    Buffers.read(source.buffer(), source.bufferOffset() + at, stage, piece);
+                }
+                combineInPlace(call, op, type, team.stage, team.stage, piece, root);
+                Buffers.write(stage, destination.buffer(), destination.bufferOffset() + at, piece);
             }
-            combineInPlace(call, op, type, team.stage, team.stage, piece, root);
-            Buffers.write(stage, destination.buffer(), destination.bufferOffset() + at, piece);
             at += piece;
         } while (at < bytes);
     }

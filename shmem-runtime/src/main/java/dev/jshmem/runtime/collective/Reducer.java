@@ -1,6 +1,7 @@
 package dev.jshmem.runtime.collective;
 
 import dev.jshmem.Reduction;
+import dev.jshmem.btl.Buffers;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.element.Accumulator;
 import java.util.Arrays;
@@ -14,8 +15,7 @@ final class Reducer {
     /** Slices start on cache lines, which also keeps a complex number whole. */
     private static final int GRAIN_BYTES = 64;
 
-    /** Half the accumulator's room, so that it and its operand both stay in the first-level cache. */
-    private static final int CHUNK_BYTES = Accumulator.MAX_BYTES / 2;
+    private static final int CHUNK_BYTES = Accumulator.MAX_BYTES;
 
     private final TeamChannel team;
     private final HostGroups groups;
@@ -72,6 +72,49 @@ final class Reducer {
             team.signal(leader, TeamChannel.ARRIVED);
         }
         team.spread(leader, destination, bytes);
+    }
+
+    /** Whether {@link #reduceArray} takes this many bytes. */
+    boolean readsArraysInPlace(long bytes) {
+        return groups.isSingle() && bytes > layout.eagerBytes();
+    }
+
+    /**
+     * Reduces a piece of the members' Java arrays that fits the stage, in the order that {@link #reduce} has. A member's own
+     * slice of the result goes straight to its array. The first two operands commute, so those two members do not stage
+     * their own slices either.
+     */
+    void reduceArray(Reduction op, Accumulator accumulator, Object array, long offset, long bytes) {
+        int[] local = groups.local;
+        long stage = team.stage.bufferOffset();
+        long start = sliceStart(bytes, rankInGroup, local.length);
+        long end = sliceStart(bytes, rankInGroup + 1, local.length);
+        int first = rankInGroup == 1 ? 1 : 0;
+        Buffers.read(array, offset, stage, first == rankInGroup ? start : end);
+        Buffers.read(array, offset + end, stage + end, bytes - end);
+        barrier.meet();
+        for (long at = start; at < end; at += CHUNK_BYTES) {
+            int chunk = (int) Math.min(CHUNK_BYTES, end - at);
+            if (first == rankInGroup) {
+                accumulator.loadArray(array, offset + at, chunk);
+            } else {
+                accumulator.load(team.shortcut(local[first], team.stage, at), chunk);
+            }
+            for (int rank = 0; rank < local.length; rank++) {
+                if (rank != first) {
+                    accumulator.fold(op, team.shortcut(local[rank], team.stage, at));
+                }
+            }
+            accumulator.storeArray(array, offset + at);
+            for (int member : local) {
+                if (member != team.me) {
+                    accumulator.store(team.shortcut(member, team.stage, at));
+                }
+            }
+        }
+        barrier.meet();
+        Buffers.write(stage, array, offset, start);
+        Buffers.write(stage + end, array, offset + end, bytes - end);
     }
 
     /**

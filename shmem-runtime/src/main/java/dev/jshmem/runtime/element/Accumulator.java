@@ -35,4 +35,9 @@ public interface Accumulator {
     void unifyNaNs();
 
     void store(long address);
+
+    /** As {@link #load}, from an offset in bytes of a Java array of this type. */
+    void loadArray(Object array, long offset, int bytes);
+
+    void storeArray(Object array, long offset);
 }

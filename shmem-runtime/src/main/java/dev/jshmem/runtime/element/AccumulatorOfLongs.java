@@ -16,7 +16,11 @@ final class AccumulatorOfLongs implements Accumulator {
     /** The JIT does not vectorize a loop that it has seen run this briefly, so such runs stay out of the real loops. */
     private static final int SHORT_RUN = 32;
 
+    /** The JIT reads a float from native memory as an int, and does not vectorize the conversion. */
+    private static final boolean COPIES_OPERANDS = ElementType.LONG.isFloating();
+
     private @Typed long[] elements = new @Typed long[FEW];
+    private @Typed long[] operands = new @Typed long[0];
     private int count;
 
     @Override
@@ -33,9 +37,7 @@ final class AccumulatorOfLongs implements Accumulator {
             }
             return;
         }
-        if (count > elements.length) {
-            elements = new @Typed long[Math.min(2 * count, MAX_BYTES / WIDTH)];
-        }
+        makeRoom();
         Buffers.write(address, elements, 0, bytes);
     }
 
@@ -47,6 +49,24 @@ final class AccumulatorOfLongs implements Accumulator {
             }
         } else {
             Buffers.read(elements, 0, address, bytes());
+        }
+    }
+
+    @Override
+    public void loadArray(Object array, long offset, int bytes) {
+        count = bytes / WIDTH;
+        makeRoom();
+        System.arraycopy((@Typed long[]) array, (int) (offset / WIDTH), elements, 0, count);
+    }
+
+    @Override
+    public void storeArray(Object array, long offset) {
+        System.arraycopy(elements, 0, (@Typed long[]) array, (int) (offset / WIDTH), count);
+    }
+
+    private void makeRoom() {
+        if (count > elements.length) {
+            elements = new @Typed long[Math.min(2 * count, MAX_BYTES / WIDTH)];
         }
     }
 
@@ -80,6 +100,10 @@ final class AccumulatorOfLongs implements Accumulator {
     }
 
     private void foldRun(Reduction op, long address) {
+        if (COPIES_OPERANDS) {
+            operands = operands.length < count ? new @Typed long[elements.length] : operands;
+            Buffers.write(address, operands, 0, bytes());
+        }
         switch (op) {
             case SUM, COMPLEX_SUM -> sum(elements, address, count);
             case PROD -> product(elements, address, count);
@@ -112,36 +136,40 @@ final class AccumulatorOfLongs implements Accumulator {
         return Memory.ALL.get(Layouts.LONG, address + (long) index * WIDTH);
     }
 
-    private static void sum(@Typed long[] into, long address, int count) {
+    private @Typed long operand(long address, int index) {
+        return COPIES_OPERANDS ? operands[index] : at(address, index);
+    }
+
+    private void sum(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] += at(address, i);
+            into[i] += operand(address, i);
         }
     }
 
-    private static void product(@Typed long[] into, long address, int count) {
+    private void product(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] *= at(address, i);
+            into[i] *= operand(address, i);
         }
     }
 
-    private static void complexProduct(@Typed long[] into, long address, int count) {
+    private void complexProduct(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i += 2) {
             @Typed long real = into[i];
             @Typed long imaginary = into[i + 1];
-            into[i] = (@Typed long) (real * at(address, i) - imaginary * at(address, i + 1));
-            into[i + 1] = (@Typed long) (real * at(address, i + 1) + imaginary * at(address, i));
+            into[i] = (@Typed long) (real * operand(address, i) - imaginary * operand(address, i + 1));
+            into[i + 1] = (@Typed long) (real * operand(address, i + 1) + imaginary * operand(address, i));
         }
     }
 
-    private static void min(@Typed long[] into, long address, int count) {
+    private void min(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Typed long) Math.min(into[i], at(address, i));
+            into[i] = (@Typed long) Math.min(into[i], operand(address, i));
         }
     }
 
-    private static void max(@Typed long[] into, long address, int count) {
+    private void max(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Typed long) Math.max(into[i], at(address, i));
+            into[i] = (@Typed long) Math.max(into[i], operand(address, i));
         }
     }
 
@@ -150,33 +178,33 @@ final class AccumulatorOfLongs implements Accumulator {
     /** Flipping the sign bit turns unsigned order into signed order. */
     private static final @Typed long SIGN = (@Typed long) (1L << (Byte.SIZE * WIDTH - 1));
 
-    private static void and(@Typed long[] into, long address, int count) {
+    private void and(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] &= at(address, i);
+            into[i] &= operand(address, i);
         }
     }
 
-    private static void or(@Typed long[] into, long address, int count) {
+    private void or(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] |= at(address, i);
+            into[i] |= operand(address, i);
         }
     }
 
-    private static void xor(@Typed long[] into, long address, int count) {
+    private void xor(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] ^= at(address, i);
+            into[i] ^= operand(address, i);
         }
     }
 
-    private static void unsignedMin(@Typed long[] into, long address, int count) {
+    private void unsignedMin(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Typed long) (Math.min(into[i] ^ SIGN, at(address, i) ^ SIGN) ^ SIGN);
+            into[i] = (@Typed long) (Math.min(into[i] ^ SIGN, operand(address, i) ^ SIGN) ^ SIGN);
         }
     }
 
-    private static void unsignedMax(@Typed long[] into, long address, int count) {
+    private void unsignedMax(@Typed long[] into, long address, int count) {
         for (int i = 0; i < count; i++) {
-            into[i] = (@Typed long) (Math.max(into[i] ^ SIGN, at(address, i) ^ SIGN) ^ SIGN);
+            into[i] = (@Typed long) (Math.max(into[i] ^ SIGN, operand(address, i) ^ SIGN) ^ SIGN);
         }
     }
 

@@ -13,6 +13,11 @@ public interface Channel {
 
     void get(Region region, long offset, Object buffer, long bufferOffset, long bytes, int pe, Completion completion);
 
+    /** The address of an offset in {@code pe}'s version, if loads and stores there do what this channel would. Else 0. */
+    default long directAddress(Region region, long offset, int pe) {
+        return 0;
+    }
+
     /** A blocking get of {@code blocks} blocks of {@code bytes} each. The strides are in bytes. */
     void getBlocks(
             Region region,

@@ -60,6 +60,11 @@ public final class ImmediateChannel implements Channel {
     }
 
     @Override
+    public long directAddress(Region region, long offset, int pe) {
+        return region.directAddress(pe, offset);
+    }
+
+    @Override
     public void getBlocks(
             Region region,
             long offset,
@@ -289,7 +294,7 @@ public final class ImmediateChannel implements Channel {
         }
         PeerQueue queue = outstanding.with(pe);
         boolean heldBack = queue.holdsBack();
-        if (!heldBack && sender.tryUpdate(op, width, region, offset, operand, pe)) {
+        if (!heldBack && sender.tryUpdate(queue.link, op, width, region, offset, operand, pe)) {
             queue.noteWrite(region);
             if (push) {
                 queue.link.transport.push();

@@ -396,7 +396,7 @@ final class Operation {
         long address = needsFlush || kind == Kind.UPDATE ? 0 : atomicRegion.directAddress(queue.pe, atomicOffset);
         if (address != 0) {
             op.apply(width, address, operand, 0);
-        } else if (shared.sender.tryUpdate(op, width, atomicRegion, atomicOffset, operand, queue.pe)) {
+        } else if (shared.sender.tryUpdate(queue.link, op, width, atomicRegion, atomicOffset, operand, queue.pe)) {
             queue.noteWrite(atomicRegion);
             queue.link.transport.push();
         } else {

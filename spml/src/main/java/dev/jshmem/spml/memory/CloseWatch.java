@@ -2,22 +2,22 @@ package dev.jshmem.spml.memory;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
  * Runs actions when the program closes an arena, before the memory is freed. The JDK runs a scope's cleanup actions
  * newest first, so this one runs before those that free the memory that was allocated earlier.
  *
- * <p>A cleanup action cannot be taken back. So each scope gets one, with a list that can change.
+ * <p>A cleanup action cannot be taken back. So each scope gets one, with a set that can change.
  */
 final class CloseWatch implements Consumer<MemorySegment> {
     private static final Map<MemorySegment.Scope, CloseWatch> BY_SCOPE = new WeakHashMap<>();
 
-    private final List<Runnable> actions = new CopyOnWriteArrayList<>();
+    private final Set<Runnable> actions = ConcurrentHashMap.newKeySet();
 
     private CloseWatch() {}
 

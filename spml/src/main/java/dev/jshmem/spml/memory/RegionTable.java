@@ -6,6 +6,7 @@ import dev.jshmem.spml.peers.Links;
 import dev.jshmem.spml.progress.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -26,8 +27,13 @@ public final class RegionTable {
     private final Waiter waiter;
     private final Set<Region> registered = new HashSet<>();
 
-    /** Replaced whole, so that serving threads read it with no lock. */
+    /** Written again after each change of an element, so that serving threads read it with no lock. */
     private volatile @Nullable Region[] regions = new Region[0];
+
+    private final BitSet takenIds = new BitSet();
+
+    /** No lower id is free. */
+    private int lowestFreeId;
 
     public RegionTable(int size, Links links, Waiter waiter) {
         this.size = size;
@@ -37,10 +43,8 @@ public final class RegionTable {
 
     /** Collective. Makes a region of the program's own memory. Peers may use it after one more barrier. */
     public Region expose(MemorySegment memory, Protection protection, UnaryOperator<long[]> allGather) {
-        int id = 0;
-        while (id < regions.length && regions[id] != null) {
-            id++;
-        }
+        int id = takenIds.nextClearBit(lowestFreeId);
+        lowestFreeId = id;
         RegionKeys keys = new RegionKeys(links, memory.address(), memory, protection, false);
         Region region =
                 new Region(id, memory.address(), memory.byteSize(), new long[size], keys, new ExposedMemory(memory));
@@ -92,9 +96,11 @@ public final class RegionTable {
     }
 
     void set(int id, @Nullable Region region) {
-        @Nullable Region[] changed = Arrays.copyOf(regions, Math.max(regions.length, id + 1));
+        @Nullable Region[] changed = id < regions.length ? regions : Arrays.copyOf(regions, 2 * id + 2);
         changed[id] = region;
         regions = changed;
+        takenIds.set(id, region != null);
+        lowestFreeId = Math.min(lowestFreeId, id);
     }
 
     private void exchange(Region region, RegionKeys keys, UnaryOperator<long[]> allGather) {

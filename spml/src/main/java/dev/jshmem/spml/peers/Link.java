@@ -16,6 +16,7 @@ public final class Link {
     public final String name;
     public final Transport transport;
     public final int maxPayloadBytes;
+    public final boolean appends;
     public final ReplyWindow replyWindow;
 
     /** Its place among the job's allowed transports, which is the same on every PE. */
@@ -35,6 +36,7 @@ public final class Link {
         this.transport = transport;
         this.index = index;
         maxPayloadBytes = transport.maxPayloadBytes();
+        appends = transport.appends();
         replyWindow =
                 new ReplyWindow(transport.replyWindowBytes(), transport.sharesReplyWindow(), maxPayloadBytes, size);
         oneSided = parameters.flag(Parameter.SPML_PUT_VIA_SEND)

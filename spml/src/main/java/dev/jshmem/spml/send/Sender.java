@@ -52,16 +52,14 @@ public final class Sender {
         return true;
     }
 
-    public boolean tryUpdate(AtomicOp op, int width, Region region, long offset, long operand, int pe) {
-        Transport transport = links.to(pe).transport;
-        long message = transport.claim(pe, Lane.REQUEST, Frames.UPDATE_BYTES);
-        if (message == 0) {
+    /** Where the transport can, updates of one kind that follow each other share a message. */
+    public boolean tryUpdate(Link link, AtomicOp op, int width, Region region, long offset, long operand, int pe) {
+        if (link.appends
+                ? !link.transport.tryAppend(pe, Frames.head(Frames.SCATTER, op, width, region.id()), offset, operand)
+                : !tryUpdateAlone(
+                        link.transport, Frames.head(Frames.UPDATE, op, width, region.id()), offset, operand, pe)) {
             return false;
         }
-        Memory.setLong(message, Frames.head(Frames.UPDATE, op, width, region.id()));
-        Memory.setLong(message + Frames.OFFSET, offset);
-        Memory.setLong(message + Frames.OPERAND, operand);
-        transport.commit(pe, Lane.REQUEST, message);
         counters.count(op == AtomicOp.STORE ? SendCounters.Event.SEND_PUT : SendCounters.Event.SEND_ATOMIC);
         return true;
     }
@@ -119,6 +117,18 @@ public final class Sender {
         batch.sendOffsets(group, count, message + Frames.GATHER_OFFSETS);
         commit(request.pe(), message, Frames.head(Frames.GATHER, AtomicOp.LOAD, width, region.id()));
         counters.count(SendCounters.Event.SEND_GATHER);
+        return true;
+    }
+
+    private static boolean tryUpdateAlone(Transport transport, long head, long offset, long operand, int pe) {
+        long message = transport.claim(pe, Lane.REQUEST, Frames.UPDATE_BYTES);
+        if (message == 0) {
+            return false;
+        }
+        Memory.setLong(message, head);
+        Memory.setLong(message + Frames.OFFSET, offset);
+        Memory.setLong(message + Frames.OPERAND, operand);
+        transport.commit(pe, Lane.REQUEST, message);
         return true;
     }
 

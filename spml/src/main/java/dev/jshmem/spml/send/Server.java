@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements Receiver {
     private static final AtomicOp[] OPS = AtomicOp.values();
 
+    /** How many elements are checked and loaded before the first of them is updated. */
+    private static final int READ_AHEAD = 128;
+
     private final int me;
     private final RegionTable regions;
     private final Links links;
@@ -29,6 +32,10 @@ public final class Server implements Receiver {
     private final Flusher flusher;
     private final Notices notices;
     private final Health health;
+
+    /** Java has no prefetch instruction. Storing what was loaded keeps the JIT from dropping the loads. */
+    @SuppressWarnings("UnusedVariable")
+    private long readAhead;
 
     public Server(
             int me,
@@ -66,18 +73,6 @@ public final class Server implements Receiver {
                     "PE " + source + " sent a message that cannot be served (head " + Long.toHexString(head) + ", "
                             + bytes + " bytes). If it names exposed memory, keep that open until free().");
         }
-    }
-
-    /** An atomic instruction waits out its cache miss alone, while plain loads of many targets overlap theirs. */
-    @Override
-    public long addressToPrefetch(long message, int bytes) {
-        long head = bytes == Frames.UPDATE_BYTES ? Memory.getLong(message) : Frames.NOTHING;
-        Region region = Frames.kind(head) == Frames.UPDATE ? regions.find(Frames.region(head)) : null;
-        if (region == null || !region.isHeap() || operation(head) == AtomicOp.STORE) { // exposed memory may be gone
-            return 0;
-        }
-        long offset = Memory.getLong(message + Frames.OFFSET);
-        return region.allows(me, offset, Byte.BYTES, Protection.READ) ? region.localAddress(offset) : 0;
     }
 
     @Override
@@ -162,14 +157,38 @@ public final class Server implements Receiver {
     private boolean update(Region region, long head, long pairs, int count) {
         AtomicOp op = operation(head);
         int width = Frames.width(head);
-        for (int i = 0; i < count; i++) {
-            long pair = pairs + (long) i * Frames.PAIR_BYTES;
-            long offset = Memory.getLong(pair);
-            if (op == null || !allowsElement(region, offset, width, op)) {
+        if (op == null || !region.allows(me, 0, width, op.access())) {
+            return false;
+        }
+        long highest = region.length(me) - width;
+        boolean readsAhead = count > 1 && region.isHeap() && op != AtomicOp.STORE;
+        for (int done = 0; done < count; done += READ_AHEAD) {
+            long some = pairs + (long) done * Frames.PAIR_BYTES;
+            int number = Math.min(READ_AHEAD, count - done);
+            if (!areElements(region.localAddress(0), highest, width, some, number, readsAhead)) {
                 return false;
             }
-            region.applyLocally(op, width, offset, Memory.getLong(pair + Long.BYTES), 0);
+            for (long pair = some; number > 0; number--, pair += Frames.PAIR_BYTES) {
+                region.applyLocally(op, width, Memory.getLong(pair), Memory.getLong(pair + Long.BYTES), 0);
+            }
         }
+        return true;
+    }
+
+    /**
+     * Checks the offsets of some pairs. With {@code readsAhead} it also loads each element, since plain loads overlap their
+     * cache misses, while on many CPUs an atomic instruction waits out its own.
+     */
+    private boolean areElements(long base, long highest, int width, long pairs, int count, boolean readsAhead) {
+        long sum = 0;
+        for (long pair = pairs; count > 0; count--, pair += Frames.PAIR_BYTES) {
+            long offset = Memory.getLong(pair);
+            if (Long.compareUnsigned(offset, highest) > 0 || (base + offset & (width - 1)) != 0) {
+                return false;
+            }
+            sum += readsAhead ? Memory.get(Byte.BYTES, base + offset) : 0;
+        }
+        readAhead = sum;
         return true;
     }
 

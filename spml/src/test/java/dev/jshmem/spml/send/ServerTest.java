@@ -3,7 +3,6 @@ package dev.jshmem.spml.send;
 import static dev.jshmem.spml.SimulatedJob.MEMORY_BYTES;
 import static dev.jshmem.spml.SimulatedJob.peek;
 import static dev.jshmem.spml.SimulatedNetwork.MAX_PAYLOAD_BYTES;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -16,8 +15,6 @@ import dev.jshmem.spml.SimulatedNetwork.Kind;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.peers.Health;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -96,27 +93,28 @@ class ServerTest {
     }
 
     @Test
-    void theTargetOfAnUpdateIsPrefetched() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment message =
-                    arena.allocateFrom(JAVA_LONG, add(Frames.UPDATE, job.heap(1).id()), 24, 1);
-            assertEquals(
-                    job.heap(1).localAddress(24),
-                    job.messages(1).server().addressToPrefetch(message.address(), Frames.UPDATE_BYTES));
+    void aLongScatterIsAppliedWholeAndInOrder() {
+        int pairs = 300;
+        long[] words = new long[2 + 2 * pairs];
+        words[0] = Frames.head(
+                Frames.SCATTER, AtomicOp.SET, Long.BYTES, job.heap(1).id());
+        for (int pair = 0; pair < pairs; pair++) {
+            words[2 + 2 * pair] = pair % 200 * Long.BYTES;
+            words[3 + 2 * pair] = pair;
+        }
+        deliver(words);
+        assertFalse(health.hasFailed());
+        for (int element = 0; element < 200; element++) {
+            assertEquals(element < 100 ? element + 200 : element, peek(job.heap(1), element * Long.BYTES));
         }
     }
 
     /** A load from one of these offsets would crash the JVM. */
     @ParameterizedTest
-    @ValueSource(longs = {-1L << 46, 1L << 46, Long.MIN_VALUE, Long.MAX_VALUE})
-    void aPrefetchLoadsNothingOutsideARegion(long offset) {
-        for (int region = -1; region <= WRITE_ONLY + 1; region++) {
-            try (Arena arena = Arena.ofConfined()) {
-                MemorySegment message = arena.allocateFrom(JAVA_LONG, add(Frames.UPDATE, region), offset, 1);
-                assertEquals(0, job.messages(1).server().addressToPrefetch(message.address(), Frames.UPDATE_BYTES));
-            }
-        }
-        assertFalse(health.hasFailed(), "only its delivery may refuse a message");
+    @ValueSource(longs = {-1L << 46, 1L << 46, Long.MIN_VALUE, Long.MAX_VALUE - 7})
+    void aScatterReadsAheadOfNothingOutsideTheHeap(long offset) {
+        deliver(add(Frames.SCATTER, job.heap(1).id()), 0, 0, 1, offset, 1);
+        assertTrue(health.reason().startsWith("PE 0 sent a message that cannot be served"), health.reason());
     }
 
     @Test

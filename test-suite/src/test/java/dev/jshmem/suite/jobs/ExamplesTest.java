@@ -26,10 +26,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The applications of {@code examples}: they verify on any number of PEs, and their checks catch a wrong result. */
 class ExamplesTest {
     private static final Path SOURCES = Launcher.CHECKOUT.resolve("examples");
+    private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
     private static final List<String> SMALL = List.of(
-            "NasIs S",
+            "NasIs S 2",
             "RandomAccess 11",
             "Stencil 37 5",
+            "VectorStencil 37 5",
             "Histogram 3001 scatter",
             "Histogram 3001 atomic",
             "Histogram 3001 mailbox",
@@ -69,7 +71,7 @@ class ExamplesTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             NasIs              | change(iteration, iteration);  |
-            RandomAccess       | mine.atomicXor(                | if (i != 5) mine.atomicXor(
+            RandomAccess       | table.atomicXor(               | if (i != 5) table.atomicXor(
             Stencil            | halos.copyTo(                  | if (pass != 3) halos.copyTo(
             Histogram          | Arrays.fill(ones, 1);          | Arrays.fill(ones, 1); ones[7] = 0;
             IndexGather        | values, owners);               | values, reads - 1, owners);
@@ -97,6 +99,7 @@ class ExamplesTest {
         String classPath = classes + ":" + System.getProperty("java.class.path");
         List<String> command = new ArrayList<>(List.of(options));
         command.addAll(List.of("-np", Integer.toString(pes), "--mca", "btl", tcp ? "tcp,self" : "vader,self"));
+        command.add(VECTOR_API);
         command.addAll(List.of("-cp", classPath, InOneJob.class.getName(), Boolean.toString(tcp)));
         command.addAll(runs);
         Launch.Result result = Launch.oshrun(command.toArray(String[]::new)).run();
@@ -118,6 +121,7 @@ class ExamplesTest {
         List<String> arguments =
                 new ArrayList<>(List.of("-proc:none", "-XDstringConcat=inline", "-d", directory.toString()));
         arguments.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        arguments.addAll(List.of(VECTOR_API, "-Xlint:-incubating"));
         files.forEach(file -> arguments.add(file.toString()));
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
     }
