@@ -186,8 +186,9 @@ public class NasIs {
         change(iteration + ITERATIONS, problem.maxKey - iteration);
 
         // One sum tells every PE the buckets' sizes and, after them, the probes' keys.
-        int[] totals = new int[BUCKETS + PROBES];
-        countBuckets(keys, shift, totals);
+        int[] sizes = new int[BUCKETS];
+        countBuckets(keys, shift, sizes);
+        int[] totals = Arrays.copyOf(sizes, BUCKETS + PROBES);
         int[] starts = new int[BUCKETS + 1];
         for (int bucket = 0; bucket < BUCKETS; bucket++) {
             starts[bucket + 1] = starts[bucket] + totals[bucket];
@@ -248,7 +249,7 @@ public class NasIs {
 
     static void countBuckets(int[] keys, int shift, int[] sizes) {
         for (int key : keys) {
-            sizes[key >> shift]++;
+            sizes[(key >> shift) & (sizes.length - 1)]++; // the mask spares the JIT a range check
         }
     }
 

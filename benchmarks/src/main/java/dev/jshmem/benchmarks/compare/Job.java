@@ -76,7 +76,10 @@ record Job(
                 rows.forEach(row -> command.add(row.key()));
                 yield readings(contender.side(), Command.run(command).output());
             }
-            case WALL_CLOCK -> only(Command.run(command).elapsedNanos() / 1e6, Unit.MILLIS);
+            case WALL_CLOCK -> {
+                FreeMemory.refresh();
+                yield only(Command.run(command).elapsedNanos() / 1e6, Unit.MILLIS);
+            }
             case AFTER_FAULT -> only(millisAfterFault(Command.runToFailure(command)), Unit.MILLIS);
             case WARMED -> only(warmedMillis(Command.run(command).output()), Unit.MILLIS);
             case PEAK_MEMORY -> {
