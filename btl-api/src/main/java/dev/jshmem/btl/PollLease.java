@@ -14,8 +14,8 @@ public final class PollLease {
     private static final long FIRST_NAP_NANOS = 25_000;
     private static final long MAX_NAP_NANOS = 400_000;
 
-    /** Waits that begin at least this often count as one long wait. */
-    private static final long WAIT_INTERVAL_NANOS = 50_000;
+    /** Waits that begin at least this often count as one long wait. A wake-up between them would take a tenth of the core. */
+    private static final long WAIT_INTERVAL_NANOS = 200_000;
 
     private static final long ONE_WAIT = 1L << 32;
 

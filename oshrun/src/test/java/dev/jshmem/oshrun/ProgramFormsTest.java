@@ -61,6 +61,21 @@ class ProgramFormsTest {
     }
 
     @Test
+    void aSourceFileThatImportsTheVectorApiNeedsNoFlag() throws IOException {
+        write("Lanes.java", """
+                import jdk.incubator.vector.IntVector;
+                void main() { IO.println(IntVector.SPECIES_128.length()); }
+                """);
+        for (Launch launch : List.of(Launch.oshrun("-np", "1", "Lanes.java"), Launch.oshjava("Lanes.java"))) {
+            Result result = launch.directory(directory).run();
+            assertEquals(new Result(0, "4\n", result.err()), result);
+            assertTrue(
+                    result.err().lines().allMatch(line -> line.contains("incubat") || line.equals("1 warning")),
+                    result.err());
+        }
+    }
+
+    @Test
     void aCompileErrorIsShownOnce() throws IOException {
         write("Bad.java", "void main() {\n    int x = \"text\";\n}\n");
         Result result =

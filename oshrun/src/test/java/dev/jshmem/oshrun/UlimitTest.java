@@ -45,6 +45,7 @@ class UlimitTest {
                         .run());
     }
 
+    /** The compiler opens every jar of the class path. */
     @ParameterizedTest
     @ValueSource(ints = {18, 24, 30})
     void theCompilerRunsOutOfFiles(int limit) throws InterruptedException {
@@ -54,7 +55,7 @@ class UlimitTest {
                         "",
                         "oshrun: the job ran out of open files. Raise ulimit -n, which is " + limit
                                 + ", or lower -np.\n"),
-                run("nofile", limit, "-np", "2", "MaxReduction.java"));
+                run("nofile", limit, "-np", "2", "-cp", "lib/*", "MaxReduction.java"));
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.jshmem.SymmetricInts;
 import dev.jshmem.SymmetricLongs;
 
 /** The loops of {@link LoopsBench}, with {@code getLocal} and {@code setLocal}, counting in longs. */
+@SuppressWarnings({"IntLongMath", "NarrowCalculation"}) // the same expressions as in the other forms
 final class LongIndexKernels implements Kernels<SymmetricDoubles, SymmetricInts, SymmetricLongs> {
     @Override
     public void daxpy(SymmetricDoubles x, SymmetricDoubles y, int n) {

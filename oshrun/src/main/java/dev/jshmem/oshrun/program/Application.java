@@ -84,7 +84,8 @@ public record Application(
         if (!name.endsWith(".java")) {
             return List.of("-cp", userPath, name);
         }
-        CompiledProgram compiled = SourceProgram.classesOf(Path.of(requireFile()), userPath, jvmOptions);
+        CompiledProgram compiled =
+                SourceProgram.classesOf(Path.of(requireFile()), userPath, jvmOptions, ProgramCache.of(environment));
         String classes = shared == null ? MemoryFile.publish(compiled.jar()) : shared.write(compiled.jar());
         List<String> words = new ArrayList<>(compiled.jvmOptions());
         words.addAll(List.of("-cp", classes + ":" + (userPath.isEmpty() ? "." : userPath), compiled.mainClass()));

@@ -17,6 +17,11 @@ import java.util.Arrays;
  */
 record CompilerInput(String path, long checksum) {
     private static final long ABSENT = 0;
+
+    // What a checksum starts with, so that an empty file, an empty directory and neither all differ.
+    private static final byte FILE = 1;
+    private static final byte DIRECTORY = 2;
+
     private static final int BUFFER_BYTES = 64 << 10;
 
     /** The present state of a path, which need not exist. */
@@ -35,6 +40,7 @@ record CompilerInput(String path, long checksum) {
         }
         Arrays.sort(names);
         Checksum checksum = new Checksum();
+        checksum.add(new byte[] {DIRECTORY});
         for (String name : names) {
             if (name.endsWith(".java") || name.endsWith(".class")) {
                 checksum.add(name.concat("/").getBytes(UTF_8));
@@ -49,7 +55,7 @@ record CompilerInput(String path, long checksum) {
         }
         try (InputStream in = new FileInputStream(file)) {
             Checksum checksum = new Checksum();
-            checksum.add(new byte[] {1}); // an empty file differs from none
+            checksum.add(new byte[] {FILE});
             byte[] buffer = new byte[(int) Math.min(BUFFER_BYTES, file.length() + 1)];
             for (int count; (count = in.read(buffer)) > 0; ) {
                 checksum.add(buffer, count);

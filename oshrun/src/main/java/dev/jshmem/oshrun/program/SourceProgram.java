@@ -6,16 +6,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gets the classes of a source file, once for all PEs: from the cache if nothing has changed, or from the compiler. */
 final class SourceProgram {
     private SourceProgram() {}
 
-    static CompiledProgram classesOf(Path file, String userPath, List<String> jvmOptions)
+    static CompiledProgram classesOf(Path file, String userPath, List<String> jvmOptions, @Nullable ProgramCache cache)
             throws LaunchException, IOException {
         List<String> options = options(userPath, jvmOptions);
         String key = key(file, options);
-        ProgramCache cache = ProgramCache.of(System.getenv());
         CompiledProgram cached = cache == null ? null : cache.find(key);
         if (cached != null) {
             return cached;
@@ -31,7 +31,7 @@ final class SourceProgram {
      * All that decides the result, apart from the content of files, which the program's inputs cover. The library is on
      * the class path, and so is one of them.
      */
-    static String key(Path file, List<String> options) {
+    private static String key(Path file, List<String> options) {
         String jdk = System.getProperty("java.home");
         File modules = new File(jdk, "lib/modules");
         List<String> parts = new ArrayList<>(List.of(

@@ -57,7 +57,7 @@ final class IntegerSums {
             for (int element = next; element < end; element++) {
                 long sum = sums[element];
                 sums[element] = 0;
-                indices[count] = element - start;
+                indices[count] = (long) element - start;
                 values[count] = sum;
                 pes[count] = pe;
                 count += (int) ((sum | -sum) >>> 63); // 1 unless it is 0, with no branch to mispredict

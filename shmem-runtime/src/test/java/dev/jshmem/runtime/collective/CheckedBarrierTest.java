@@ -60,6 +60,16 @@ class CheckedBarrierTest {
         public void load(long address, int bytes) {}
 
         @Override
+        public void loadArray(Object array, long offset, int bytes) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void storeArray(Object array, long offset) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public void fold(Reduction op, long address) {}
 
         @Override

@@ -99,13 +99,13 @@ class ServerTest {
         words[0] = Frames.head(
                 Frames.SCATTER, AtomicOp.SET, Long.BYTES, job.heap(1).id());
         for (int pair = 0; pair < pairs; pair++) {
-            words[2 + 2 * pair] = pair % 200 * Long.BYTES;
+            words[2 + 2 * pair] = pair % 200L * Long.BYTES;
             words[3 + 2 * pair] = pair;
         }
         deliver(words);
         assertFalse(health.hasFailed());
         for (int element = 0; element < 200; element++) {
-            assertEquals(element < 100 ? element + 200 : element, peek(job.heap(1), element * Long.BYTES));
+            assertEquals(element < 100 ? element + 200 : element, peek(job.heap(1), (long) element * Long.BYTES));
         }
     }
 

@@ -18,7 +18,10 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.FutureTask;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.function.Executable;
 
 /** Mailboxes, gathers and scatters. */
@@ -189,6 +192,62 @@ final class AggregationChecks {
             call(array, "scatterAdd", new long[3], type.arrayOf(1, 2, 4), new int[3]);
             pe.shmem.barrierAll();
             assertEquals(type.value(7.0 * pe.n), call(array, "get", 0, 0));
+        }
+    }
+
+    /**
+     * Long enough to be combined for each element. The operands differ so much in size that floats would round otherwise in
+     * any other order or grouping, and integers overflow. Each PE has three elements of its own everywhere.
+     */
+    static void aLongScatterAddGivesTheBitsOfSingleAdds(Pe pe, Type type) {
+        if (!type.hasAtomics() || (type.isFloating() && pe.configuration.parameters.containsKey("spml_lazy"))) {
+            return; // held back, single adds may be applied in any order
+        }
+        int count = Math.max(1100, 12 * pe.n * pe.n);
+        SymmetricArray<?> array = pe.array(type, 3L * pe.n + 1).slice(1, 3L * pe.n);
+        SplittableRandom random = new SplittableRandom(pe.me);
+        long[] indices = random.longs(count + 1, 3L * pe.me, 3L * pe.me + 3).toArray();
+        int[] pes = random.ints(count + 1, 0, pe.n).toArray();
+        Object values = type.newArray(count + 1);
+        long[][] expected = new long[pe.n][3];
+        for (int call = 0; call < 2; call++) {
+            for (int i = 0; i < count; i++) {
+                long bits = type.isFloating()
+                        ? type.bits(Math.scalb(random.nextDouble(-1, 1), random.nextInt(40)))
+                        : random.nextLong();
+                Array.set(values, i, type.box(bits));
+                int element = (int) (indices[i] % 3);
+                expected[pes[i]][element] = type.combine(Reduction.SUM, expected[pes[i]][element], bits);
+            }
+            indices[count] = 3L * pe.n;
+            refused(
+                    pe,
+                    IndexOutOfBoundsException.class,
+                    "scatterAdd: index " + indices[count],
+                    () -> call(array, "scatterAdd", indices, values, pes));
+            call(array, "scatterAdd", indices, values, count, pes);
+            pe.shmem.quiet();
+        }
+        for (int target = 0; target < pe.n; target++) {
+            for (int element = 0; element < 3; element++) {
+                assertEquals(type.box(expected[target][element]), call(array, "get", 3 * pe.me + element, target));
+            }
+        }
+    }
+
+    static void longScatterAddsToTheSameElementsAllCount(Pe pe, Type type) {
+        if (type.hasAtomics() && !pe.configuration.parameters.containsKey("spml_lazy")) {
+            int count = 40_000; // more than floats are sorted at a time
+            SymmetricArray<?> array = pe.array(type, 2);
+            long[] indices = LongStream.range(0, count).map(i -> i % 2).toArray();
+            Object ones =
+                    type.arrayOf(DoubleStream.generate(() -> 1).limit(count).toArray());
+            pe.shmem.barrierAll();
+            call(array, "scatterAdd", indices, ones, new int[count]);
+            call(array, "atomicAdd", 1, type.value(1), 0);
+            pe.shmem.barrierAll();
+            assertEquals(type.value(pe.n * count / 2.0), call(array, "get", 0, 0));
+            assertEquals(type.value(pe.n * (count / 2.0 + 1)), call(array, "get", 1, 0));
         }
     }
 

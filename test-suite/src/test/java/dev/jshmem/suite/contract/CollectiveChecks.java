@@ -21,6 +21,21 @@ final class CollectiveChecks {
 
     private CollectiveChecks() {}
 
+    /** Long enough for two pieces and a short rest. Rounding shows any other order of the members. */
+    static void aJavaArrayIsReducedToTheBitsOfASymmetricOne(Pe pe) {
+        SplittableRandom random = new SplittableRandom(pe.me);
+        double[] values = random.doubles(2 * 16_384 + 43, -1, 1).toArray();
+        SymmetricDoubles array = pe.shmem.allocateDoubles(values.length);
+        array.copyFrom(0, values, 0, values.length);
+        pe.world.reduce(Reduction.SUM, array, array);
+        pe.world.reduce(Reduction.SUM, values);
+        if (pe.shmem.shared().nPes() == pe.n) { // between hosts, the order depends on the size of a piece
+            assertArrayEquals(array.toArray(), values);
+        }
+        assertArrayEquals(array.toArray(), values, 1e-9);
+        array.free();
+    }
+
     static void aSourceMayBeOverwrittenOnReturn(Pe pe) {
         SymmetricLongs source = pe.longs(LARGE);
         SymmetricLongs result = pe.longs(LARGE);

@@ -15,6 +15,7 @@ import dev.jshmem.suite.harness.Pe;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.function.Executable;
@@ -28,6 +29,24 @@ final class RegionChecks {
     private static final int OFFSET = 0xdf0;
 
     private RegionChecks() {}
+
+    /** The table grows twice, and then the new regions take the ids of freed ones. */
+    static void regionsThatComeAndGoKeepTheirOwnMemory(Pe pe) {
+        List<SymmetricBytes> regions = new ArrayList<>();
+        for (int number = 0; number < 20; number++) {
+            regions.add(pe.shmem.expose(Arena.ofAuto().allocate(8, 8).fill((byte) number), Protection.READ));
+        }
+        for (int number : new int[] {19, 3, 4, 11}) {
+            regions.get(number).free();
+        }
+        for (int number : new int[] {11, 19, 3, 4}) {
+            regions.set(number, pe.shmem.expose(Arena.ofAuto().allocate(8, 8).fill((byte) number), Protection.READ));
+        }
+        for (int number = 0; number < regions.size(); number++) {
+            assertEquals(number, regions.get(number).get(7, pe.right));
+        }
+        regions.forEach(SymmetricBytes::free);
+    }
 
     /** In C, data for 0x600df0 in a region based at 0x600000 once landed at the base. */
     static void aPutLandsAtItsOffsetAndNotAtTheBase(Pe pe) {

@@ -14,6 +14,7 @@ import dev.jshmem.suite.harness.Pe;
 import dev.jshmem.suite.harness.Type;
 import dev.jshmem.suite.model.Call;
 import java.lang.foreign.ValueLayout;
+import java.util.stream.IntStream;
 
 /** The traps of puts, gets, atomics and signals. */
 final class TransferChecks {
@@ -41,6 +42,60 @@ final class TransferChecks {
         Object blocks = type.arrayOf(9, 9, 9, 9, 9);
         call(array, "getBlocksInto", 0, 5, blocks, 3, 2, 2, pe.right);
         assertHolds(type.arrayOf(1, 0, 9, 0, 3), blocks);
+    }
+
+    /** Mapped memory copies short blocks in passes of pairs. */
+    static void blocksOfEveryShortLengthArriveFromEveryKindOfBuffer(Pe pe, Type type) {
+        int blocks = pe.configuration.parameters.containsKey("spml_lazy") ? 3 : 259;
+        for (int length : new int[] {1, 2, 3, 16, 17}) {
+            int stride = length + 2;
+            Object sent = type.arrayOf(IntStream.range(0, blocks * (length + 1))
+                    .mapToDouble(i -> i % 101 + 1)
+                    .toArray());
+            Object spread = type.newArray(blocks * stride);
+            Object packed = type.newArray(blocks * length);
+            for (int block = 0; block < blocks; block++) {
+                System.arraycopy(sent, block * (length + 1), spread, block * stride + 1, length);
+                System.arraycopy(sent, block * (length + 1), packed, block * length, length);
+            }
+            SymmetricArray<?> array = pe.array(type, (long) blocks * stride);
+            for (boolean segments : new boolean[] {false, true}) {
+                call(array, "fill", type.value(0));
+                pe.shmem.barrierAll();
+                call(
+                        array,
+                        "putBlocks",
+                        1,
+                        stride,
+                        segments ? Type.memoryOf(sent) : sent,
+                        length + 1,
+                        length,
+                        blocks,
+                        pe.right);
+                pe.shmem.barrierAll();
+                assertHolds(spread, call(array, "toArray"));
+                Object fetched = type.newArray(blocks * length);
+                call(
+                        array,
+                        "getBlocksInto",
+                        1,
+                        stride,
+                        segments ? Type.memoryOf(fetched) : fetched,
+                        length,
+                        length,
+                        blocks,
+                        pe.right);
+                assertHolds(packed, fetched);
+                pe.shmem.barrierAll();
+            }
+        }
+    }
+
+    static void aBlockMayOverlapItsCopy(Pe pe, Type type) {
+        SymmetricArray<?> array = pe.array(type, 8);
+        call(array, "copyFrom", 0, type.arrayOf(1, 2, 3, 0, 4, 5, 6, 0), 0, 8);
+        call(array, "getBlocksInto", 0, 4, array.slice(1, 7), 4, 3, 2, pe.me);
+        assertHolds(type.arrayOf(1, 1, 2, 3, 4, 4, 5, 6), call(array, "toArray"));
     }
 
     static void notANumberKeepsItsBits(Pe pe) {

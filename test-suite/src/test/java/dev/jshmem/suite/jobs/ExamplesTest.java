@@ -35,6 +35,7 @@ class ExamplesTest {
             "Histogram 3001 scatter",
             "Histogram 3001 atomic",
             "Histogram 3001 mailbox",
+            "LoopForms 1",
             "IndexGather 3001",
             "BreadthFirstSearch 9 4",
             "LookupService 2000 200");

@@ -155,7 +155,7 @@ class FailingExposedMemoryTest {
                 MemorySegment segment = array.segment();
                 arena.close();
                 SymmetricArray<?> live = Memory.HEAP.allocate(shmem, type, 8);
-                for (Method method : array.getClass().getInterfaces()[0].getMethods()) {
+                for (Method method : live.getClass().getInterfaces()[0].getMethods()) {
                     if (!NEED_NO_MEMORY.contains(method.getName())) {
                         Object[] arguments = Arrays.stream(method.getParameterTypes())
                                 .map(parameter -> argument(parameter, live))

@@ -1,0 +1,107 @@
+package dev.jshmem.oshrun;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.testing.Launch;
+import dev.jshmem.oshrun.testing.Launch.Result;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The flags that a PE's JVM ends up with. */
+class JvmFlagsTest {
+    private static final String HUGE_PAGES = "/sys/kernel/mm/transparent_hugepage/enabled";
+
+    /** The opposite of some that oshjava sets. */
+    private static final Map<String, String> OWN = Map.of(
+            "LoopUnrollLimit", "61",
+            "Tier4InvocationThreshold", "5001",
+            "MaxRAMPercentage", "11.000000",
+            "BackgroundCompilation", "true",
+            "UseTransparentHugePages", "false",
+            "UseCountedLoopSafepoints", "false");
+
+    @Test
+    void aPeWithOneCpuCompilesInTurnAndGetsHugePagesWhereTheyMustBeAskedFor() {
+        Map<String, String> flags = flags(onOneCpu());
+        assertEquals("false", flags.get("BackgroundCompilation"));
+        assertEquals("500", flags.get("LoopUnrollLimit"));
+        assertEquals("" + Machine.read(HUGE_PAGES).contains("[madvise]"), flags.get("UseTransparentHugePages"));
+    }
+
+    @Test
+    void aPeWithMoreCpusDoesNeither() {
+        Processes.require(Machine.allowedCpus().cardinality() > 1, "this test needs two CPUs");
+        Map<String, String> flags = flags(Launch.oshjava("-XX:+PrintFlagsFinal", "-version"));
+        assertEquals("true", flags.get("BackgroundCompilation"));
+        assertEquals("false", flags.get("UseTransparentHugePages"));
+    }
+
+    @Test
+    void aKernelWithoutHugePagesDrawsNoWarning() {
+        RestrictedTest.requireMountNamespaces();
+        String script = "mount -t tmpfs none ${0%/*} && echo 'always madvise [never]' >$0 && exec \"$@\"";
+        List<String> words = new ArrayList<>(List.of("-m", "sh", "-c", script, HUGE_PAGES));
+        words.addAll(onOneCpu().words());
+        assertEquals(
+                "false",
+                flags(Launch.command(Path.of("unshare"), words.toArray(String[]::new)))
+                        .get("UseTransparentHugePages"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"arguments", "JSHMEM_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+    void theUsersOwnFlagsWin(String place) {
+        String[] own = OWN.entrySet().stream()
+                .map(flag -> switch (flag.getValue()) {
+                    case "true" -> "-XX:+" + flag.getKey();
+                    case "false" -> "-XX:-" + flag.getKey();
+                    default -> "-XX:" + flag.getKey() + "=" + flag.getValue();
+                })
+                .toArray(String[]::new);
+        Launch launch =
+                place.equals("arguments") ? onOneCpu(own) : onOneCpu().environment(place, String.join(" ", own));
+        Map<String, String> flags = flags(launch);
+        flags.keySet().retainAll(OWN.keySet());
+        assertEquals(OWN, flags);
+    }
+
+    @Test
+    void aJarGetsAnArchiveToo() {
+        String jar = Launch.checkout().resolve("oshrun/target/lib/oshrun.jar").toString();
+        // The jar has no main class, which the JVM finds out after it has loaded these.
+        Result result =
+                Launch.oshjava("-Xshare:on", "-Xlog:class+load", "-jar", jar).run();
+        assertTrue(result.out().contains("java.util.jar.JarFile source: shared objects file"), result.toString());
+    }
+
+    private static Launch onOneCpu(String... flags) {
+        List<String> words = new ArrayList<>(
+                List.of("-c", Integer.toString(Machine.allowedCpus().nextSetBit(0))));
+        words.addAll(Launch.oshjava(flags).words());
+        words.addAll(List.of("-XX:+PrintFlagsFinal", "-version"));
+        return Launch.command(Path.of("taskset"), words.toArray(String[]::new));
+    }
+
+    private static Map<String, String> flags(Launch launch) {
+        Result result = launch.run();
+        assertEquals(0, result.status(), result.toString());
+        assertFalse((result.err() + result.out()).matches("(?s).*(\\[warning|VM warning).*"), result.err());
+        Map<String, String> flags = new HashMap<>();
+        result.out()
+                .lines()
+                .map(line -> line.strip().split(" +", -1))
+                .filter(words -> words.length > 3)
+                .forEach(words -> flags.put(words[1], words[3]));
+        return flags;
+    }
+}
