@@ -99,19 +99,36 @@ prepare_java() {
     fi
 }
 
-# Whether one of the JVM's own variables holds this text. The JVM reads them before its arguments, which would win.
-is_in_java_variables() {
-    case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in *"$1"*) ;; *) return 1 ;; esac
+# Adds JVM options to $user_options, with the text of the files of options that they name.
+add_user_options() {
+    for _option do
+        user_options="$user_options $_option"
+        case $_option in
+            @*) _file=${_option#@} ;;
+            -XX:Flags=* | -XX:VMOptionsFile=*) _file=${_option#*=} ;;
+            *) continue ;;
+        esac
+        [ ! -f "$_file" ] || user_options="$user_options $(cat -- "$_file" 2>/dev/null)"
+    done
 }
 
-# Adds those of these -XX flags to $default_flags that the user's variables do not set.
+user_mentions() {
+    case $user_options in *"$1"*) ;; *) return 1 ;; esac
+}
+
+# Adds those of these -XX flags to $default_flags that the user does not set. Of two, the JVM takes the later, and it
+# reads its variables and a flags file before its arguments.
 add_default_flags() {
     for _flag do
         _name=${_flag#-XX:} && _name=${_name#[+-]}
-        is_in_java_variables "${_name%%=*}" || default_flags="$default_flags $_flag"
+        user_mentions "${_name%%=*}" || default_flags="$default_flags $_flag"
     done
 }
-default_flags=
+
+default_flags= user_options=
+set -f # the variables are split into words, and no more
+add_user_options ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}
+set +f
 
 # Where the locale is ASCII, as a missing one is too, a JVM turns other bytes in arguments and paths into '?'.
 widen_locale() {
@@ -124,7 +141,7 @@ widen_locale() {
 exec_java() {
     widen_locale "$@"
     add_default_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0 $tight_flags
-    if [ -f "$archive" ] && ! is_in_java_variables SharedArchiveFile && ! is_in_java_variables AOTCache; then
+    if [ -f "$archive" ] && ! user_mentions SharedArchiveFile && ! user_mentions AOTCache; then
         set -- "-XX:SharedArchiveFile=$archive" "$@"
     fi
     exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED '-Xlog:cds*=off,aot*=off' \

@@ -7,12 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Launch.Result;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -73,6 +76,23 @@ class JvmFlagsTest {
         Map<String, String> flags = flags(launch);
         flags.keySet().retainAll(OWN.keySet());
         assertEquals(OWN, flags);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"@", "-XX:VMOptionsFile=", "-XX:Flags="})
+    void soDoFlagsInFiles(String option, @TempDir Path directory) throws IOException {
+        String prefix = option.equals("-XX:Flags=") ? "" : "-XX:";
+        Path file = Files.writeString(
+                directory.resolve("my flags"), prefix + "LoopUnrollLimit=61\r\n" + prefix + "MinTLABSize=128k\r\n");
+        assertEquals("61", flags(onOneCpu(option + file)).get("LoopUnrollLimit"));
+    }
+
+    /** Each would draw a warning or an error beside the flags for huge pages. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"-XX:+UseZGC", "-XX:MinTLABSize=128k", "-XX:+SegmentedCodeCache -XX:ReservedCodeCacheSize=10m"})
+    void oursGiveWayToFlagsThatTheyClashWith(String own) {
+        assertEquals("false", flags(onOneCpu(own.split(" ", -1))).get("UseTransparentHugePages"));
     }
 
     @Test

@@ -128,7 +128,11 @@ final class TcpTransport implements Transport {
         TcpConnection connection = connections.to(pe);
         connection.lock.lock();
         try {
-            return connection.outbound.extendRun(head, first, second) || startRun(connection, head, first, second);
+            if (!connection.packed) {
+                packer.add(connection);
+            }
+            return connection.outbound.extendRun(head, first, second)
+                    || connection.outbound.startRun(head, first, second);
         } finally {
             connection.lock.unlock();
         }
@@ -231,13 +235,6 @@ final class TcpTransport implements Transport {
         } finally {
             serving.unlock();
         }
-    }
-
-    private boolean startRun(TcpConnection connection, long head, long first, long second) {
-        if (!connection.packed) {
-            packer.add(connection);
-        }
-        return connection.outbound.startRun(head, first, second);
     }
 
     /** Returns true if the sleep is over: it was woken, or its time is up. */

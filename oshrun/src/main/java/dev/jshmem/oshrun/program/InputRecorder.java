@@ -3,8 +3,10 @@ package dev.jshmem.oshrun.program;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,18 +25,32 @@ import javax.tools.StandardLocation;
 final class InputRecorder extends ForwardingJavaFileManager<StandardJavaFileManager> {
     private final Map<File, CompilerInput> inputs = new LinkedHashMap<>();
 
+    /** The identity and the time of the last change of each, from before it was recorded. */
+    private final Map<File, Map<String, Object>> stamps = new HashMap<>();
+
     InputRecorder(StandardJavaFileManager files) {
         super(files);
     }
 
     void record(File path) {
         if (!inputs.containsKey(path)) {
+            stamps.put(path, stamp(path));
             inputs.put(path, CompilerInput.of(path));
         }
     }
 
     List<CompilerInput> inputs() {
         return List.copyOf(inputs.values());
+    }
+
+    /** If not, the compiler may have read something else than was recorded, even if the content is the same again. */
+    boolean areInputsUntouched() {
+        for (Map.Entry<File, Map<String, Object>> recorded : stamps.entrySet()) {
+            if (!stamp(recorded.getKey()).equals(recorded.getValue())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
@@ -68,6 +84,14 @@ final class InputRecorder extends ForwardingJavaFileManager<StandardJavaFileMana
     @Override
     public boolean contains(Location location, FileObject file) throws IOException {
         return super.contains(location, unwrapped(file));
+    }
+
+    private static Map<String, Object> stamp(File path) {
+        try {
+            return Files.readAttributes(path.toPath(), "unix:dev,ino,ctime");
+        } catch (IOException absent) {
+            return Map.of();
+        }
     }
 
     private static FileObject unwrapped(FileObject file) {

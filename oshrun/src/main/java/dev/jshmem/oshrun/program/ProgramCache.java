@@ -93,8 +93,7 @@ final class ProgramCache {
     void store(String key, CompiledProgram program) {
         try {
             byte[] entry = CacheEntry.encode(key, program);
-            // A source may have been saved while the compiler ran.
-            if (entry.length > MAX_FILE_BYTES || !program.isCurrent()) {
+            if (entry.length > MAX_FILE_BYTES) {
                 return;
             }
             Files.createDirectories(directory.toPath(), permissions("rwx------"));

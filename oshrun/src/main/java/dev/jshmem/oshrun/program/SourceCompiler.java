@@ -9,6 +9,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Shortage;
+import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -31,14 +32,15 @@ import javax.tools.ToolProvider;
 final class SourceCompiler {
     private static final String VECTOR_API = "jdk.incubator.vector";
 
-    /** @param complained whether the compiler printed something, which a later job would miss if it took this from a cache */
-    record Outcome(CompiledProgram program, boolean complained) {}
+    /** @param repeatable false if an input was touched meanwhile, or if a job that took it from a cache would miss a message */
+    record Outcome(CompiledProgram program, boolean repeatable) {}
 
     private SourceCompiler() {}
 
-    static Outcome compile(Path file, List<String> given) throws LaunchException, IOException {
+    static Outcome compile(Path file, String classPath, List<String> given) throws LaunchException, IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         List<String> options = new ArrayList<>(given);
+        options.addAll(List.of("-cp", classPath));
         if (ModuleFinder.ofSystem().find(VECTOR_API).isPresent()) {
             options.add("--add-modules=" + VECTOR_API);
         }
@@ -47,6 +49,9 @@ final class SourceCompiler {
         try (StandardJavaFileManager files = compiler.getStandardFileManager(unreadable, null, UTF_8)) {
             InputRecorder recorder = new InputRecorder(files);
             recorder.record(file.toFile());
+            for (String entry : classPath.split(":", -1)) { // as given, since the compiler drops two links to one place
+                recorder.record(new File(entry));
+            }
             // The package decides where other sources lie, so it is read first. Errors show in the second pass.
             JavacTask parser = (JavacTask) compiler.getTask(Writer.nullWriter(), files, null, options, null, source);
             CompilationUnitTree unit = parser.parse().iterator().next();
@@ -76,7 +81,7 @@ final class SourceCompiler {
                     // Only if need be, since the module slows a JVM's start and makes it warn.
                     classes.uses(VECTOR_API) ? List.of("--add-modules=" + VECTOR_API) : List.of(),
                     recorder.inputs());
-            return new Outcome(program, !unreadable.getDiagnostics().isEmpty());
+            return new Outcome(program, unreadable.getDiagnostics().isEmpty() && recorder.areInputsUntouched());
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage("the compiler refuses an option: " + e.getMessage() + ".");
         }
@@ -100,6 +105,7 @@ final class SourceCompiler {
         }
         // With a module declaration in sight, the compiler would not look at the class path.
         Path declaration = directory.resolve("module-info.java");
+        recorder.record(directory.toFile());
         recorder.record(declaration.toFile());
         return Files.exists(declaration) ? List.of() : List.of(directory);
     }

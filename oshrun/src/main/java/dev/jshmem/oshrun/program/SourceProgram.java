@@ -14,14 +14,15 @@ final class SourceProgram {
 
     static CompiledProgram classesOf(Path file, String userPath, List<String> jvmOptions, @Nullable ProgramCache cache)
             throws LaunchException, IOException {
-        List<String> options = options(userPath, jvmOptions);
-        String key = key(file, options);
+        List<String> options = options(jvmOptions);
+        String classPath = System.getProperty("java.class.path") + expandWildcards(userPath);
+        String key = key(file, classPath, options);
         CompiledProgram cached = cache == null ? null : cache.find(key);
         if (cached != null) {
             return cached;
         }
-        SourceCompiler.Outcome outcome = SourceCompiler.compile(file, options);
-        if (cache != null && !outcome.complained()) {
+        SourceCompiler.Outcome outcome = SourceCompiler.compile(file, classPath, options);
+        if (cache != null && outcome.repeatable()) {
             cache.store(key, outcome.program());
         }
         return outcome.program();
@@ -31,11 +32,12 @@ final class SourceProgram {
      * All that decides the result, apart from the content of files, which the program's inputs cover. The library is on
      * the class path, and so is one of them.
      */
-    private static String key(Path file, List<String> options) {
+    private static String key(Path file, String classPath, List<String> options) {
         String jdk = System.getProperty("java.home");
         File modules = new File(jdk, "lib/modules");
         List<String> parts = new ArrayList<>(List.of(
                 file.toAbsolutePath().toString(),
+                classPath,
                 jdk,
                 System.getProperty("java.runtime.version"),
                 modules.length() + "@" + modules.lastModified(),
@@ -44,12 +46,10 @@ final class SourceProgram {
         return String.join("\0", parts);
     }
 
-    private static List<String> options(String userPath, List<String> jvmOptions) {
+    private static List<String> options(List<String> jvmOptions) {
         List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-Xlint:none", "-Xprefer:source"));
         // Linking a string concatenation would cost each PE tens of milliseconds.
         options.add("-XDstringConcat=inline");
-        options.add("-cp");
-        options.add(System.getProperty("java.class.path") + expandWildcards(userPath));
         for (String option : jvmOptions) {
             if (option.equals("--enable-preview")) {
                 options.addAll(List.of(

@@ -99,16 +99,6 @@ class ProgramCacheTest {
     }
 
     @Test
-    void aProgramWhoseSourceChangedUnderTheCompilerIsNotKept() throws IOException {
-        Path source = Files.writeString(home.resolve("A.java"), "1");
-        CompilerInput read = CompilerInput.of(source.toFile());
-        Files.writeString(source, "2");
-        cache.store("key", new CompiledProgram(new byte[1], "A", List.of(), List.of(read)));
-        Files.writeString(source, "1");
-        assertNull(cache.find("key"));
-    }
-
-    @Test
     void theLeastRecentlyUsedOfTooManyFilesGoAndStrangersStay() throws IOException {
         for (int key = 0; key < ProgramCache.MAX_FILES - 1; key++) {
             cache.store("key " + key, program(1, 1));

@@ -2,6 +2,7 @@ package dev.jshmem.oshrun.program;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -83,6 +84,56 @@ class SourceProgramTest {
         assertEquals("32", run());
         write("src/Integer.java", "class Integer { static final int SIZE = 7; }");
         assertEquals("7", run());
+    }
+
+    @Test
+    void aLinkToTheSourcesThatLeadsElsewhereIsSeen() throws Exception {
+        for (int version = 1; version <= 2; version++) {
+            write("v" + version + "/Used.java", "class Used { static final int VALUE = " + version + "; }");
+            link("src", "v" + version);
+            writeMain("Used.VALUE");
+            assertEquals("" + version, run());
+        }
+    }
+
+    @Test
+    void aLinkOnTheClassPathThatLeadsElsewhereIsSeen() throws Exception {
+        writeMain("lib.Lib.VALUE");
+        Files.createDirectory(directory.resolve("empty"));
+        compileLibrary("one", 1);
+        compileLibrary("two", 2);
+        compileLibrary("three", 3);
+        classPath = link("first", "empty") + ":" + link("second", "empty") + ":" + link("last", "one");
+        assertEquals("1", run());
+        link("last", "two");
+        assertEquals("2", run());
+        link("second", "three");
+        assertEquals("3", run());
+    }
+
+    @Test
+    void aSourceInThePlaceOfADirectoryIsSeen() throws Exception {
+        writeMain("Integer.SIZE");
+        Path name = Files.createDirectory(directory.resolve("src/Integer.java"));
+        assertEquals("32", run());
+        Files.delete(name);
+        write("src/Integer.java", "class Integer { static final int SIZE = 7; }");
+        assertEquals("7", run());
+    }
+
+    @Test
+    void anEditThatIsUndoneUnderTheCompilerIsNoticed() throws Exception {
+        writeMain("1");
+        try (var files = javax.tools.ToolProvider.getSystemJavaCompiler().getStandardFileManager(null, null, null)) {
+            InputRecorder recorder = new InputRecorder(files);
+            recorder.record(main.toFile());
+            assertTrue(recorder.areInputsUntouched());
+            Object changed = Files.getAttribute(main, "unix:ctime");
+            while (Files.getAttribute(main, "unix:ctime").equals(changed)) { // until the file system's clock has ticked
+                writeMain("1");
+            }
+            assertFalse(recorder.areInputsUntouched());
+        }
     }
 
     @Test
@@ -243,6 +294,11 @@ class SourceProgramTest {
                 compileLibrary("packed", value).toString(),
                 ".");
         Files.setLastModifiedTime(directory.resolve(name), SAME_TIME);
+    }
+
+    private Path link(String name, String target) throws IOException {
+        Files.deleteIfExists(directory.resolve(name));
+        return Files.createSymbolicLink(directory.resolve(name), Path.of(target));
     }
 
     private static void tool(String name, String... arguments) {

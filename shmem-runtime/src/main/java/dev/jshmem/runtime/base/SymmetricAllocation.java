@@ -35,8 +35,8 @@ public final class SymmetricAllocation {
     /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
     private @Nullable Arena segments;
 
-    /** The whole address space, in the scope of {@link #segments}. A segment is immutable, so any thread may read this. */
-    private @Nullable MemorySegment scoped;
+    /** The whole address space, in the scope of {@link #segments}. */
+    private volatile @Nullable MemorySegment scoped;
 
     private boolean freed;
 
@@ -60,14 +60,16 @@ public final class SymmetricAllocation {
 
     @SuppressWarnings({"restricted", "MustBeClosedChecker"}) // end() closes it
     private synchronized MemorySegment openScope() {
-        if (scoped == null) {
+        MemorySegment all = scoped;
+        if (all == null) {
             segments = Arena.ofShared();
-            scoped = Memory.ALL.reinterpret(segments, null);
+            all = Memory.ALL.reinterpret(segments, null);
             if (!isLive()) { // it has ended since the caller checked
                 segments.close();
             }
+            scoped = all; // last, or another thread could use it before that close
         }
-        return scoped;
+        return all;
     }
 
     /** Whether it has been freed. If not, and it is not {@link #isLive()}, the program has closed its arena. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements Receiver {
     private static final AtomicOp[] OPS = AtomicOp.values();
 
-    /** How many elements are checked and loaded before the first of them is updated. */
+    /** How many elements are loaded before the first of them is updated. */
     private static final int READ_AHEAD = 128;
 
     private final int me;
@@ -35,7 +35,7 @@ public final class Server implements Receiver {
 
     /** Java has no prefetch instruction. Storing what was loaded keeps the JIT from dropping the loads. */
     @SuppressWarnings("UnusedVariable")
-    private long readAhead;
+    private long loaded;
 
     public Server(
             int me,
@@ -160,36 +160,33 @@ public final class Server implements Receiver {
         if (op == null || !region.allows(me, 0, width, op.access())) {
             return false;
         }
+        long base = region.localAddress(0);
         long highest = region.length(me) - width;
         boolean readsAhead = count > 1 && region.isHeap() && op != AtomicOp.STORE;
-        for (int done = 0; done < count; done += READ_AHEAD) {
-            long some = pairs + (long) done * Frames.PAIR_BYTES;
-            int number = Math.min(READ_AHEAD, count - done);
-            if (!areElements(region.localAddress(0), highest, width, some, number, readsAhead)) {
-                return false;
+        for (int i = 0; i < count; i++) {
+            long pair = pairs + (long) i * Frames.PAIR_BYTES;
+            if (readsAhead && i % READ_AHEAD == 0) {
+                readAhead(base, highest, pair, Math.min(READ_AHEAD, count - i));
             }
-            for (long pair = some; number > 0; number--, pair += Frames.PAIR_BYTES) {
-                region.applyLocally(op, width, Memory.getLong(pair), Memory.getLong(pair + Long.BYTES), 0);
-            }
-        }
-        return true;
-    }
-
-    /**
-     * Checks the offsets of some pairs. With {@code readsAhead} it also loads each element, since plain loads overlap their
-     * cache misses, while on many CPUs an atomic instruction waits out its own.
-     */
-    private boolean areElements(long base, long highest, int width, long pairs, int count, boolean readsAhead) {
-        long sum = 0;
-        for (long pair = pairs; count > 0; count--, pair += Frames.PAIR_BYTES) {
             long offset = Memory.getLong(pair);
             if (Long.compareUnsigned(offset, highest) > 0 || (base + offset & (width - 1)) != 0) {
                 return false;
             }
-            sum += readsAhead ? Memory.get(Byte.BYTES, base + offset) : 0;
+            region.applyLocally(op, width, offset, Memory.getLong(pair + Long.BYTES), 0);
         }
-        readAhead = sum;
         return true;
+    }
+
+    /** Plain loads overlap their cache misses, while on many CPUs an atomic instruction waits out its own. */
+    private void readAhead(long base, long highest, long pairs, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            long offset = Memory.getLong(pairs + (long) i * Frames.PAIR_BYTES);
+            if (Long.compareUnsigned(offset, highest) <= 0) {
+                sum += Memory.get(Byte.BYTES, base + offset);
+            }
+        }
+        loaded = sum;
     }
 
     private boolean fetch(int source, Region region, long head, long message) {
