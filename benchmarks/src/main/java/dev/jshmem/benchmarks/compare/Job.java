@@ -77,7 +77,7 @@ record Job(
                 yield readings(contender.side(), Command.run(command).output());
             }
             case WALL_CLOCK -> {
-                FreeMemory.refresh();
+                rehearse(command);
                 yield only(Command.run(command).elapsedNanos() / 1e6, Unit.MILLIS);
             }
             case AFTER_FAULT -> only(millisAfterFault(Command.runToFailure(command)), Unit.MILLIS);
@@ -88,6 +88,18 @@ record Job(
                 yield only(peak.mebibytes(), Unit.JOB_MEMORY);
             }
         };
+    }
+
+    /**
+     * A virtual machine may hand pages that have been free for two seconds back to its host, and touching them then takes
+     * many times as long. So an untimed run touches them first. One turn of a counted loop is enough for that.
+     */
+    private void rehearse(List<String> command) throws IOException, InterruptedException {
+        List<String> brief = new ArrayList<>(command);
+        if (peerSeconds > 0) {
+            brief.set(brief.size() - 1, "1");
+        }
+        Command.run(brief);
     }
 
     private Map<Row, Reading> only(double value, Unit unit) {

@@ -40,6 +40,6 @@ final class Sizing {
                 .map(row ->
                         row.noting(row.note().replace(String.join(" ", job.arguments()), String.join(" ", arguments))))
                 .toList();
-        return new Job(job.program(), job.pes(), arguments, job.timer(), rows, job.tcp());
+        return new Job(job.program(), job.pes(), arguments, job.timer(), rows, job.tcp(), job.peerSeconds());
     }
 }

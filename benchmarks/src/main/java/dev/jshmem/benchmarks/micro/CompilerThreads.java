@@ -4,29 +4,42 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The JIT's threads in every PE of this job, since one PE that compiles holds up the others. */
 final class CompilerThreads {
     private final List<ProcessHandle> pes =
             ProcessHandle.current().parent().orElseThrow().descendants().toList();
 
-    boolean anyRuns() {
-        return pes.stream().anyMatch(CompilerThreads::isCompiling);
-    }
+    /** The scheduler's counters for each thread, as last read. */
+    private final Map<File, String> counters = new HashMap<>();
 
-    /** Asks the kernel, because the JVM's own counters show a compilation only once it has ended. */
-    private static boolean isCompiling(ProcessHandle process) {
-        File[] threads = new File("/proc/" + process.pid() + "/task").listFiles();
-        for (File thread : threads == null ? new File[0] : threads) {
-            try (var in = new FileInputStream(new File(thread, "stat"))) {
-                if (new String(in.readNBytes(40), StandardCharsets.ISO_8859_1).contains(" CompilerThre) R")) {
-                    return true;
+    /**
+     * Whether one is compiling, or has run since the last call. A PE on one CPU waits for each compilation, so none may be
+     * under way when it asks. The kernel is asked, because the JVM shows only its own compilations, and once they have ended.
+     */
+    boolean anyHasRun() {
+        boolean any = false;
+        for (ProcessHandle pe : pes) {
+            File[] threads = new File("/proc/" + pe.pid() + "/task").listFiles();
+            for (File thread : threads == null ? new File[0] : threads) {
+                String state = readStart(thread, "stat");
+                if (state.contains(" CompilerThre) ")) {
+                    String now = readStart(thread, "schedstat");
+                    any |= !now.equals(counters.put(thread, now)) || state.contains(") R");
                 }
-            } catch (IOException _) {
-                // The thread ended after it was listed, so it compiles nothing.
             }
         }
-        return false;
+        return any;
+    }
+
+    private static String readStart(File thread, String name) {
+        try (var in = new FileInputStream(new File(thread, name))) {
+            return new String(in.readNBytes(40), StandardCharsets.ISO_8859_1);
+        } catch (IOException _) {
+            return ""; // the thread ended after it was listed
+        }
     }
 }

@@ -148,7 +148,8 @@ final class Meter {
     /** Returns how many iterations fill a repeat. */
     private int warmUp(Loop loop, Who who) {
         long began = System.nanoTime();
-        WarmUp warmUp = early ? null : new WarmUp(crew.nPes(), cold, System::nanoTime, new CompilerThreads()::anyRuns);
+        WarmUp warmUp =
+                early ? null : new WarmUp(crew.nPes(), cold, System::nanoTime, new CompilerThreads()::anyHasRun);
         // Until the young generation has been filled, garbage costs page faults. The survivor spaces take two rounds.
         long enoughCollections = loop.makesGarbage() && !early ? collections() + 2 : 0;
         cold = false;

@@ -94,6 +94,11 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         return address >= 0 ? address : counted(kind, index, elementWidth, pe);
     }
 
+    /** As {@link #direct}, but negative whenever a tool is on, and no tool is told. */
+    final long unobserved(long index, int pe) {
+        return address(context.heapBases, index, width, pe);
+    }
+
     private long counted(Traffic kind, long index, int elementWidth, int pe) {
         long address = address(context.countedBases, index, elementWidth, pe);
         if (address >= 0) {

@@ -6,6 +6,7 @@ import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.access.PlainAccess;
 import dev.jshmem.runtime.base.Mistakes;
 import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.memory.ReadAhead;
 import dev.jshmem.spml.send.Batch;
 import dev.jshmem.tool.Traffic;
 import java.lang.invoke.VarHandle;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers and scatters: elements that are mapped are reached at once, and the rest in batches. */
 final class Indexed {
+    /** A smaller array stays in the cores' own caches, where a load before an atomic only moves the line twice. */
+    private static final long MIN_READ_AHEAD_BYTES = 1 << 20;
+
     private final int jobSize;
 
     // Kept between calls. A thread that finds one taken makes another.
@@ -123,8 +127,12 @@ final class Indexed {
             TransferringArray<?> array, AtomicOp op, long[] indices, Object data, int start, int count, int[] pes) {
         int width = array.width;
         Traffic kind = op == AtomicOp.LOAD ? Traffic.GET : op == AtomicOp.STORE ? Traffic.PUT : Traffic.ATOMIC;
+        boolean readsAhead = kind == Traffic.ATOMIC && array.bytes() >= MIN_READ_AHEAD_BYTES;
         VarHandle.acquireFence(); // a loop of gathers must read again each time
         for (int i = start; i < count; i++) {
+            if (readsAhead && i % ReadAhead.ELEMENTS == 0) {
+                readAhead(array, indices, i, i + Math.min(ReadAhead.ELEMENTS, count - i), pes);
+            }
             long address = array.direct(kind, indices[i], width, pes[i]);
             if (address < 0) {
                 return i;
@@ -137,6 +145,17 @@ final class Indexed {
             }
         }
         return count;
+    }
+
+    private static void readAhead(TransferringArray<?> array, long[] indices, int from, int to, int[] pes) {
+        long sum = 0;
+        for (int i = from; i < to; i++) {
+            long address = array.unobserved(indices[i], pes[i]);
+            if (address >= 0) {
+                sum += Memory.get(Byte.BYTES, address);
+            }
+        }
+        ReadAhead.keep(sum);
     }
 
     /** Returns whether the batch still has room. It checks again, since another thread may write the arrays. */

@@ -3,17 +3,17 @@ package dev.jshmem.runtime.element;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.MemorySegment;
 
-/**
- * Copies short blocks that lie a step apart, between a buffer and mapped memory. It goes element by element, since a bulk
- * copy takes as long to start as several elements do.
- */
+/** Copies short blocks that lie a step apart, between a buffer and mapped memory, with one check for all of them. */
 @SuppressWarnings("IfChainToSwitch") // a type switch is linked at run time, which slows the start
 public final class Blocks {
     /** The most elements in a block that this is the quicker way for. */
-    public static final int MAX_LENGTH = 16;
+    public static final int MAX_LENGTH = 64;
+
+    /** A bulk copy takes as long to start as this many elements take one by one. */
+    private static final int MAX_PAIRED_LENGTH = 8;
 
     /**
-     * An inner loop would cost more to set up than a short block does to copy. So longer blocks are copied a pair at a
+     * An inner loop would cost more to set up than a short block does to copy. So such blocks are copied a pair at a
      * time, in passes over this many, whose lines stay in the cache meanwhile.
      */
     private static final int BLOCKS_PER_PASS = 256;
@@ -36,10 +36,11 @@ public final class Blocks {
             long step,
             int length,
             int blocks) {
-        int perPass = length <= 2 ? blocks : BLOCKS_PER_PASS;
+        int atOnce = length > MAX_PAIRED_LENGTH ? length : 2;
+        int perPass = length <= atOnce ? blocks : BLOCKS_PER_PASS;
         for (int done = 0, some; done < blocks; done += some) {
             some = Math.min(perPass, blocks - done);
-            for (int element = 0; element < length; element += 2) {
+            for (int element = 0; element < length; element += atOnce) {
                 long within = (long) element * width;
                 long local = offset + done * bufferStep + within;
                 pass(
@@ -50,7 +51,7 @@ public final class Blocks {
                         bufferStep,
                         address + done * step + within,
                         step,
-                        element + 1 < length,
+                        Math.min(atOnce, length - element),
                         some);
             }
         }
@@ -67,26 +68,26 @@ public final class Blocks {
             long bufferStep,
             long address,
             long step,
-            boolean pairs,
+            int length,
             int blocks) {
         if (buffer instanceof MemorySegment segment) {
             if (put) {
-                copy(width, segment, offset, bufferStep, Memory.ALL, address, step, pairs, blocks);
+                copy(width, segment, offset, bufferStep, Memory.ALL, address, step, length, blocks);
             } else {
-                copy(width, Memory.ALL, address, step, segment, offset, bufferStep, pairs, blocks);
+                copy(width, Memory.ALL, address, step, segment, offset, bufferStep, length, blocks);
             }
         } else if (buffer instanceof double[] array) {
-            BlocksOfDoubles.transfer(put, array, offset, bufferStep, address, step, pairs, blocks);
+            BlocksOfDoubles.transfer(put, array, offset, bufferStep, address, step, length, blocks);
         } else if (buffer instanceof long[] array) {
-            BlocksOfLongs.transfer(put, array, offset, bufferStep, address, step, pairs, blocks);
+            BlocksOfLongs.transfer(put, array, offset, bufferStep, address, step, length, blocks);
         } else if (buffer instanceof float[] array) {
-            BlocksOfFloats.transfer(put, array, offset, bufferStep, address, step, pairs, blocks);
+            BlocksOfFloats.transfer(put, array, offset, bufferStep, address, step, length, blocks);
         } else if (buffer instanceof int[] array) {
-            BlocksOfInts.transfer(put, array, offset, bufferStep, address, step, pairs, blocks);
+            BlocksOfInts.transfer(put, array, offset, bufferStep, address, step, length, blocks);
         } else if (buffer instanceof short[] array) {
-            BlocksOfShorts.transfer(put, array, offset, bufferStep, address, step, pairs, blocks);
+            BlocksOfShorts.transfer(put, array, offset, bufferStep, address, step, length, blocks);
         } else {
-            BlocksOfBytes.transfer(put, (byte[]) buffer, offset, bufferStep, address, step, pairs, blocks);
+            BlocksOfBytes.transfer(put, (byte[]) buffer, offset, bufferStep, address, step, length, blocks);
         }
     }
 
@@ -98,13 +99,13 @@ public final class Blocks {
             MemorySegment target,
             long to,
             long toStep,
-            boolean pairs,
+            int length,
             int blocks) {
         switch (width) {
-            case Long.BYTES -> BlocksOfLongs.copy(source, from, fromStep, target, to, toStep, pairs, blocks);
-            case Integer.BYTES -> BlocksOfInts.copy(source, from, fromStep, target, to, toStep, pairs, blocks);
-            case Short.BYTES -> BlocksOfShorts.copy(source, from, fromStep, target, to, toStep, pairs, blocks);
-            default -> BlocksOfBytes.copy(source, from, fromStep, target, to, toStep, pairs, blocks);
+            case Long.BYTES -> BlocksOfLongs.copy(source, from, fromStep, target, to, toStep, length, blocks);
+            case Integer.BYTES -> BlocksOfInts.copy(source, from, fromStep, target, to, toStep, length, blocks);
+            case Short.BYTES -> BlocksOfShorts.copy(source, from, fromStep, target, to, toStep, length, blocks);
+            default -> BlocksOfBytes.copy(source, from, fromStep, target, to, toStep, length, blocks);
         }
     }
 }

@@ -6,7 +6,7 @@ import static dev.jshmem.linux.Memory.ALL;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** The loops of {@link Blocks} for one element type. Each copies one element of each block, or a pair. */
+/** The loops of {@link Blocks} for one element type. Each copies {@code length} elements of each block. */
 final class BlocksOfLongs {
     private static final int WIDTH = (int) ValueLayout.JAVA_LONG.byteSize();
 
@@ -19,18 +19,22 @@ final class BlocksOfLongs {
             long arrayStep,
             long address,
             long step,
-            boolean pairs,
+            int length,
             int blocks) {
         int index = (int) (offset / WIDTH);
         int stride = (int) (arrayStep / WIDTH);
-        if (put && pairs) {
-            putPairs(array, index, stride, address, step, blocks);
-        } else if (put) {
-            put(array, index, stride, address, step, blocks);
-        } else if (pairs) {
-            getPairs(array, index, stride, address, step, blocks);
+        if (put) {
+            switch (length) {
+                case 1 -> put(array, index, stride, address, step, blocks);
+                case 2 -> putPairs(array, index, stride, address, step, blocks);
+                default -> putInBulk(array, index, stride, address, step, length, blocks);
+            }
         } else {
-            get(array, index, stride, address, step, blocks);
+            switch (length) {
+                case 1 -> get(array, index, stride, address, step, blocks);
+                case 2 -> getPairs(array, index, stride, address, step, blocks);
+                default -> getInBulk(array, index, stride, address, step, length, blocks);
+            }
         }
     }
 
@@ -41,9 +45,13 @@ final class BlocksOfLongs {
             MemorySegment target,
             long to,
             long toStep,
-            boolean pairs,
+            int length,
             int blocks) {
-        if (pairs) {
+        if (length > 2) {
+            for (int block = 0; block < blocks; block++, from += fromStep, to += toStep) {
+                MemorySegment.copy(source, from, target, to, (long) length * WIDTH);
+            }
+        } else if (length == 2) {
             for (int block = 0; block < blocks; block++, from += fromStep, to += toStep) {
                 target.set(Layouts.LONG, to, source.get(Layouts.LONG, from));
                 target.set(Layouts.LONG, to + WIDTH, source.get(Layouts.LONG, from + WIDTH));
@@ -68,6 +76,13 @@ final class BlocksOfLongs {
         }
     }
 
+    private static void putInBulk(
+            @Typed long[] array, int index, int stride, long address, long step, int length, int blocks) {
+        for (int block = 0; block < blocks; block++, index += stride, address += step) {
+            MemorySegment.copy(array, index, ALL, Layouts.LONG, address, length);
+        }
+    }
+
     private static void get(@Typed long[] array, int index, int stride, long address, long step, int blocks) {
         for (int block = 0; block < blocks; block++, index += stride, address += step) {
             array[index] = ALL.get(Layouts.LONG, address);
@@ -78,6 +93,13 @@ final class BlocksOfLongs {
         for (int block = 0; block < blocks; block++, index += stride, address += step) {
             array[index] = ALL.get(Layouts.LONG, address & ADDRESS_BITS);
             array[index + 1] = ALL.get(Layouts.LONG, (address & ADDRESS_BITS) + WIDTH);
+        }
+    }
+
+    private static void getInBulk(
+            @Typed long[] array, int index, int stride, long address, long step, int length, int blocks) {
+        for (int block = 0; block < blocks; block++, index += stride, address += step) {
+            MemorySegment.copy(ALL, Layouts.LONG, address, array, index, length);
         }
     }
 }

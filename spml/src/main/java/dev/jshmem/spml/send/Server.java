@@ -6,6 +6,7 @@ import dev.jshmem.btl.LocalBuffer;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.spml.memory.AtomicOp;
+import dev.jshmem.spml.memory.ReadAhead;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.memory.RegionTable;
 import dev.jshmem.spml.peers.Health;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements Receiver {
     private static final AtomicOp[] OPS = AtomicOp.values();
 
-    /** How many elements are loaded before the first of them is updated. */
-    private static final int READ_AHEAD = 128;
-
     private final int me;
     private final RegionTable regions;
     private final Links links;
@@ -32,10 +30,6 @@ public final class Server implements Receiver {
     private final Flusher flusher;
     private final Notices notices;
     private final Health health;
-
-    /** Java has no prefetch instruction. Storing what was loaded keeps the JIT from dropping the loads. */
-    @SuppressWarnings("UnusedVariable")
-    private long loaded;
 
     public Server(
             int me,
@@ -165,8 +159,8 @@ public final class Server implements Receiver {
         boolean readsAhead = count > 1 && region.isHeap() && op != AtomicOp.STORE;
         for (int i = 0; i < count; i++) {
             long pair = pairs + (long) i * Frames.PAIR_BYTES;
-            if (readsAhead && i % READ_AHEAD == 0) {
-                readAhead(base, highest, pair, Math.min(READ_AHEAD, count - i));
+            if (readsAhead && i % ReadAhead.ELEMENTS == 0) {
+                readAhead(base, highest, pair, Math.min(ReadAhead.ELEMENTS, count - i));
             }
             long offset = Memory.getLong(pair);
             if (Long.compareUnsigned(offset, highest) > 0 || (base + offset & (width - 1)) != 0) {
@@ -177,8 +171,7 @@ public final class Server implements Receiver {
         return true;
     }
 
-    /** Plain loads overlap their cache misses, while on many CPUs an atomic instruction waits out its own. */
-    private void readAhead(long base, long highest, long pairs, int count) {
+    private static void readAhead(long base, long highest, long pairs, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
             long offset = Memory.getLong(pairs + (long) i * Frames.PAIR_BYTES);
@@ -186,7 +179,7 @@ public final class Server implements Receiver {
                 sum += Memory.get(Byte.BYTES, base + offset);
             }
         }
-        loaded = sum;
+        ReadAhead.keep(sum);
     }
 
     private boolean fetch(int source, Region region, long head, long message) {
