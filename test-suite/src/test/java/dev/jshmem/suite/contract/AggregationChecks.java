@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.FutureTask;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.function.Executable;
 
@@ -248,6 +249,26 @@ final class AggregationChecks {
             pe.shmem.barrierAll();
             assertEquals(type.value(pe.n * count / 2.0), call(array, "get", 0, 0));
             assertEquals(type.value(pe.n * (count / 2.0 + 1)), call(array, "get", 1, 0));
+        }
+    }
+
+    /** In an array of a mebibyte, some elements at a time are loaded before they are updated. */
+    static void aScatterAddToALargeArrayAddsEachOperandOnce(Pe pe, Type type) {
+        if (type.hasAtomics()) {
+            int length = 1 << 18;
+            int count = 300;
+            SymmetricArray<?> array = pe.array(type, length);
+            long[] indices =
+                    LongStream.range(0, count).map(i -> length - 1 - 7 * i).toArray();
+            int[] pes = IntStream.range(0, count).map(i -> i % pe.n).toArray();
+            Object values = type.arrayOf(
+                    IntStream.rangeClosed(1, count).asDoubleStream().toArray());
+            call(array, "scatterAdd", indices, values, pes);
+            pe.shmem.barrierAll();
+            Object local = call(array, "toArray");
+            for (int i = 0; i < count; i++) {
+                assertEquals(type.value(pes[i] == pe.me ? (i + 1.0) * pe.n : 0), Array.get(local, (int) indices[i]));
+            }
         }
     }
 
