@@ -99,21 +99,44 @@ prepare_java() {
     fi
 }
 
-# Adds JVM options to $user_options, with the text of the files of options that they name.
+# Prints the text of the file of options that option $1 names, without comments, and then that of the files that it names.
+# $2 grows with the depth, since a file may name itself.
+print_option_file() {
+    case $1 in
+        @*) _file=${1#@} ;;
+        -XX:Flags=* | -XX:VMOptionsFile=*) _file=${1#*=} ;;
+        *) return ;;
+    esac
+    [ -f "$_file" ] && [ -r "$_file" ] && [ "$2" != +++ ] || return
+    _text=$(LC_ALL=C sed -E 's/(^|[[:space:]])#.*//; s/[[:space:]]*$//' <"$_file")
+    printf '%s\n' "$_text"
+    print_option_files "$_text" "+$2"
+}
+
+# The same for each option in text $1, which may have quotes.
+print_option_files() {
+    printf %s "$1" | xargs printf '%s\n' 2>/dev/null | while IFS= read -r _option; do
+        print_option_file "$_option" "$2"
+    done
+}
+
+# Adds $2 to $user_options, with what function $1 prints for it if it may name a file.
+add_user_text() {
+    user_options="$user_options $2"
+    case $2 in *@* | *-XX:Flags=* | *-XX:VMOptionsFile=*) user_options="$user_options $("$1" "$2" '')" ;; esac
+}
+
 add_user_options() {
     for _option do
-        user_options="$user_options $_option"
-        case $_option in
-            @*) _file=${_option#@} ;;
-            -XX:Flags=* | -XX:VMOptionsFile=*) _file=${_option#*=} ;;
-            *) continue ;;
-        esac
-        [ ! -f "$_file" ] || user_options="$user_options $(cat -- "$_file" 2>/dev/null)"
+        add_user_text print_option_file "$_option"
     done
 }
 
 user_mentions() {
-    case $user_options in *"$1"*) ;; *) return 1 ;; esac
+    for _text do
+        case $user_options in *"$_text"*) return 0 ;; esac
+    done
+    return 1
 }
 
 # Adds those of these -XX flags to $default_flags that the user does not set. Of two, the JVM takes the later, and it
@@ -126,9 +149,7 @@ add_default_flags() {
 }
 
 default_flags= user_options=
-set -f # the variables are split into words, and no more
-add_user_options ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}
-set +f
+add_user_text print_option_files "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
 
 # Where the locale is ASCII, as a missing one is too, a JVM turns other bytes in arguments and paths into '?'.
 widen_locale() {
@@ -140,10 +161,12 @@ widen_locale() {
 # it and says nothing. Mapping the archive where it was dumped saves patching all its pointers at each start.
 exec_java() {
     widen_locale "$@"
-    add_default_flags -XX:-UsePerfData -XX:ArchiveRelocationMode=0 $tight_flags
-    if [ -f "$archive" ] && ! user_mentions SharedArchiveFile && ! user_mentions AOTCache; then
+    add_default_flags -XX:-UsePerfData $tight_flags
+    user_mentions -UnlockDiagnosticVMOptions ArchiveRelocationMode ||
+        set -- -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 "$@"
+    if [ -f "$archive" ] && ! user_mentions SharedArchiveFile AOTCache AOTConfiguration AOTMode; then
         set -- "-XX:SharedArchiveFile=$archive" "$@"
     fi
-    exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED '-Xlog:cds*=off,aot*=off' \
-        -XX:+UnlockDiagnosticVMOptions $default_flags "$@"
+    case $user_options in *-Xlog*cds* | *-Xlog*aot*) ;; *) set -- '-Xlog:cds*=off,aot*=off' "$@" ;; esac
+    exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED $default_flags "$@"
 }

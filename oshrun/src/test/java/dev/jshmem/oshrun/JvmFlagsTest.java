@@ -17,6 +17,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The flags that a PE's JVM ends up with. */
@@ -87,6 +88,60 @@ class JvmFlagsTest {
         assertEquals("61", flags(onOneCpu(option + file)).get("LoopUnrollLimit"));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            JDK_JAVA_OPTIONS    | "@%s/my arguments"
+            JAVA_TOOL_OPTIONS   | -Dmail=a@b -XX:VMOptionsFile="%s/my options"
+            JSHMEM_JAVA_OPTIONS | @%s/arguments
+            """)
+    void soDoFlagsInFilesThatAreQuotedOrNamedInAFile(String variable, String value, @TempDir Path directory)
+            throws IOException {
+        Path flags = Files.writeString(directory.resolve("my flags"), "LoopUnrollLimit=61\n");
+        Path options = Files.writeString(directory.resolve("my options"), "-XX:Flags='" + flags + "'\r\n");
+        String arguments = "# it's for tests\r\n\"-XX:VMOptionsFile=" + options + "\"\r\n";
+        Files.writeString(directory.resolve("my arguments"), arguments);
+        Files.writeString(directory.resolve("arguments"), arguments);
+        Launch launch = onOneCpu().environment(variable, value.replace("%s", directory.toString()));
+        assertEquals("61", flags(launch).get("LoopUnrollLimit"));
+    }
+
+    @Test
+    void aFlagInACommentIsNotTheUsers(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("arguments"), "# -XX:LoopUnrollLimit=61\n-Da=b # -XX:+BackgroundCompilation\n");
+        Map<String, String> flags = flags(onOneCpu("@" + file));
+        assertEquals("500", flags.get("LoopUnrollLimit"));
+        assertEquals("false", flags.get("BackgroundCompilation"));
+    }
+
+    @Test
+    void aFileThatNamesItselfIsTheJvmsToRefuse(@TempDir Path directory) throws IOException {
+        String option = "-XX:VMOptionsFile=" + directory.resolve("options");
+        Files.writeString(directory.resolve("options"), option);
+        Result result = Launch.oshjava(option, "-version").run();
+        assertTrue(result.err().contains("may not refer to a VM options file"), result.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-XX:AOTMode=off, AOTMode, off",
+        "-XX:LoopStripMiningIter=0, LoopStripMiningIter, 0",
+        "-XX:-UseCountedLoopSafepoints, LoopStripMiningIter, 0",
+        "-XX:-UnlockDiagnosticVMOptions, ArchiveRelocationMode," // a locked flag is not listed
+    })
+    void oursGoWhenTheUserUndoesWhatTheyNeed(String own, String flag, String value) {
+        assertEquals(
+                value, flags(onOneCpu().environment("JAVA_TOOL_OPTIONS", own)).get(flag));
+    }
+
+    @Test
+    void theUserCanLogTheArchive() {
+        Result result = Launch.oshjava("-version")
+                .environment("JAVA_TOOL_OPTIONS", "-Xlog:cds")
+                .run();
+        assertTrue(result.out().contains("[cds]"), result.toString());
+    }
+
     /** Each would draw a warning or an error beside the flags for huge pages. */
     @ParameterizedTest
     @ValueSource(
@@ -115,7 +170,9 @@ class JvmFlagsTest {
     private static Map<String, String> flags(Launch launch) {
         Result result = launch.run();
         assertEquals(0, result.status(), result.toString());
-        assertFalse((result.err() + result.out()).matches("(?s).*(\\[warning|VM warning).*"), result.err());
+        assertFalse(
+                (result.err() + result.out()).matches("(?s).*(\\[warning|VM warning|setting (it|Loop)).*"),
+                result.err());
         Map<String, String> flags = new HashMap<>();
         result.out()
                 .lines()
