@@ -29,7 +29,8 @@ import java.util.Optional;
  *
  * <p>The local side of a transfer is this PE's copy of a symmetric array, a segment of a whole number of elements, or a
  * Java array. Unless a range is given, all of it is transferred. Strides count elements, and are at least 1 and at
- * least the block's length.
+ * least the block's length. If the two sides of a strided or block transfer share elements, what is copied from those is
+ * unspecified: it may be their old value or one that the call has written.
  *
  * <p>An array is <i>usable</i> until it is freed or reallocated, its context is closed, the job is finalized, or the
  * arena of its exposed memory is closed. An {@code Nbi} form throws what its blocking form does, but the failure of a

@@ -92,7 +92,7 @@ record Job(
 
     /**
      * A virtual machine may hand pages that have been free for two seconds back to its host, and touching them then takes
-     * many times as long. So an untimed run touches them first. One turn of a counted loop is enough for that.
+     * many times as long. So an untimed run touches them first. A job that ends in a count needs only a count of 1.
      */
     private void rehearse(List<String> command) throws IOException, InterruptedException {
         List<String> brief = new ArrayList<>(command);

@@ -17,8 +17,8 @@ final class CompilerThreads {
     private final Map<File, String> counters = new HashMap<>();
 
     /**
-     * Whether one is compiling, or has run since the last call. A PE on one CPU waits for each compilation, so none may be
-     * under way when it asks. The kernel is asked, because the JVM shows only its own compilations, and once they have ended.
+     * Whether one is compiling, or has run since the last call. A PE on one CPU waits for each compilation, so its state alone
+     * would miss them all. The kernel is asked, because a JVM shows only its own compilations, and only once they have ended.
      */
     boolean anyHasRun() {
         boolean any = false;

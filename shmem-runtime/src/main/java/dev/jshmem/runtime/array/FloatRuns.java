@@ -4,6 +4,7 @@ import dev.jshmem.btl.Buffers;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.spml.memory.AtomicOp;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * Does a long {@code scatterAdd} of floats or doubles on mapped memory. Summing the operands first would round otherwise
@@ -24,6 +25,9 @@ final class FloatRuns {
     /** For the elements of all members, one member after another: where each one's run ends in {@link #sorted}. */
     private int[] ends = new int[0];
 
+    /** Each operand's element. The caller's arrays are read once, since another thread may write them. */
+    private int[] targets = new int[0];
+
     private long[] sorted = new long[0];
 
     /** Whether it saves time, if the array has this many elements on all members together. */
@@ -37,11 +41,14 @@ final class FloatRuns {
         int elements = length * bases.length;
         int chunk = Math.min(count, Math.max(MIN_CHUNK, 8 * elements));
         ends = ends.length > elements ? ends : new int[elements + 1];
-        sorted = sorted.length >= chunk ? sorted : new long[Integer.highestOneBit(2 * chunk - 1)];
+        if (sorted.length < chunk) {
+            targets = new int[Integer.highestOneBit(2 * chunk - 1)];
+            sorted = new long[targets.length];
+        }
         for (int done = 0, some; done < count; done += some) {
             some = Math.min(chunk, count - done);
-            findStarts(length, elements, indices, done, done + some, pes);
-            sort(length, indices, operands, done, done + some, pes);
+            findStarts(length, elements, indices, pes, done, some);
+            sort(operands, done, some);
             array.checkLive("scatterAdd");
             for (int pe = 0; pe < bases.length; pe++) {
                 addRuns(array.width, bases[pe] + array.offset, pe * length, length);
@@ -50,11 +57,14 @@ final class FloatRuns {
     }
 
     /** Leaves in {@link #ends} where each run starts. The sort moves each on to its end. */
-    private void findStarts(int length, int elements, long[] indices, int from, int to, int[] pes) {
+    private void findStarts(int length, int elements, long[] indices, int[] pes, int from, int count) {
         int[] starts = ends;
+        int[] found = targets;
         Arrays.fill(starts, 0, elements + 1, 0);
-        for (int i = from; i < to; i++) {
-            starts[pes[i] * length + (int) indices[i] + 1]++;
+        for (int i = 0; i < count; i++) {
+            int element = Objects.checkIndex(pes[from + i] * length + (int) indices[from + i], elements);
+            found[i] = element;
+            starts[element + 1]++;
         }
         for (int element = 0, sum = 0; element < elements; element++) {
             sum += starts[element];
@@ -62,11 +72,12 @@ final class FloatRuns {
         }
     }
 
-    private void sort(int length, long[] indices, Object operands, int from, int to, int[] pes) {
+    private void sort(Object operands, int from, int count) {
         int[] places = ends;
+        int[] found = targets;
         long[] into = sorted;
-        for (int i = from; i < to; i++) {
-            into[places[pes[i] * length + (int) indices[i]]++] = Buffers.element(operands, i);
+        for (int i = 0; i < count; i++) {
+            into[places[found[i]]++] = Buffers.element(operands, from + i);
         }
     }
 

@@ -188,8 +188,7 @@ sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements S
             long blockLength,
             long blocks,
             int pe) {
-        long at = arrayOffset("putBlocks", source.length, start, 0);
-        blocks(true, index, stride, source, at, source.length - start, sourceStride, blockLength, blocks, pe);
+        blocks(true, index, stride, source, 0, source.length, start, sourceStride, blockLength, blocks, pe);
     }
 
     @Override
@@ -202,14 +201,14 @@ sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements S
             long blockLength,
             long blocks,
             int pe) {
-        long at = arrayOffset("getBlocksInto", destination.length, start, 0);
         blocks(
                 false,
                 index,
                 stride,
                 destination,
-                at,
-                destination.length - start,
+                0,
+                destination.length,
+                start,
                 destinationStride,
                 blockLength,
                 blocks,

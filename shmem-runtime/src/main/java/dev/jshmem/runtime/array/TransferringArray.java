@@ -113,6 +113,12 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
     }
 
     /** The local side is {@code localLength} elements that start at {@code bufferOffset}. */
+    /** A strided call arrives as one of blocks of one element. */
+    private static String blocksOperation(boolean put, long blockLength) {
+        return blockLength == 1 ? (put ? "putStrided" : "getStridedInto") : (put ? "putBlocks" : "getBlocksInto");
+    }
+
+    /** The local side is {@code localLength} elements from {@code bufferOffset}, and its first block is at {@code start}. */
     final void blocks(
             boolean put,
             long index,
@@ -120,17 +126,17 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
             Object buffer,
             long bufferOffset,
             long localLength,
+            long start,
             long localStride,
             long blockLength,
             long blocks,
             int pe) {
-        String operation =
-                blockLength == 1 ? (put ? "putStrided" : "getStridedInto") : (put ? "putBlocks" : "getBlocksInto");
+        String operation = blocksOperation(put, blockLength);
         long span = owner.mistakes.span(operation, stride, blockLength, blocks);
         owner.mistakes.checkRange(
                 operation,
                 "the local side",
-                0,
+                start,
                 owner.mistakes.span(operation, localStride, blockLength, blocks),
                 localLength);
         int target = target(operation, index, span, pe, put ? Protection.WRITE : Protection.READ);
@@ -142,7 +148,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
                     index,
                     stride,
                     buffer,
-                    bufferOffset,
+                    bufferOffset + start * width,
                     localStride,
                     blockLength,
                     blocks,
@@ -305,51 +311,26 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
     @Override
     public final void putBlocks(
             long index, long stride, A source, long sourceStride, long blockLength, long blocks, int pe) {
-        long start = offsetIn("putBlocks", source, 0, 0, false);
-        blocks(
-                true,
-                index,
-                stride,
-                bufferOf("putBlocks", source),
-                start,
-                source.length(),
-                sourceStride,
-                blockLength,
-                blocks,
-                pe);
+        String operation = blocksOperation(true, blockLength);
+        long at = offsetIn(operation, source, 0, 0, false);
+        MemorySegment buffer = bufferOf(operation, source);
+        blocks(true, index, stride, buffer, at, source.length(), 0, sourceStride, blockLength, blocks, pe);
     }
 
     @Override
     public final void putBlocks(
             long index, long stride, MemorySegment source, long sourceStride, long blockLength, long blocks, int pe) {
-        blocks(
-                true,
-                index,
-                stride,
-                source,
-                0,
-                elementsIn("putBlocks", source, false),
-                sourceStride,
-                blockLength,
-                blocks,
-                pe);
+        long elements = elementsIn(blocksOperation(true, blockLength), source, false);
+        blocks(true, index, stride, source, 0, elements, 0, sourceStride, blockLength, blocks, pe);
     }
 
     @Override
     public final void getBlocksInto(
             long index, long stride, A destination, long destinationStride, long blockLength, long blocks, int pe) {
-        long start = offsetIn("getBlocksInto", destination, 0, 0, true);
-        blocks(
-                false,
-                index,
-                stride,
-                bufferOf("getBlocksInto", destination),
-                start,
-                destination.length(),
-                destinationStride,
-                blockLength,
-                blocks,
-                pe);
+        String operation = blocksOperation(false, blockLength);
+        long at = offsetIn(operation, destination, 0, 0, true);
+        MemorySegment buffer = bufferOf(operation, destination);
+        blocks(false, index, stride, buffer, at, destination.length(), 0, destinationStride, blockLength, blocks, pe);
     }
 
     @Override
@@ -361,17 +342,8 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
             long blockLength,
             long blocks,
             int pe) {
-        blocks(
-                false,
-                index,
-                stride,
-                destination,
-                0,
-                elementsIn("getBlocksInto", destination, true),
-                destinationStride,
-                blockLength,
-                blocks,
-                pe);
+        long elements = elementsIn(blocksOperation(false, blockLength), destination, true);
+        blocks(false, index, stride, destination, 0, elements, 0, destinationStride, blockLength, blocks, pe);
     }
 
     /** This PE's copy of another array, as a buffer. */

@@ -3,7 +3,7 @@ package dev.jshmem.runtime.element;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.MemorySegment;
 
-/** Copies short blocks that lie a step apart, between a buffer and mapped memory, with one check for all of them. */
+/** Copies short blocks that lie a step apart, between a buffer and mapped memory, in one loop and not one transfer each. */
 @SuppressWarnings("IfChainToSwitch") // a type switch is linked at run time, which slows the start
 public final class Blocks {
     /** The most elements in a block that this is the quicker way for. */
@@ -13,15 +13,16 @@ public final class Blocks {
     private static final int MAX_PAIRED_LENGTH = 8;
 
     /**
-     * An inner loop would cost more to set up than a short block does to copy. So such blocks are copied a pair at a
-     * time, in passes over this many, whose lines stay in the cache meanwhile.
+     * An inner loop would cost more to set up than a short block does to copy. So blocks of up to {@link #MAX_PAIRED_LENGTH}
+     * are copied a pair at a time, in passes over this many, whose lines stay in the cache meanwhile.
      */
     private static final int BLOCKS_PER_PASS = 256;
 
     private Blocks() {}
 
     /**
-     * Offsets and steps are in bytes. The caller has checked both ranges, and that no block overlaps its copy.
+     * Offsets and steps are in bytes. The caller has checked both ranges, and that no block of several elements overlaps
+     * its copy.
      *
      * @param put whether the buffer is the source
      * @param length of a block, in elements

@@ -22,11 +22,16 @@ final class OwnMemory {
     }
 
     static long apply(AtomicOp op, int width, Region region, long offset, long operand, long expected, int me) {
-        region.enter(me, op == AtomicOp.STORE ? "put" : op == AtomicOp.LOAD ? "get" : "atomic");
+        String operation = op == AtomicOp.STORE ? "put" : op == AtomicOp.LOAD ? "get" : "atomic";
+        region.enter(me, operation);
         try {
-            return region.applyLocally(op, width, offset, operand, expected);
-        } finally {
-            region.exit();
+            try {
+                return region.applyLocally(op, width, offset, operand, expected);
+            } finally {
+                region.exit();
+            }
+        } catch (InternalError fault) {
+            throw Buffers.explain(me, operation, me, fault);
         }
     }
 }

@@ -15,7 +15,7 @@ public final class ReadAhead {
 
     /**
      * Takes the sum of the bytes that were loaded. Java has no prefetch instruction, and the JIT drops a load whose value is
-     * not used. No sum of bytes is stored, so threads do not contend for the field.
+     * not used. No sum of bytes equals {@code Long.MIN_VALUE}, so the store never happens, but the JIT cannot know that.
      */
     public static void keep(long sum) {
         if (sum == Long.MIN_VALUE) {

@@ -134,18 +134,18 @@ final class AggregationChecks {
     static void misuseOfAMailboxIsRefused(Pe pe) {
         List<Mailbox> self = new ArrayList<>();
         self.add(pe.world.createMailbox((_, _) -> {
-            refused(pe, IllegalStateException.class, "a handler called it", self.getFirst()::finish);
-            refused(pe, IllegalStateException.class, "a handler called it", self.getFirst()::close);
+            pe.assertRefuses(IllegalStateException.class, "a handler called it", self.getFirst()::finish);
+            pe.assertRefuses(IllegalStateException.class, "a handler called it", self.getFirst()::close);
         }));
         Mailbox mailbox = self.getFirst();
         mailbox.send(0, pe.me);
-        refused(pe, IllegalArgumentException.class, "no PE -1", () -> mailbox.send(0, -1));
-        refused(pe, IllegalArgumentException.class, "no PE " + pe.n, () -> mailbox.send(0, pe.n));
+        pe.assertRefuses(IllegalArgumentException.class, "no PE -1", () -> mailbox.send(0, -1));
+        pe.assertRefuses(IllegalArgumentException.class, "no PE " + pe.n, () -> mailbox.send(0, pe.n));
         mailbox.finish();
         mailbox.close();
         mailbox.close();
-        refused(pe, IllegalStateException.class, "closed", () -> mailbox.send(0, pe.me));
-        refused(pe, IllegalStateException.class, "closed", mailbox::finish);
+        pe.assertRefuses(IllegalStateException.class, "closed", () -> mailbox.send(0, pe.me));
+        pe.assertRefuses(IllegalStateException.class, "closed", mailbox::finish);
     }
 
     /** Each PE owns every n-th element everywhere. There are more elements than one batch or one message holds. */
@@ -221,8 +221,7 @@ final class AggregationChecks {
                 expected[pes[i]][element] = type.combine(Reduction.SUM, expected[pes[i]][element], bits);
             }
             indices[count] = 3L * pe.n;
-            refused(
-                    pe,
+            pe.assertRefuses(
                     IndexOutOfBoundsException.class,
                     "scatterAdd: index " + indices[count],
                     () -> call(array, "scatterAdd", indices, values, pes));
@@ -279,30 +278,22 @@ final class AggregationChecks {
         for (String method : List.of("gather", "scatter", "scatterAdd").subList(0, type.hasAtomics() ? 3 : 2)) {
             for (long bad : new long[] {-1, 4, Long.MIN_VALUE, 1L << 61}) {
                 Executable outside = () -> call(array, method, new long[] {0, bad}, ones, right);
-                refused(pe, IndexOutOfBoundsException.class, method + ": index " + bad, outside);
+                pe.assertRefuses(IndexOutOfBoundsException.class, method + ": index " + bad, outside);
             }
             Executable noPe = () -> call(array, method, new long[2], ones, new int[] {pe.right, pe.n});
-            refused(pe, IllegalArgumentException.class, "no PE " + pe.n, noPe);
-            refused(
-                    pe,
+            pe.assertRefuses(IllegalArgumentException.class, "no PE " + pe.n, noPe);
+            pe.assertRefuses(
                     IndexOutOfBoundsException.class,
                     "values",
                     () -> call(array, method, new long[3], ones, new int[3]));
-            refused(
-                    pe,
-                    IndexOutOfBoundsException.class,
-                    "PEs",
-                    () -> call(array, method, new long[2], ones, new int[1]));
-            refused(pe, IndexOutOfBoundsException.class, "-1", () -> call(array, method, new long[2], ones, -1, right));
+            pe.assertRefuses(
+                    IndexOutOfBoundsException.class, "PEs", () -> call(array, method, new long[2], ones, new int[1]));
+            pe.assertRefuses(
+                    IndexOutOfBoundsException.class, "-1", () -> call(array, method, new long[2], ones, -1, right));
         }
         pe.shmem.barrierAll();
         assertEquals(Call.show(type.arrayOf(1, 1)), Call.show(ones));
         assertEquals(Call.show(type.newArray(4)), Call.show(call(array, "toArray")));
-    }
-
-    private static void refused(Pe pe, Class<? extends Throwable> expected, String words, Executable action) {
-        String message = assertThrows(expected, action).getMessage();
-        assertTrue(message.startsWith("PE " + pe.me + ": ") && message.contains(words), message);
     }
 
     /** Each message above 0 begets some that are one less. */

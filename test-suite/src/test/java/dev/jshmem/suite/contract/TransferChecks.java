@@ -13,6 +13,8 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.suite.harness.Pe;
 import dev.jshmem.suite.harness.Type;
 import dev.jshmem.suite.model.Call;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.stream.IntStream;
 
@@ -44,10 +46,31 @@ final class TransferChecks {
         assertHolds(type.arrayOf(1, 0, 9, 0, 3), blocks);
     }
 
-    /** Mapped memory copies short blocks in passes of pairs. */
+    static void aRefusedStridedCallGivesItsOwnNameAndOffset(Pe pe, Type type) {
+        SymmetricArray<?> array = pe.array(type, 8);
+        Object local = type.newArray(100);
+        pe.assertRefuses(
+                IndexOutOfBoundsException.class,
+                "putBlocks: 12 elements from index 90 are outside the local side, whose length is 100",
+                () -> call(array, "putBlocks", 0, 4, local, 90, 8, 4, 2, pe.right));
+        pe.assertRefuses(
+                IndexOutOfBoundsException.class,
+                "getStridedInto: index -1 is outside the local side",
+                () -> call(array, "getStridedInto", 0, 1, local, -1, 1, 1, pe.right));
+        MemorySegment closed;
+        try (Arena arena = Arena.ofConfined()) {
+            closed = arena.allocate(Long.BYTES);
+        }
+        pe.assertRefuses(
+                IllegalStateException.class,
+                "putStrided: the local segment has been closed",
+                () -> call(array, "putStrided", 0, 1, closed, 1, 1, pe.right));
+    }
+
+    /** Mapped memory copies the shortest blocks in passes of pairs, and longer ones in one loop. */
     static void blocksOfEveryShortLengthArriveFromEveryKindOfBuffer(Pe pe, Type type) {
         int blocks = pe.configuration.parameters.containsKey("spml_lazy") ? 3 : 259;
-        for (int length : new int[] {1, 2, 3, 16, 17}) {
+        for (int length : new int[] {1, 2, 3, 8, 9, 65}) {
             int stride = length + 2;
             Object sent = type.arrayOf(IntStream.range(0, blocks * (length + 1))
                     .mapToDouble(i -> i % 101 + 1)

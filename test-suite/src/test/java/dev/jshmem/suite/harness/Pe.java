@@ -1,5 +1,8 @@
 package dev.jshmem.suite.harness;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.SymmetricLongs;
@@ -7,6 +10,7 @@ import dev.jshmem.Team;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.function.Executable;
 
 /** What a written check has at hand on one PE. Its arrays are freed when it ends. */
 public final class Pe {
@@ -43,6 +47,12 @@ public final class Pe {
     /** The rounds of a long check: more with a larger budget, fewer as the PEs crowd the cores. */
     public int rounds(int forTwoPes) {
         return Math.max(2, forTwoPes * budget * configuration.effort.roundsPercent() / (50 * Math.max(2, n)));
+    }
+
+    /** The message must name this PE, and contain the words. */
+    public void assertRefuses(Class<? extends Throwable> expected, String words, Executable action) {
+        String message = assertThrows(expected, action).getMessage();
+        assertTrue(message.startsWith("PE " + me + ": ") && message.contains(words), message);
     }
 
     public void freeAll() {

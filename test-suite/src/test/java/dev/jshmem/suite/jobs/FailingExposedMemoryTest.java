@@ -231,6 +231,11 @@ class FailingExposedMemoryTest {
                                         }
                                     },
                                     name + (hot ? ", compiled" : "")));
+                    oneSidedCalls(heap, 0).forEach((name, call) -> {
+                        String message = String.valueOf(assertThrows(InternalError.class, () -> call.accept(array))
+                                .getMessage());
+                        assertTrue(message.matches("PE 0: .*Do not shorten the file.*"), name + ": " + message);
+                    });
                     bytes.free();
                 }
             }
