@@ -10,7 +10,7 @@ public final class Blocks {
     public static final int MAX_LENGTH = 64;
 
     /** A bulk copy takes as long to start as this many elements take one by one. */
-    private static final int MAX_PAIRED_LENGTH = 8;
+    private static final int MAX_PAIRED_LENGTH = 7;
 
     /**
      * An inner loop would cost more to set up than a short block does to copy. So blocks of up to {@link #MAX_PAIRED_LENGTH}

@@ -23,7 +23,9 @@ final class BlocksOfLongs {
             int blocks) {
         int index = (int) (offset / WIDTH);
         int stride = (int) (arrayStep / WIDTH);
-        if (put) {
+        if (length == 2 && stride == 2) {
+            transferPackedPairs(put, array, index, address, step, blocks);
+        } else if (put) {
             switch (length) {
                 case 1 -> put(array, index, stride, address, step, blocks);
                 case 2 -> putPairs(array, index, stride, address, step, blocks);
@@ -59,6 +61,25 @@ final class BlocksOfLongs {
         } else {
             for (int block = 0; block < blocks; block++, from += fromStep, to += toStep) {
                 target.set(Layouts.LONG, to, source.get(Layouts.LONG, from));
+            }
+        }
+    }
+
+    /**
+     * With a constant stride, the JIT checks the array's range once and not for each element. The put leaves its addresses
+     * unmasked: with no check at all, the JIT would load all of an unrolled loop's elements first, and run out of registers.
+     */
+    private static void transferPackedPairs(
+            boolean put, @Typed long[] array, int index, long address, long step, int blocks) {
+        if (put) {
+            for (int block = 0; block < blocks; block++, address += step) {
+                ALL.set(Layouts.LONG, address, array[index + 2 * block]);
+                ALL.set(Layouts.LONG, address + WIDTH, array[index + 2 * block + 1]);
+            }
+        } else {
+            for (int block = 0; block < blocks; block++, address += step) {
+                array[index + 2 * block] = ALL.get(Layouts.LONG, address & ADDRESS_BITS);
+                array[index + 2 * block + 1] = ALL.get(Layouts.LONG, (address & ADDRESS_BITS) + WIDTH);
             }
         }
     }

@@ -26,14 +26,17 @@ final class BlocksTest {
             MemorySegment mapped = arena.allocate(bytes, Long.BYTES);
             for (Object buffer : new Object[] {newArray(type), arena.allocate(bytes)}) {
                 for (int length = 1; length <= Blocks.MAX_LENGTH; length++) {
-                    check(true, type.width(), buffer, mapped, length);
-                    check(false, type.width(), buffer, mapped, length);
+                    int gap = length % 2;
+                    check(true, type.width(), buffer, mapped, length, gap);
+                    check(false, type.width(), buffer, mapped, length, gap);
                 }
+                check(true, type.width(), buffer, mapped, 2, 1);
+                check(false, type.width(), buffer, mapped, 2, 1);
             }
         }
     }
 
-    private void check(boolean put, int width, Object buffer, MemorySegment mapped, int length) {
+    private void check(boolean put, int width, Object buffer, MemorySegment mapped, int length, int localGap) {
         MemorySegment local = Buffers.asSegment(buffer);
         MemorySegment source = put ? local : mapped;
         MemorySegment target = put ? mapped : local;
@@ -41,7 +44,7 @@ final class BlocksTest {
         random.nextBytes(data);
         source.copyFrom(MemorySegment.ofArray(data));
         target.fill((byte) 0);
-        int localStep = (length + 1) * width;
+        int localStep = (length + localGap) * width;
         int step = (length + 3) * width;
         byte[] expected = new byte[data.length];
         for (int block = 0; block < BLOCKS; block++) {

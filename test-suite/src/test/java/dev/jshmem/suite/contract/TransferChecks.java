@@ -70,7 +70,7 @@ final class TransferChecks {
     /** Mapped memory copies the shortest blocks in passes of pairs, and longer ones in one loop. */
     static void blocksOfEveryShortLengthArriveFromEveryKindOfBuffer(Pe pe, Type type) {
         int blocks = pe.configuration.parameters.containsKey("spml_lazy") ? 3 : 259;
-        for (int length : new int[] {1, 2, 3, 8, 9, 65}) {
+        for (int length : new int[] {1, 2, 3, 7, 8, 65}) {
             int stride = length + 2;
             Object sent = type.arrayOf(IntStream.range(0, blocks * (length + 1))
                     .mapToDouble(i -> i % 101 + 1)
