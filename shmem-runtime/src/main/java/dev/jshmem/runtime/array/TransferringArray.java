@@ -112,7 +112,6 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         }
     }
 
-    /** The local side is {@code localLength} elements that start at {@code bufferOffset}. */
     /** A strided call arrives as one of blocks of one element. */
     private static String blocksOperation(boolean put, long blockLength) {
         return blockLength == 1 ? (put ? "putStrided" : "getStridedInto") : (put ? "putBlocks" : "getBlocksInto");

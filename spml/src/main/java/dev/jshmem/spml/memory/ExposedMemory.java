@@ -22,13 +22,15 @@ final class ExposedMemory implements Runnable {
     /** Holding it keeps an automatic arena's memory alive. */
     final MemorySegment segment;
 
+    private final int regionId;
     private final boolean fileBacked;
     private final AtomicInteger users = new AtomicInteger();
     private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
     private final @Nullable CloseWatch watch;
     private volatile boolean closed;
 
-    ExposedMemory(MemorySegment segment) {
+    ExposedMemory(int regionId, MemorySegment segment) {
+        this.regionId = regionId;
         this.segment = segment;
         fileBacked = segment.isMapped();
         if (fileBacked) {
@@ -103,6 +105,13 @@ final class ExposedMemory implements Runnable {
         while (users.get() > 0) {
             Threads.nap(NAP_NANOS);
         }
+    }
+
+    /** As {@link Region#hashCode()}. */
+    @Override
+    @SuppressWarnings("EqualsHashCode") // each equals only itself
+    public int hashCode() {
+        return regionId;
     }
 
     private static @Nullable CloseWatch watchOrNull(MemorySegment segment) {

@@ -165,6 +165,13 @@ public final class Region {
         }
     }
 
+    /** Ids are reused, so a new region's slot in a set is in the cache, however many others are alive. */
+    @Override
+    @SuppressWarnings("EqualsHashCode") // each equals only itself
+    public int hashCode() {
+        return isHeap() ? System.identityHashCode(this) : id;
+    }
+
     @Override
     public String toString() {
         return id == HEAP ? "the heap" : id == CONTROL ? "the control zone" : "region " + id;

@@ -46,8 +46,8 @@ public final class RegionTable {
         int id = takenIds.nextClearBit(lowestFreeId);
         lowestFreeId = id;
         RegionKeys keys = new RegionKeys(links, memory.address(), memory, protection, false);
-        Region region =
-                new Region(id, memory.address(), memory.byteSize(), new long[size], keys, new ExposedMemory(memory));
+        Region region = new Region(
+                id, memory.address(), memory.byteSize(), new long[size], keys, new ExposedMemory(id, memory));
         region.onClose(keys); // or an adapter could write to pages that have been freed
         exchange(region, keys, allGather);
         set(id, region);
