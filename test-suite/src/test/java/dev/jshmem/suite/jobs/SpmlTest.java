@@ -124,6 +124,7 @@ class SpmlTest {
                             }
                         })
                         .getMessage();
+                boolean _ = Thread.interrupted(); // the JVM interrupts a thread that a close finds inside an access
                 closer.get();
                 assertTrue(message.startsWith("PE 0: put"), message);
             }
