@@ -20,6 +20,10 @@ public enum Parameter {
     WAIT_REPORT_SECONDS(
             Type.NUMBER, "30", "When every PE has waited this long, who waits for what is printed. 0 means never."),
     JOB_TIMEOUT(Type.NUMBER, "0", "The seconds after which the job says who waits for what, and ends. 0 means never."),
+    ODLS_BASE_SIGKILL_TIMEOUT(
+            Type.NUMBER,
+            "",
+            "The seconds that shutdown hooks get when a job is ended, before its PEs are killed. Empty means 0.7."),
     PMIX_LIBRARY(Type.TEXT, "", "The path of libpmix. Empty means the launcher's own copy, or else the system's."),
     HEAP_HUGE_PAGES(Type.FLAG, "1", "Backs large blocks with huge pages where the kernel allows."),
     MAILBOX_BACKLOG_LIMIT(
@@ -41,10 +45,16 @@ public enum Parameter {
             Type.NUMBER,
             "10",
             "The seconds that an address has to answer, and that a caller has to prove the job's secret."),
-    BTL_VERBS_DEVICE(Type.TEXT, "", "The RDMA device, such as mlx5_0. Empty means the best with an active port."),
-    BTL_VERBS_PORT(Type.NUMBER, "", "The port of the RDMA device, from 1. Empty means the first that is active."),
+    BTL_VERBS_DEVICE(
+            Type.TEXT,
+            "",
+            "The RDMA devices to choose from, each with an optional port, as in mlx5_0,mlx5_1:1. Empty means all."),
+    BTL_VERBS_PORT(Type.NUMBER, "", "The port of the RDMA device, from 1. Empty means any that is active."),
     BTL_VERBS_GID_INDEX(Type.NUMBER, "", "The port's GID for RoCE. Empty means a RoCE v2 entry, IPv4 if there is one."),
-    BTL_VERBS_PKEY_INDEX(Type.NUMBER, "0", "The index of the InfiniBand partition key."),
+    BTL_VERBS_PKEY_INDEX(
+            Type.NUMBER,
+            "0",
+            "The index of the InfiniBand partition key. Unless you set it, the first key with full membership is taken."),
     BTL_VERBS_SERVICE_LEVEL(Type.NUMBER, "0", "The service level of RDMA traffic, from 0 to 15."),
     BTL_VERBS_TRAFFIC_CLASS(Type.NUMBER, "0", "The IP traffic class of RoCE packets, which is 4 times the DSCP."),
     BTL_VERBS_TIMEOUT(
@@ -53,6 +63,8 @@ public enum Parameter {
             "The adapter resends after 4.096 microseconds times 2 to this power, and gives up after 6 retries."),
     BTL_VERBS_CONNECT_TIMEOUT(
             Type.NUMBER, "60", "The seconds after which a peer that does not answer a request to connect has failed."),
+    BTL_VERBS_TRIAL_TIMEOUT(
+            Type.NUMBER, "3", "The seconds in which a port must reach other hosts at the start, or else is not used."),
     BTL_VERBS_RDMA_MIN(
             Type.SIZE, "1k", "The least size of a put or get that goes by RDMA. Smaller ones go as messages."),
     BTL_VERBS_CACHE_SIZE(Type.SIZE, "1g", "The most memory of local buffers that stays registered for RDMA."),
