@@ -92,6 +92,7 @@
             <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m ${test.heap}</argLine>
             <environmentVariables>
               <JSHMEM_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</JSHMEM_JAVA_OPTIONS>
+              <JSHMEM_PARAM_FILES>off</JSHMEM_PARAM_FILES>
               <JSHMEM_SOURCE_CACHE>off</JSHMEM_SOURCE_CACHE>
             </environmentVariables>
             <systemPropertyVariables>

@@ -1,5 +1,6 @@
 package dev.jshmem.mca;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -132,7 +133,7 @@ public enum Parameter {
         return Arrays.stream(values()).map(Parameter::key).toList();
     }
 
-    /** The name after {@code --mca}, {@code OMPI_MCA_} and {@code -Dshmem.}. */
+    /** The name after {@code --mca}, {@code JSHMEM_MCA_}, {@code OMPI_MCA_} and {@code -Dshmem.}. */
     public String key() {
         return name().toLowerCase(Locale.ROOT);
     }
@@ -165,5 +166,20 @@ public enum Parameter {
     /** The OpenSHMEM variables that set it too, the strongest first. */
     public List<String> standardVariables() {
         return standardVariables;
+    }
+
+    /** Open MPI's names for the same thing, which stand wherever the {@link #key()} can. */
+    public List<String> equivalents() {
+        return OpenMpiNames.equivalentsOf(this);
+    }
+
+    /** All the variables and equivalents that set it too, the strongest first. */
+    public List<String> otherNames() {
+        List<String> names = new ArrayList<>(equivalents());
+        names.addAll(standardVariables);
+        if (this == SYMMETRIC_SIZE) {
+            names.add(Sources.HEAP_VARIABLE);
+        }
+        return names;
     }
 }

@@ -21,7 +21,7 @@ public final class OshmemInfo {
     private static final String USAGE = """
             Usage: oshmem_info [--transports] [--params] [WORD]...
             Says which transports work on this machine, why not and what to do, and lists the parameters with the
-            values that the environment gives them.
+            values that variables and parameter files give them, and where each value comes from.
 
               --transports  only the transports
               --params      only the parameters
@@ -64,8 +64,9 @@ public final class OshmemInfo {
             text.append("\nTransports, the preferred first:\n").append(transports(parameters));
         }
         if (someParameters || !options.contains("transports")) {
-            text.append("\nParameters, for --mca NAME VALUE, OMPI_MCA_NAME or -Dshmem.NAME:\n")
+            text.append("\nParameters, for --mca NAME VALUE, JSHMEM_MCA_NAME, -Dshmem.NAME or a parameter file:\n")
                     .append(parameters.describe(chosen(words)).indent(2));
+            parameters.notes().forEach(note -> text.append("\nNote: " + note + "\n"));
         }
         return text.toString();
     }

@@ -8,20 +8,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Finds what is wrong with a job's parameters before it starts, so that it is said once and not by every PE. */
 public final class ParameterCheck {
-    /** The first words of Open MPI's own parameters. */
-    private static final Set<String> OPEN_MPI_PREFIXES = Set.of(
-            ("accelerator allocator atomic bml btl coll common errmgr ess fbtl fcoll fs grpcomm hook hwloc if io iof mca"
-                            + " memheap memory mpi mpool mtl odls ompi oob op opal orte osc oshmem patcher plm pmix pml prte"
-                            + " ras rcache rmaps routed rtc schizo scoll sharedfp shmem smsc spml sshmem topo")
-                    .split(" ", -1));
-
     private static final String PROPERTY_OPTION = "-D" + Parameters.PROPERTY_PREFIX;
 
     private final Set<String> meaningless = new TreeSet<>();
@@ -75,12 +67,11 @@ public final class ParameterCheck {
                 continue;
             }
             String name = variable.substring(Parameters.ENVIRONMENT_PREFIX.length());
-            if (Parameter.named(name).isPresent()) {
+            if (Parameters.isKnown(name)) {
                 continue;
             }
-            Optional<String> meant =
-                    OPEN_MPI_PREFIXES.contains(name) ? Optional.empty() : Spelling.nearMiss(name, Parameter.keys());
-            if (meant.isEmpty() && (!strict || OPEN_MPI_PREFIXES.contains(name.split("_", 2)[0]))) {
+            if (Parameters.isForeign(name)
+                    || (!strict && Spelling.nearMiss(name, Parameter.keys()).isEmpty())) {
                 meaningless.add(name);
             } else if (strict) {
                 throw new LaunchException(LaunchException.USAGE, Parameters.unknown(name));
@@ -92,12 +83,13 @@ public final class ParameterCheck {
 
     /** The program may have properties of its own that start like ours, so an unknown one only gets a note. */
     private Properties properties(ProgramSpec part) {
-        Properties properties = new Properties();
+        // The script has given this JVM the installation's path, and the parameters in the JVM's variables.
+        Properties properties = new Properties(System.getProperties());
         for (String option : part.jvmOptions()) {
             if (option.startsWith(PROPERTY_OPTION)) {
                 String[] sides = option.substring(PROPERTY_OPTION.length()).split("=", 2);
                 properties.setProperty(Parameters.PROPERTY_PREFIX + sides[0], sides.length == 2 ? sides[1] : "");
-                if (Parameter.named(sides[0]).isEmpty()) {
+                if (!Parameters.isKnown(sides[0])) {
                     notes.add(PROPERTY_OPTION + sides[0] + " is given, but " + Parameters.unknown(sides[0]));
                 }
             }
