@@ -7,6 +7,11 @@
 #
 # JSHMEM_NO_BUILD=1 uses $lib as it is. bin/mvn, bin/oshrun and Launch set it for everything that they start.
 
+# The first file that a JVM opens would take the number of a closed stream, and be read or written in its place.
+true 9>&2 || exec 2>/dev/null
+true 2>/dev/null 9>&1 || exec >/dev/null
+true 2>/dev/null 9<&0 || exec </dev/null
+
 if [ -f "$root/oshrun/pom.xml" ]; then
     lib=$root/oshrun/target/lib
 else
@@ -108,27 +113,35 @@ print_option_file() {
         *) return ;;
     esac
     [ -f "$_file" ] && [ -r "$_file" ] && [ "$2" != +++ ] || return
-    _text=$(LC_ALL=C sed -E 's/(^|[[:space:]])#.*//; s/[[:space:]]*$//' <"$_file")
+    # A comment starts where a word would. Inside quotes, no word starts.
+    _word="([^[:space:]#\"']|\"[^\"]*\"|'[^']*')([^[:space:]\"']|\"[^\"]*\"|'[^']*')*"
+    _text=$(LC_ALL=C sed -E "s/^([[:space:]]*(${_word}[[:space:]]+)*)#.*/\\1/; s/[[:space:]]*\$//" <"$_file")
     printf '%s\n' "$_text"
     print_option_files "$_text" "+$2"
 }
 
-# The same for each option in text $1, which may have quotes.
+# Prints each option in text $1, which may have quotes, on a line of its own.
+print_options() {
+    printf %s "$1" | xargs printf '%s\n' 2>/dev/null
+}
+
+# Does print_option_file for each option in text $1.
 print_option_files() {
-    printf %s "$1" | xargs printf '%s\n' 2>/dev/null | while IFS= read -r _option; do
+    print_options "$1" | while IFS= read -r _option; do
         print_option_file "$_option" "$2"
     done
 }
 
-# Adds $2 to $user_options, with what function $1 prints for it if it may name a file.
-add_user_text() {
-    user_options="$user_options $2"
-    case $2 in *@* | *-XX:Flags=* | *-XX:VMOptionsFile=*) user_options="$user_options $("$1" "$2" '')" ;; esac
+may_name_file() {
+    case $1 in *@* | *-XX:Flags=* | *-XX:VMOptionsFile=*) return 0 ;; esac
+    return 1
 }
 
+# Adds these options to $user_options, with the text of the files that they name.
 add_user_options() {
     for _option do
-        add_user_text print_option_file "$_option"
+        user_options="$user_options $_option"
+        ! may_name_file "$_option" || user_options="$user_options $(print_option_file "$_option" '')"
     done
 }
 
@@ -148,8 +161,8 @@ add_default_flags() {
     done
 }
 
-default_flags= user_options=
-add_user_text print_option_files "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+default_flags= user_options="${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+! may_name_file "$user_options" || user_options="$user_options $(print_option_files "$user_options" '')"
 
 # Where the locale is ASCII, as a missing one is too, a JVM turns other bytes in arguments and paths into '?'.
 widen_locale() {
@@ -168,5 +181,39 @@ exec_java() {
         set -- "-XX:SharedArchiveFile=$archive" "$@"
     fi
     case $user_options in *-Xlog*cds* | *-Xlog*aot*) ;; *) set -- '-Xlog:cds*=off,aot*=off' "$@" ;; esac
-    exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED $default_flags "$@"
+    exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED "-Djshmem.home=$root" $default_flags "$@"
+}
+
+# Becomes the JVM of a tool such as oshrun, building first if need be: exec_tool MAIN_CLASS ARGUMENT...
+exec_tool() {
+    prepare_java
+    export JSHMEM_JDK="$jdk" JSHMEM_NO_BUILD=1
+    set -f # the options are split into words, and no more
+    set -- ${JSHMEM_LAUNCHER_OPTIONS:-} -cp "$class_path" "$@"
+
+    # The JVM's variables are meant for the PEs. A collector, a heap size or an agent in them could stop this JVM,
+    # so they are hidden from it, and the class SiteEnvironment puts them back. Only the parameters in them get through.
+    add_user_options ${JSHMEM_JAVA_OPTIONS:-}
+    case $user_options in *-Dshmem.*)
+        _properties=$(print_options "$user_options" | grep '^-Dshmem\.') _ifs=$IFS IFS='
+'
+        set -- $_properties "$@"
+        IFS=$_ifs
+        ;;
+    esac
+    [ -z "${JAVA_TOOL_OPTIONS+set}" ] || export JSHMEM_HIDDEN_JAVA_TOOL_OPTIONS="$JAVA_TOOL_OPTIONS"
+    [ -z "${JDK_JAVA_OPTIONS+set}" ] || export JSHMEM_HIDDEN_JDK_JAVA_OPTIONS="$JDK_JAVA_OPTIONS"
+    [ -z "${_JAVA_OPTIONS+set}" ] || export JSHMEM_HIDDEN__JAVA_OPTIONS="$_JAVA_OPTIONS"
+    unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+    user_options=${JSHMEM_LAUNCHER_OPTIONS:-}
+
+    _heap=1g
+    [ -z "$tight_flags" ] || _heap=128m
+    # With the usual thresholds, a third of its time goes into compiling code that never runs again.
+    add_default_flags -XX:Tier3InvocationThreshold=4000 -XX:Tier3MinInvocationThreshold=2000 \
+        -XX:Tier3CompileThreshold=15000
+    # oshrun says itself when it cannot start a thread. The JVM would say so on standard output.
+    # Its few reflective calls are not worth the classes that the JDK would generate for them.
+    exec_java -Xlog:os+thread=off -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m -Xmx$_heap \
+        -Djdk.reflect.useNativeAccessorOnly=true "$@"
 }

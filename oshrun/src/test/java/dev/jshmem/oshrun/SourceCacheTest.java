@@ -121,7 +121,7 @@ class SourceCacheTest {
     }
 
     private static boolean compiles(Launch job) {
-        Result result = job.environment("JDK_JAVA_OPTIONS", "-Xlog:class+load:stderr:none")
+        Result result = job.environment("JSHMEM_LAUNCHER_OPTIONS", "-Xlog:class+load:stderr:none")
                 .run();
         assertEquals(new Result(0, "ran\n", result.err()), result);
         return result.err().contains("com.sun.tools.javac.main.JavaCompiler ");

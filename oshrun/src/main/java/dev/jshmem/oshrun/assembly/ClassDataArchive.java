@@ -130,11 +130,14 @@ public final class ClassDataArchive {
                 "btl",
                 transports,
                 home.resolve("examples").resolve(example).toString());
-        training.environment().keySet().removeIf(name -> name.startsWith("OMPI_MCA_") || name.startsWith("SHMEM_"));
+        training.environment().keySet().removeIf(name -> name.contains("_MCA_") || name.startsWith("SHMEM_"));
         training.environment().put("JSHMEM_JDK", System.getProperty("java.home"));
         training.environment().put("JSHMEM_NO_BUILD", "1");
         training.environment().put("JSHMEM_SOURCE_CACHE", work.toString());
-        training.environment().put("JAVA_TOOL_OPTIONS", "-XX:DumpLoadedClassList=%p.classes");
+        training.environment().put("JSHMEM_PARAM_FILES", "off");
+        for (String variable : List.of("JAVA_TOOL_OPTIONS", "JSHMEM_LAUNCHER_OPTIONS")) {
+            training.environment().put(variable, "-XX:DumpLoadedClassList=%p.classes");
+        }
         run(training, work, example + ".log");
     }
 

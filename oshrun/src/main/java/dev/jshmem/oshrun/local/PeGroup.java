@@ -3,6 +3,7 @@ package dev.jshmem.oshrun.local;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.base.Shortage;
+import dev.jshmem.oshrun.base.SiteEnvironment;
 import dev.jshmem.oshrun.output.JobOutput;
 import dev.jshmem.oshrun.pmi.HeldPes;
 import dev.jshmem.oshrun.pmi.PmiServer;
@@ -39,6 +40,7 @@ final class PeGroup implements AutoCloseable {
                 .directory(command.directory())
                 .redirectInput(input);
         Map<String, String> variables = builder.environment();
+        SiteEnvironment.restore(variables);
         variables.putAll(command.environment());
         variables.put(OshrunProtocol.PORT_VARIABLE, Integer.toString(server.port()));
         variables.put(OshrunProtocol.SECRET_VARIABLE, server.secret());
