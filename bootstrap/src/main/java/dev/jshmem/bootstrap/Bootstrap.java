@@ -1,6 +1,6 @@
 package dev.jshmem.bootstrap;
 
-import dev.jshmem.bootstrap.pmi.LauncherLink;
+import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.watch.Activity;
 import java.util.List;
 
@@ -11,14 +11,27 @@ import java.util.List;
  */
 public interface Bootstrap {
     /** The most bytes that one PE may give to an exchange. */
-    int MAX_CONTRIBUTION_BYTES = LauncherLink.MAX_CONTRIBUTION_BYTES;
+    int MAX_CONTRIBUTION_BYTES = Exchanges.MAX_CONTRIBUTION_BYTES;
 
     int pe();
 
     int size();
 
+    /** Whether the launcher says that all PEs are on one host. It is a hint: a wrapper may move them. */
+    boolean expectsOneHost();
+
     /** Collective: returns every PE's contribution, in PE order, once all have given theirs. */
     List<byte[]> allGather(byte[] contribution);
+
+    void barrier();
+
+    /**
+     * Collective: tells the others of this PE's problem, unless the text is empty. With no problem anywhere it costs
+     * about as much as a barrier. A text is cut off at {@link #MAX_CONTRIBUTION_BYTES}.
+     *
+     * @return an empty list if no PE has a problem. Else every PE's text in PE order, each fetched when it is read
+     */
+    List<String> shareProblem(String problem);
 
     /** Says that this PE has finalized, so that its exit is no failure. The process may join again. */
     void leave();

@@ -1,6 +1,7 @@
 package dev.jshmem.bootstrap;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.pmi.LauncherLink;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.bootstrap.pmi.PmiLink;
@@ -13,7 +14,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /** A PE under a cluster's own launcher, which knows nothing of JShmem: it can exchange data, and kill the job. */
@@ -36,23 +36,25 @@ final class ClusterBootstrap extends ProcessBootstrap {
     private static final int FIONREAD = 0x541B;
 
     private final LauncherLink link;
+    private final boolean oneHost;
     private volatile boolean joined;
     private volatile boolean ending;
 
-    private ClusterBootstrap(LauncherLink link) {
+    private ClusterBootstrap(LauncherLink link, boolean oneHost) {
         super("its launcher");
         this.link = link;
+        this.oneHost = oneHost;
     }
 
     static ClusterBootstrap connect(LauncherProtocol protocol, Map<String, String> environment) {
         try {
-            ClusterBootstrap bootstrap = new ClusterBootstrap(
-                    switch (protocol) {
-                        case PMIX -> PmixLink.connect();
-                        case PMI_FD -> PmiLink.overDescriptor(environment);
-                        case PMI_PORT -> PmiLink.overPort(environment);
-                        case OSHRUN, NONE -> throw new IllegalArgumentException(protocol.name());
-                    });
+            LauncherLink link = switch (protocol) {
+                case PMIX -> PmixLink.connect();
+                case PMI_FD -> PmiLink.overDescriptor(environment);
+                case PMI_PORT -> PmiLink.overPort(environment);
+                case OSHRUN, NONE -> throw new IllegalArgumentException(protocol.name());
+            };
+            ClusterBootstrap bootstrap = new ClusterBootstrap(link, protocol.saysOneHost(environment, link.size()));
             Runtime.getRuntime().addShutdownHook(bootstrap.new ExitHook());
             return bootstrap;
         } catch (IOException e) {
@@ -79,8 +81,13 @@ final class ClusterBootstrap extends ProcessBootstrap {
     }
 
     @Override
-    List<byte[]> exchange(byte[] contribution) throws IOException {
-        return link.allGather(contribution);
+    public boolean expectsOneHost() {
+        return oneHost;
+    }
+
+    @Override
+    Exchanges exchanges() {
+        return link.exchanges();
     }
 
     @Override

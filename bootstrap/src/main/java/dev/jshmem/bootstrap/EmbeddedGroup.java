@@ -1,8 +1,11 @@
 package dev.jshmem.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jshmem.JobFailedException;
 import dev.jshmem.PeFailedException;
 import dev.jshmem.ShmemException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Condition;
@@ -118,6 +121,27 @@ public final class EmbeddedGroup {
             } finally {
                 lock.unlock();
             }
+        }
+
+        @Override
+        public boolean expectsOneHost() {
+            return true;
+        }
+
+        @Override
+        public void barrier() {
+            allGather(new byte[0]);
+        }
+
+        @Override
+        public List<String> shareProblem(String problem) {
+            List<String> all = new ArrayList<>(size);
+            boolean any = false;
+            for (byte[] text : allGather(problem.getBytes(UTF_8))) {
+                all.add(new String(text, UTF_8));
+                any |= text.length > 0;
+            }
+            return any ? all : List.of();
         }
 
         @Override

@@ -56,6 +56,17 @@ enum LauncherProtocol {
         return protocol == NONE ? null : ClusterBootstrap.connect(protocol, environment);
     }
 
+    /** Whether the innermost launcher's variables put all {@code size} PEs on this host. */
+    boolean saysOneHost(Map<String, String> environment, int size) {
+        String localSize = environment.get(this == PMIX ? "OMPI_COMM_WORLD_LOCAL_SIZE" : "MPI_LOCALNRANKS");
+        if (localSize != null) {
+            return localSize.equals(Integer.toString(size));
+        }
+        return size == 1
+                || (Integer.toString(size).equals(environment.get(SLURM_STEP_SIZE))
+                        && "1".equals(environment.get("SLURM_STEP_NUM_NODES")));
+    }
+
     /** The PE's number for a message, before any launcher has confirmed it. */
     static String presumedPe(Map<String, String> environment) {
         for (String name : List.of("OMPI_COMM_WORLD_RANK", "PMI_ID", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID")) {

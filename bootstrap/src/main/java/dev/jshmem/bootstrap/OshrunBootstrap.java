@@ -3,6 +3,7 @@ package dev.jshmem.bootstrap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.pmi.LineChannel;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.bootstrap.pmi.PmiClient;
@@ -14,10 +15,8 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A PE under oshrun. */
@@ -35,9 +34,6 @@ final class OshrunBootstrap extends ProcessBootstrap {
     private final PmiClient client;
     private final int pe;
     private final int size;
-
-    /** Held by the thread that reads the channel: one that exchanges, or else the heartbeat. */
-    private final ReentrantLock reading = new ReentrantLock();
 
     private volatile @Nullable Activity activity;
     private volatile boolean joined;
@@ -126,13 +122,13 @@ final class OshrunBootstrap extends ProcessBootstrap {
     }
 
     @Override
-    List<byte[]> exchange(byte[] contribution) throws IOException {
-        reading.lock();
-        try {
-            return client.allGather(contribution);
-        } finally {
-            reading.unlock();
-        }
+    public boolean expectsOneHost() {
+        return true;
+    }
+
+    @Override
+    Exchanges exchanges() {
+        return client;
     }
 
     @Override

@@ -1,15 +1,26 @@
 package dev.jshmem.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jshmem.PeFailedException;
 import dev.jshmem.ShmemException;
+import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import java.io.IOException;
+import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** A process's one connection to its launcher. It outlives a finalize, since the process may init again. */
 abstract class ProcessBootstrap implements Bootstrap {
     private static final int MAX_CAUSES = 32;
+    private static final String SHARING_PROBLEMS = "an exchange of status";
+
+    /** Held by the thread that awaits the launcher's replies. */
+    final ReentrantLock reading = new ReentrantLock();
 
     private final String launcher;
 
@@ -20,7 +31,7 @@ abstract class ProcessBootstrap implements Bootstrap {
     /** Says that the job needs this PE from now until it leaves. */
     abstract void join();
 
-    abstract List<byte[]> exchange(byte[] contribution) throws IOException;
+    abstract Exchanges exchanges();
 
     @Override
     public final List<byte[]> allGather(byte[] contribution) {
@@ -29,10 +40,39 @@ abstract class ProcessBootstrap implements Bootstrap {
                     + " bytes, not " + contribution.length);
         }
 
+        reading.lock();
         try {
-            return exchange(contribution);
+            return exchanges().allGather(contribution);
         } catch (IOException e) {
             throw lostLauncher("an exchange of addresses", e);
+        } finally {
+            reading.unlock();
+        }
+    }
+
+    @Override
+    public final void barrier() {
+        reading.lock();
+        try {
+            exchanges().barrier();
+        } catch (IOException e) {
+            throw lostLauncher("a barrier", e);
+        } finally {
+            reading.unlock();
+        }
+    }
+
+    @Override
+    public final List<String> shareProblem(String problem) {
+        byte[] text = problem.getBytes(UTF_8);
+        reading.lock();
+        try {
+            int round = exchanges().shareProblem(Arrays.copyOf(text, Math.min(text.length, MAX_CONTRIBUTION_BYTES)));
+            return round == Exchanges.NO_PROBLEMS ? List.of() : new Problems(round);
+        } catch (IOException e) {
+            throw lostLauncher(SHARING_PROBLEMS, e);
+        } finally {
+            reading.unlock();
         }
     }
 
@@ -69,6 +109,31 @@ abstract class ProcessBootstrap implements Bootstrap {
         for (long left; (left = end - System.nanoTime()) > 0; ) {
             Thread.interrupted();
             LockSupport.parkNanos(left);
+        }
+    }
+
+    private final class Problems extends AbstractList<String> {
+        private final int round;
+
+        Problems(int round) {
+            this.round = round;
+        }
+
+        @Override
+        public int size() {
+            return ProcessBootstrap.this.size();
+        }
+
+        @Override
+        public String get(int pe) {
+            reading.lock();
+            try {
+                return new String(exchanges().problemOf(round, Objects.checkIndex(pe, size())), UTF_8);
+            } catch (IOException e) {
+                throw lostLauncher(SHARING_PROBLEMS, e);
+            } finally {
+                reading.unlock();
+            }
         }
     }
 }

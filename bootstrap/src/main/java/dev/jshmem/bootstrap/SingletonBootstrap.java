@@ -21,6 +21,19 @@ final class SingletonBootstrap implements Bootstrap {
     }
 
     @Override
+    public boolean expectsOneHost() {
+        return true;
+    }
+
+    @Override
+    public void barrier() {}
+
+    @Override
+    public List<String> shareProblem(String problem) {
+        return problem.isEmpty() ? List.of() : List.of(problem);
+    }
+
+    @Override
     public void leave() {}
 
     @Override

@@ -34,13 +34,15 @@ public interface TransportContext {
     /** This PE's symmetric memory. Every PE's has the same size. Its descriptor is open until all transports are. */
     SharedMemory symmetricMemory();
 
-    /** The name of a PE's symmetric memory, as {@code /proc} shows it. */
-    static String memoryName(String jobName, int pe) {
-        return "jshmem-" + jobName + "-" + pe;
-    }
-
-    /** Collective, and only during {@link TransportProvider#open}: every PE's contribution, in PE order. */
-    List<byte[]> allGather(byte[] contribution);
+    /**
+     * Collective, and only during {@link TransportOffer#open}: tells all PEs of this one's problem, unless the text is
+     * empty. With no problem anywhere it costs about as much as a barrier, and it serves as one. The calling thread is
+     * blocked meanwhile, so another must serve any peer that still needs this PE.
+     *
+     * @return an empty list if no PE has a problem. Else every PE's text in PE order, empty for a PE that has none.
+     *     Each element that is read is a request to the launcher, so read few of them, or on one PE only
+     */
+    List<String> shareProblem(String problem);
 
     Receiver receiver();
 

@@ -2,9 +2,8 @@ package dev.jshmem.btl;
 
 import dev.jshmem.mca.Parameters;
 import java.util.List;
-import java.util.Optional;
 
-/** Opens one kind of transport. Found by {@code ServiceLoader} at every start, so it should load nothing until opened. */
+/** Opens one kind of transport. Found by {@code ServiceLoader} at every start, so it should load nothing until asked. */
 public interface TransportProvider {
     /** What {@code --mca btl} calls it, the usual name first. */
     List<String> names();
@@ -28,11 +27,13 @@ public interface TransportProvider {
     }
 
     /**
-     * Collective over all PEs: each makes the same exchanges, even if it cannot use the transport. It is called only
-     * while some pair of PEs is not yet connected.
+     * Gets an address for this PE's card. It is not collective. A job on one host asks for the best transport alone,
+     * and for the others only if that leaves PEs unconnected.
+     *
+     * <p>A bad parameter is thrown here. If the transport is unusable, the offer has an empty address and keeps the
+     * reason for {@link TransportOffer#open}, since the job may never need it.
      *
      * @param requested whether the user asked for it by name, in which case being unusable is an error with a remedy
-     * @return empty if it reaches no peer of this PE
      */
-    Optional<Transport> open(TransportContext context, boolean requested);
+    TransportOffer offer(OfferContext context, boolean requested);
 }

@@ -20,18 +20,28 @@ public final class SharedMemory {
 
     /** Makes a sparse file of this size, and maps it. */
     public SharedMemory(String name, long bytes, long alignment) {
+        this(createFile(name), bytes, alignment);
+    }
+
+    /** Takes over a descriptor from {@link #createFile}, gives the file this size, and maps it. */
+    public SharedMemory(int descriptor, long bytes, long alignment) {
+        this.descriptor = descriptor;
         this.bytes = bytes;
         this.alignment = alignment;
-        try (Arena arena = Arena.ofConfined()) {
-            long created = Syscall.MEMFD_CREATE.call(arena.allocateFrom(name).address(), MFD_CLOEXEC, 0);
-            descriptor = (int) Syscall.MEMFD_CREATE.check(created);
-        }
         try {
             Syscall.FTRUNCATE.check(Syscall.FTRUNCATE.call(descriptor, bytes, 0));
             mapping = Mapping.of(descriptor, bytes, alignment);
         } catch (ErrnoException e) {
             closeDescriptor();
             throw e;
+        }
+    }
+
+    /** Makes an empty file and returns its descriptor, which peers can be told before the size is known. */
+    public static int createFile(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            long created = Syscall.MEMFD_CREATE.call(arena.allocateFrom(name).address(), MFD_CLOEXEC, 0);
+            return (int) Syscall.MEMFD_CREATE.check(created);
         }
     }
 

@@ -65,8 +65,8 @@ record JobContext(
     }
 
     @Override
-    public List<byte[]> allGather(byte[] contribution) {
-        return bootstrap.allGather(contribution);
+    public List<String> shareProblem(String problem) {
+        return bootstrap.shareProblem(problem);
     }
 
     @Override

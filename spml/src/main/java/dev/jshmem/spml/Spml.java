@@ -2,7 +2,6 @@ package dev.jshmem.spml;
 
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.Bootstrap;
-import dev.jshmem.btl.TransportContext;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.SharedMemory;
 import dev.jshmem.mca.Parameter;
@@ -12,9 +11,11 @@ import dev.jshmem.spml.channel.Channels;
 import dev.jshmem.spml.lazy.LazyScheduler;
 import dev.jshmem.spml.memory.RegionTable;
 import dev.jshmem.spml.memory.SymmetricMemory;
+import dev.jshmem.spml.peers.CardExchange;
 import dev.jshmem.spml.peers.Health;
 import dev.jshmem.spml.peers.Link;
 import dev.jshmem.spml.peers.Links;
+import dev.jshmem.spml.peers.PeDescription;
 import dev.jshmem.spml.peers.Roster;
 import dev.jshmem.spml.peers.TransportChoice;
 import dev.jshmem.spml.progress.Progress;
@@ -45,14 +46,27 @@ public final class Spml {
     private final List<ProgressAgent> agents = new ArrayList<>();
 
     /** Collective. If it throws, it leaves no thread, mapping or connection behind. */
-    public Spml(Bootstrap bootstrap, Parameters parameters) {
-        this(bootstrap, parameters, TransportChoice.parse(bootstrap.pe(), parameters.text(Parameter.BTL)));
+    public static Spml open(Bootstrap bootstrap, Parameters parameters) {
+        List<TransportChoice> transports = TransportChoice.parse(bootstrap.pe(), parameters.text(Parameter.BTL));
+        return open(bootstrap, parameters, transports, PeDescription.ofThisPe(parameters));
     }
 
-    /** The same with given transports, best first. */
-    Spml(Bootstrap bootstrap, Parameters parameters, List<TransportChoice> transports) {
+    /** The same with given transports, best first, and a given description of this PE. */
+    public static Spml open(
+            Bootstrap bootstrap, Parameters parameters, List<TransportChoice> transports, PeDescription own) {
+        try (CardExchange cards = new CardExchange(bootstrap, parameters, transports, own)) {
+            return new Spml(bootstrap, parameters, transports, cards);
+        } catch (ErrnoException e) {
+            throw new ShmemException(
+                    "PE " + bootstrap.pe() + ": init: " + e.getMessage()
+                            + ". Check ulimit -v, ulimit -n and vm.max_map_count.",
+                    e);
+        }
+    }
+
+    private Spml(Bootstrap bootstrap, Parameters parameters, List<TransportChoice> transports, CardExchange cards) {
         int me = bootstrap.pe();
-        roster = new Roster(bootstrap, parameters);
+        roster = cards.meet();
         links = new Links(me, roster.size(), transports);
         health = new Health(bootstrap);
         Progress progress = new Progress(me, links, health);
@@ -63,9 +77,9 @@ public final class Spml {
                 ? new LazyScheduler(me, parameters.number(Parameter.SPML_LAZY_SEED), waiter, health)
                 : null;
         routes = new Routes(links, lazy != null);
-        file = createFile();
+        file = cards.takeMemory(roster.spanBytes(), SymmetricMemory.alignment(roster.spanBytes()));
         try {
-            links.open(new JobContext(bootstrap, parameters, roster, file, messages.server(), health));
+            links.open(new JobContext(bootstrap, parameters, roster, file, messages.server(), health), cards);
             file.closeDescriptor();
             memory = new SymmetricMemory(file, roster, links, regions, parameters);
             channels = new Channels(
@@ -78,9 +92,6 @@ public final class Spml {
                     parameters.flag(Parameter.SPML_OVERLAP));
             health.beforeThrowing(channels);
             start(progress, parameters.flag(Parameter.SPML_VERBOSE));
-        } catch (ErrnoException e) {
-            close();
-            throw setUpFailure(e);
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -186,23 +197,5 @@ public final class Spml {
             agents.add(new ProgressAgent(roster.me(), link, progress, health, roster.isCrowded()));
             agents.getLast().start();
         }
-    }
-
-    private SharedMemory createFile() {
-        try {
-            return new SharedMemory(
-                    TransportContext.memoryName(roster.jobName(), roster.me()),
-                    roster.spanBytes(),
-                    SymmetricMemory.alignment(roster.spanBytes()));
-        } catch (ErrnoException e) {
-            throw setUpFailure(e);
-        }
-    }
-
-    private ShmemException setUpFailure(RuntimeException cause) {
-        return new ShmemException(
-                "PE " + roster.me() + ": init: " + cause.getMessage()
-                        + ". Check ulimit -v, ulimit -n and vm.max_map_count.",
-                cause);
     }
 }

@@ -10,6 +10,7 @@ import dev.jshmem.bootstrap.EmbeddedGroup;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.peers.PeDescription;
 import dev.jshmem.spml.peers.TransportChoice;
 import dev.jshmem.spml.send.MessageProtocol;
 import java.lang.foreign.Arena;
@@ -49,7 +50,11 @@ public final class SimulatedJob implements AutoCloseable {
                 .mapToObj(new EmbeddedGroup(size)::member)
                 .toList();
         Parameters parameters = Parameters.resolve(settings, new Properties(), Map.of());
-        spmls = onEveryPe(pe -> new Spml(members.get(pe), parameters, List.of(new TransportChoice(network, true))));
+        spmls = onEveryPe(pe -> Spml.open(
+                members.get(pe),
+                parameters,
+                List.of(new TransportChoice(network, true)),
+                PeDescription.ofThisPe(parameters)));
         exposed = expose(Protection.READ_WRITE);
     }
 

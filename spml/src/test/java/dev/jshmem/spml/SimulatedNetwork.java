@@ -3,16 +3,19 @@ package dev.jshmem.spml;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
+import dev.jshmem.btl.OfferContext;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +29,7 @@ import java.util.function.Consumer;
  * A transport in memory that uses every freedom of the contract. By a seed, it delays messages, has no room, declines
  * transfers and reorders them. A test can also hold back one kind of traffic. One monitor guards all of it.
  */
-public final class SimulatedNetwork implements TransportProvider {
+public final class SimulatedNetwork implements TransportProvider, TransportOffer {
     /** The name of the bulk protocol in counters. */
     public static final String BULK = "bulk";
 
@@ -128,10 +131,33 @@ public final class SimulatedNetwork implements TransportProvider {
     }
 
     @Override
-    public Optional<Transport> open(TransportContext context, boolean requested) {
+    public TransportOffer offer(OfferContext context, boolean requested) {
+        return this;
+    }
+
+    @Override
+    public byte[] address() {
+        return new byte[0];
+    }
+
+    @Override
+    public void withdraw() {}
+
+    @Override
+    public boolean mapsHostOf(int pe) {
+        return kind == Kind.KERNEL_COPY && endpoints.length > 1;
+    }
+
+    @Override
+    public boolean anyPeRegistersHeap() {
+        return endpoints.length > 1;
+    }
+
+    @Override
+    public Optional<Transport> open(TransportContext context, List<byte[]> addresses, BitSet unreached) {
         Endpoint endpoint = new Endpoint(context);
         endpoints[context.pe()] = endpoint;
-        context.allGather(new byte[0]); // all endpoints exist after this
+        context.shareProblem(""); // all endpoints exist after this
         return Optional.of(endpoint);
     }
 

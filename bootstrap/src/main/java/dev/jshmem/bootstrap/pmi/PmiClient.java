@@ -5,12 +5,17 @@ import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The client's side of plain PMI-1, which any launcher that speaks it can serve. One thread exchanges at a time. */
-public final class PmiClient {
-    /** Slurm splits a request at about 1024 bytes, and the name and key need room too. */
-    private static final int PIECE_CHARS = 640;
+public final class PmiClient implements Exchanges {
+    /** The longest value that Slurm is known to carry. It holds 600 bytes, and so any usual card. */
+    private static final int PIECE_CHARS = 800;
 
+    /** Slurm splits a request at about 1024 bytes. This leaves room for the command and the key. */
+    private static final int NAME_AND_PIECE_CHARS = 920;
+
+    private static final int MAX_NAME_CHARS = 256;
     private static final int MAX_PIECES = 64;
 
     private final LineChannel channel;
@@ -27,15 +32,14 @@ public final class PmiClient {
         this.exchange = firstExchange;
         ask(channel, "cmd=init pmi_version=1 pmi_subversion=1", "response_to_init");
         store = ask(channel, "cmd=get_my_kvsname", "my_kvsname").text("kvsname");
+        if (store.length() > MAX_NAME_CHARS) {
+            throw new ProtocolException("the launcher's name for the job is longer than " + MAX_NAME_CHARS);
+        }
     }
 
     /** Sends a request and returns its reply, which must be a success of the expected kind. */
     public static PmiMessage ask(LineChannel channel, String request, String expected) throws IOException {
-        channel.writeLine(request);
-        PmiMessage reply = new PmiMessage(channel.readLine());
-        if (!reply.command().equals(expected)) {
-            throw new ProtocolException("the launcher sent " + reply.command() + " in place of " + expected);
-        }
+        PmiMessage reply = reply(channel, request, expected);
         if (!reply.succeeded()) {
             throw new ProtocolException(
                     "the launcher refused: " + reply.text("msg", expected).replace('_', ' '));
@@ -44,15 +48,49 @@ public final class PmiClient {
     }
 
     /** Puts this PE's bytes, meets the others in a barrier, and gets theirs. */
+    @Override
     public List<byte[]> allGather(byte[] contribution) throws IOException {
-        put(Base64.getEncoder().encodeToString(contribution));
-        ask(channel, "cmd=barrier_in", "barrier_out");
+        int round = exchange;
+        put(contribution);
+        barrier();
         List<byte[]> all = new ArrayList<>(size);
         for (int pe = 0; pe < size; pe++) {
-            all.add(pe == rank ? contribution.clone() : get(pe));
+            byte[] bytes = pe == rank ? contribution.clone() : get(round, pe);
+            if (bytes == null) {
+                throw damaged(pe);
+            }
+            all.add(bytes);
         }
-        exchange++;
         return all;
+    }
+
+    @Override
+    public void barrier() throws IOException {
+        ask(channel, "cmd=barrier_in", "barrier_out");
+        exchange++;
+    }
+
+    /** All PEs with a problem put one more key, the same with the same value. So one get tells whether there are any. */
+    @Override
+    public int shareProblem(byte[] problem) throws IOException {
+        int round = exchange;
+        String flag = "kvsname=" + store + " key=jshmem-" + round + "-problem";
+        if (problem.length > 0) {
+            put(problem);
+            reply(channel, "cmd=put " + flag + " value=1", "put_result"); // a server may refuse all but the first
+        }
+        barrier();
+        boolean flagged = reply(channel, "cmd=get " + flag, "get_result").succeeded();
+        if (problem.length > 0 && !flagged) {
+            throw damaged(rank);
+        }
+        return flagged ? round : NO_PROBLEMS;
+    }
+
+    @Override
+    public byte[] problemOf(int round, int pe) throws IOException {
+        byte[] problem = get(round, pe);
+        return problem == null ? new byte[0] : problem;
     }
 
     /** Asks the launcher to end the job. There is no reply, and any thread may call it. */
@@ -60,23 +98,38 @@ public final class PmiClient {
         channel.writeLine("cmd=abort exitcode=" + status);
     }
 
+    private static PmiMessage reply(LineChannel channel, String request, String expected) throws IOException {
+        channel.writeLine(request);
+        PmiMessage reply = new PmiMessage(channel.readLine());
+        if (!reply.command().equals(expected)) {
+            throw new ProtocolException("the launcher sent " + reply.command() + " in place of " + expected);
+        }
+        return reply;
+    }
+
     /** Each piece ends in a mark: a comma if more follow, else a full stop. So none is empty, and a cut one shows. */
-    private void put(String text) throws IOException {
+    private void put(byte[] bytes) throws IOException {
+        String text = Base64.getEncoder().encodeToString(bytes);
+        int pieceChars = Math.min(PIECE_CHARS, NAME_AND_PIECE_CHARS - store.length());
         int start = 0;
         int piece = 0;
         do {
-            int end = Math.min(start + PIECE_CHARS, text.length());
+            int end = Math.min(start + pieceChars, text.length());
             String value = text.substring(start, end) + (end < text.length() ? "," : ".");
-            ask(channel, "cmd=put " + address(rank, piece++) + " value=" + value, "put_result");
+            ask(channel, "cmd=put " + address(exchange, rank, piece++) + " value=" + value, "put_result");
             start = end;
         } while (start < text.length());
     }
 
-    private byte[] get(int pe) throws IOException {
+    /** Returns null if {@code pe} has put nothing. */
+    private byte @Nullable [] get(int round, int pe) throws IOException {
         StringBuilder text = new StringBuilder();
         for (int piece = 0; piece < MAX_PIECES; piece++) {
-            String value =
-                    ask(channel, "cmd=get " + address(pe, piece), "get_result").text("value");
+            PmiMessage reply = reply(channel, "cmd=get " + address(round, pe, piece), "get_result");
+            if (piece == 0 && !reply.succeeded()) {
+                return null;
+            }
+            String value = reply.succeeded() ? reply.text("value") : "";
             if (!value.endsWith(",") && !value.endsWith(".")) {
                 break;
             }
@@ -89,10 +142,14 @@ public final class PmiClient {
                 }
             }
         }
-        throw new ProtocolException("the launcher damaged what PE " + pe + " gave to an exchange");
+        throw damaged(pe);
     }
 
-    private String address(int pe, int piece) {
-        return "kvsname=" + store + " key=jshmem-" + exchange + "-" + pe + "-" + piece;
+    private static ProtocolException damaged(int pe) {
+        return new ProtocolException("the launcher damaged what PE " + pe + " gave to an exchange");
+    }
+
+    private String address(int round, int pe, int piece) {
+        return "kvsname=" + store + " key=jshmem-" + round + "-" + pe + "-" + piece;
     }
 }

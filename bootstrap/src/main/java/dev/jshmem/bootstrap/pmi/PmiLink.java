@@ -3,7 +3,6 @@ package dev.jshmem.bootstrap.pmi;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.util.List;
 import java.util.Map;
 
 /** PMI-1, as MPICH's mpiexec and srun --mpi=pmi2 serve it. */
@@ -91,8 +90,8 @@ public final class PmiLink implements LauncherLink {
     }
 
     @Override
-    public List<byte[]> allGather(byte[] contribution) throws IOException {
-        return client.allGather(contribution);
+    public Exchanges exchanges() {
+        return client;
     }
 
     @Override

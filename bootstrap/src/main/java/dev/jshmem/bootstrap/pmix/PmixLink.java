@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
+import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.pmi.LauncherLink;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -24,7 +25,7 @@ import java.util.List;
  * </pre>
  */
 @SuppressWarnings("restricted")
-public final class PmixLink implements LauncherLink {
+public final class PmixLink implements LauncherLink, Exchanges {
     private static final int PROC_BYTES = 260;
     private static final int PROC_RANK_OFFSET = 256;
     private static final int VALUE_BYTES = 32;
@@ -79,9 +80,13 @@ public final class PmixLink implements LauncherLink {
     }
 
     @Override
+    public Exchanges exchanges() {
+        return this;
+    }
+
+    @Override
     public List<byte[]> allGather(byte[] contribution) throws IOException {
-        // A key is used once, or a Get could answer from an earlier exchange's cache.
-        String key = "jshmem." + exchange++;
+        String key = key(exchange++);
         put(key, contribution);
         fence();
         List<byte[]> all = new ArrayList<>(size);
@@ -89,6 +94,34 @@ public final class PmixLink implements LauncherLink {
             all.add(pe == rank() ? contribution.clone() : contributionOf(pe, key));
         }
         return all;
+    }
+
+    @Override
+    public void barrier() throws IOException {
+        pmix.require("PMIx_Fence", 0, 0, 0, 0);
+    }
+
+    /** A Get of a key that nobody has put would wait. So every PE puts, and rank 0 reads all and tells the others. */
+    @Override
+    public int shareProblem(byte[] problem) throws IOException {
+        int round = exchange;
+        exchange += 2;
+        put(key(round), problem);
+        fence();
+        if (rank() == 0) {
+            boolean any = false;
+            for (int pe = 0; pe < size && !any; pe++) {
+                any = problemOf(round, pe).length > 0;
+            }
+            put(key(round + 1), new byte[any ? 1 : 0]);
+        }
+        fence();
+        return contributionOf(0, key(round + 1)).length > 0 ? round : NO_PROBLEMS;
+    }
+
+    @Override
+    public byte[] problemOf(int round, int pe) throws IOException {
+        return contributionOf(pe, key(round));
     }
 
     @Override
@@ -102,6 +135,11 @@ public final class PmixLink implements LauncherLink {
     @Override
     public void finish() throws IOException {
         pmix.require("PMIx_Finalize", 0, 0);
+    }
+
+    /** A key is used once, or a Get could answer from an earlier exchange's cache. */
+    private static String key(int round) {
+        return "jshmem." + round;
     }
 
     private void put(String key, byte[] contribution) throws IOException {

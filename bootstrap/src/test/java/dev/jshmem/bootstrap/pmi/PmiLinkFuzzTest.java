@@ -29,14 +29,14 @@ class PmiLinkFuzzTest {
     private static final String BARRIER = "cmd=barrier_out\n";
 
     @Property(tries = 200)
-    void whatIsPutComesBackAndFitsSlurmsLines(@ForAll @IntRange(max = LauncherLink.MAX_CONTRIBUTION_BYTES) int length)
+    void whatIsPutComesBackAndFitsSlurmsLines(@ForAll @IntRange(max = Exchanges.MAX_CONTRIBUTION_BYTES) int length)
             throws IOException {
         byte[] bytes = new byte[length];
         new Random(length).nextBytes(bytes);
-        int pieces = Math.max(1, Math.ceilDiv(length, 480));
+        int pieces = Math.max(1, Math.ceilDiv(length, 498));
         String upToGets = GREETING.replace("NAME", "k".repeat(256)) + PUT.repeat(pieces) + BARRIER;
         Script first = new Script(upToGets + "cmd=get_result value=.\n");
-        PmiLink.introduce(first, 0).allGather(bytes);
+        PmiLink.introduce(first, 0).exchanges().allGather(bytes);
         StringBuilder echo = new StringBuilder(upToGets);
         for (String request : first.requests) {
             assertTrue(request.length() < 1000, request);
@@ -49,6 +49,7 @@ class PmiLinkFuzzTest {
         assertArrayEquals(
                 bytes,
                 PmiLink.introduce(new Script(echo.toString()), 0)
+                        .exchanges()
                         .allGather(bytes)
                         .get(1));
     }
@@ -63,7 +64,7 @@ class PmiLinkFuzzTest {
         replies.replace(at, at + cut, new String(noise, ISO_8859_1).repeat(random.nextInt(8) == 0 ? 1000 : 1));
         try {
             PmiLink link = PmiLink.introduce(new Script(replies.toString()), 0);
-            assertEquals(link.size(), link.allGather(new byte[1]).size());
+            assertEquals(link.size(), link.exchanges().allGather(new byte[1]).size());
         } catch (IOException refusal) {
             assertNotNull(refusal.getMessage());
         }

@@ -1,9 +1,8 @@
 package dev.jshmem.btl.shm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.jshmem.Protection;
 import dev.jshmem.ShmemException;
+import dev.jshmem.btl.OfferContext;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.knem.Cma;
@@ -17,6 +16,7 @@ import dev.jshmem.mca.Parameter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * PE's for its {@link #vote}, and then all {@link #decide} on the best mechanism that worked for everyone.
  */
 final class CopyElection {
+    /** A vote that leaves the offer as it is, for a PE that must publish something for another reason. */
+    static final String NO_OBJECTION = "3";
+
     private static final Parameter PARAMETER = Parameter.BTL_VADER_SINGLE_COPY_MECHANISM;
     private static final String NONE = "none";
 
@@ -35,14 +38,14 @@ final class CopyElection {
     private static final int KNEM = 0;
     private static final int CMA = 1;
 
-    // An offer holds the token, its address and the cookie of its region.
+    // An offer holds the token, its address, the cookie of its region, and a bit for each mechanism on offer.
     private static final int OFFER_ADDRESS = 8;
     private static final int OFFER_COOKIE = 16;
-    private static final int OFFER_BYTES = 24;
+    private static final int OFFER_MECHANISMS = 24;
+    private static final int OFFER_BYTES = 25;
 
-    private final TransportContext context;
+    private final long salt;
     private final int me;
-    private final int next;
     private final String asked;
 
     /** The own token, and room for a copy of the next PE's. */
@@ -53,12 +56,12 @@ final class CopyElection {
 
     private @Nullable Knem knem;
     private long cookie = RemoteRegion.NO_KEY;
+    private int next;
 
     /** Checks the parameter, and opens nothing yet. */
-    CopyElection(TransportContext context) {
-        this.context = context;
+    CopyElection(OfferContext context) {
+        salt = context.memoryToken();
         me = context.pe();
-        next = HostMemory.nextOnHost(context);
         String value = context.parameters().text(PARAMETER);
         asked = value.toLowerCase(Locale.ROOT);
         if (!asked.isEmpty() && !asked.equals(NONE) && !MECHANISMS.contains(asked)) {
@@ -66,9 +69,8 @@ final class CopyElection {
                     + "'. Choose knem, cma or none, or leave it empty for the first of them that works.");
         }
         for (int mechanism = 0; mechanism < obstacles.length; mechanism++) {
-            if (asked.isEmpty() ? next == me : !asked.equals(MECHANISMS.get(mechanism))) {
-                obstacles[mechanism] =
-                        asked.isEmpty() ? "no other PE is on this host" : PARAMETER.key() + " is " + asked;
+            if (!asked.isEmpty() && !asked.equals(MECHANISMS.get(mechanism))) {
+                obstacles[mechanism] = PARAMETER.key() + " is " + asked;
             }
         }
     }
@@ -78,7 +80,7 @@ final class CopyElection {
     }
 
     byte[] offer(KnemDriver driver) {
-        long token = System.nanoTime() ^ ((long) context.jobName().hashCode() << 32) ^ me;
+        long token = System.nanoTime() ^ salt;
         Memory.setLong(tokens.address(), token);
         if (obstacles[KNEM] == null) {
             try {
@@ -94,11 +96,20 @@ final class CopyElection {
                 .putLong(token)
                 .putLong(tokens.address())
                 .putLong(cookie)
+                .put((byte) usable())
                 .array();
     }
 
-    /** A bit for each mechanism with no obstacle here, then the obstacle to one that was asked for by name. */
-    byte[] vote(List<byte[]> offers) {
+    /**
+     * Returns nothing if this PE's offer says it all. Else a digit with a bit for each mechanism that has no obstacle
+     * here, then the obstacle to one that was asked for by name.
+     */
+    String vote(TransportContext context, List<byte[]> offers) {
+        next = HostMemory.nextOnHost(context);
+        if (next == me && asked.isEmpty()) {
+            Arrays.fill(obstacles, "no other PE is on this host");
+            return "";
+        }
         ByteBuffer offer = ByteBuffer.wrap(offers.get(next));
         long token = offer.getLong(0);
         long copy = tokens.address() + Long.BYTES;
@@ -113,24 +124,26 @@ final class CopyElection {
             int errno = Cma.read(context.processId(next), offer.getLong(OFFER_ADDRESS), Memory.ALL, copy, Long.BYTES);
             judge(CMA, errno, Memory.getLong(copy) == token, Cma.remedy(errno));
         }
-        int bits = (obstacles[KNEM] == null ? 1 << KNEM : 0) | (obstacles[CMA] == null ? 1 << CMA : 0);
         String obstacle = MECHANISMS.contains(asked) ? obstacles[MECHANISMS.indexOf(asked)] : null;
-        byte[] text = obstacle == null ? new byte[0] : obstacle.getBytes(UTF_8);
-        return ByteBuffer.allocate(1 + text.length).put((byte) bits).put(text).array();
+        if (obstacle == null && usable() == offers.get(me)[OFFER_MECHANISMS]) {
+            return "";
+        }
+        return usable() + (obstacle == null ? "" : obstacle);
     }
 
     /**
      * The winner, which the caller closes, or null.
      *
+     * @param votes every PE's, or none if all are empty. It reads only those that can change the result
      * @throws ShmemException if the mechanism that was asked for by name does not work for some PE of this host
      */
     @Nullable
-    KernelCopy decide(List<byte[]> votes) {
+    KernelCopy decide(TransportContext context, List<byte[]> offers, List<String> votes) {
         long[] processIds = new long[context.size()];
         for (int pe = 0; pe < processIds.length; pe++) {
             if (context.host(pe) == context.host(me)) {
                 processIds[pe] = context.processId(pe);
-                count(pe, votes.get(pe));
+                count(pe, offers.get(pe)[OFFER_MECHANISMS], votes.isEmpty() || usable() == 0 ? "" : votes.get(pe));
             }
         }
         if (knem != null && obstacles[KNEM] == null) {
@@ -171,11 +184,17 @@ final class CopyElection {
         }
     }
 
-    private void count(int pe, byte[] vote) {
+    /** A bit for each mechanism with no obstacle so far. */
+    private int usable() {
+        return (obstacles[KNEM] == null ? 1 << KNEM : 0) | (obstacles[CMA] == null ? 1 << CMA : 0);
+    }
+
+    private void count(int pe, int offered, String vote) {
+        int bits = vote.isEmpty() ? offered : offered & (vote.charAt(0) - '0');
         for (int mechanism = 0; mechanism < obstacles.length; mechanism++) {
-            if (obstacles[mechanism] == null && (vote[0] & (1 << mechanism)) == 0) {
-                obstacles[mechanism] = "PE " + pe + " does not use it"
-                        + (vote.length > 1 ? ": " + new String(vote, 1, vote.length - 1, UTF_8) : "");
+            if (obstacles[mechanism] == null && (bits & (1 << mechanism)) == 0) {
+                obstacles[mechanism] =
+                        "PE " + pe + " does not use it" + (vote.length() > 1 ? ": " + vote.substring(1) : "");
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.jshmem.btl.shm;
 
+import dev.jshmem.btl.OfferContext;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.linux.DescriptorSocket;
 import dev.jshmem.linux.Mapping;
@@ -16,37 +17,38 @@ import org.jspecify.annotations.Nullable;
  * the host's first PE makes. Descriptors come through {@code /proc} or, where that is forbidden, a Unix socket.
  */
 final class HostMemory {
+    /** A card holds the token in the names of a PE's two files, and the descriptor of each. */
+    static final int CARD_BYTES = Long.BYTES + 2 * Integer.BYTES;
+
     private static final int SYMMETRIC = 0;
     private static final int INBOXES = 1;
 
-    private final TransportContext context;
     private final int me;
-    private final int leader;
+    private final byte[] card;
 
     /** A PE's place among those of this host, or -1. */
     private final int[] localRanks;
 
-    private final int localCount;
-    private final long[] symmetricAddresses;
     private final List<Mapping> mappings = new ArrayList<>();
-    private final @Nullable SharedMemory ownInboxes;
+    private long[] symmetricAddresses;
+    private int localCount;
     private long inboxesAddress;
+    private boolean complete;
+    private @Nullable SharedMappings inProcess;
 
-    HostMemory(TransportContext context) {
-        this.context = context;
+    /** Every PE offers a file for the inboxes, since none knows yet whether it is its host's first. */
+    private int inboxesDescriptor;
+
+    HostMemory(OfferContext context) {
         me = context.pe();
-        leader = context.host(me);
         localRanks = new int[context.size()];
-        int count = 0;
-        for (int pe = 0; pe < localRanks.length; pe++) {
-            localRanks[pe] = context.host(pe) == leader ? count++ : -1;
-        }
-        localCount = count;
         symmetricAddresses = new long[context.size()];
-        ownInboxes = me == leader ? new SharedMemory(name(me, INBOXES), inboxesBytes(), Mapping.GRANULE_BYTES) : null;
-        if (ownInboxes != null) {
-            SharedMappings.add(ownInboxes);
-        }
+        inboxesDescriptor = SharedMemory.createFile(name(context.memoryToken(), me, INBOXES));
+        card = ByteBuffer.allocate(CARD_BYTES)
+                .putLong(context.memoryToken())
+                .putInt(context.memoryDescriptor())
+                .putInt(inboxesDescriptor)
+                .array();
     }
 
     /** The PE after this one among those of its host, in a ring. */
@@ -60,38 +62,54 @@ final class HostMemory {
 
     /** What this PE tells the others for {@link #mapThroughProc}. */
     byte[] card() {
-        SharedMemory symmetric = context.symmetricMemory();
-        ByteBuffer card = ByteBuffer.allocate(4 * Long.BYTES);
-        card.putLong(symmetric.address()).putLong(symmetric.descriptor());
-        if (ownInboxes != null) {
-            card.putLong(ownInboxes.address()).putLong(ownInboxes.descriptor());
+        return card;
+    }
+
+    /** Maps what it can, and returns whether that was everything. A collective must follow before any use. */
+    boolean mapThroughProc(TransportContext context, List<byte[]> cards) {
+        int leader = context.host(me);
+        boolean oneProcess = true;
+        for (int pe = 0; pe < localRanks.length; pe++) {
+            localRanks[pe] = context.host(pe) == leader ? localCount++ : -1;
+            oneProcess &= !isLocal(pe) || context.inThisProcess(pe);
         }
-        return card.array();
+        if (oneProcess && localCount > 1) {
+            inProcess = SharedMappings.use(name(cards, leader, INBOXES), inboxesBytes(), localRanks.length);
+            symmetricAddresses = inProcess.symmetricAddresses;
+            inboxesAddress = inProcess.inboxesAddress();
+            touchOwnInbox();
+        }
+        symmetricAddresses[me] = context.symmetricMemory().address();
+        complete = oneProcess || mapAll(context, cards, false);
+        return complete;
     }
 
-    /** Maps what it can, and returns this PE's outcome for {@link #finish}. */
-    byte[] mapThroughProc(List<byte[]> cards) {
-        return outcome(mapAll(cards, false));
-    }
-
-    /** Collective. Returns whether this host has several PEs, and each has mapped everything. */
-    boolean finish(List<byte[]> cards, List<byte[]> firstOutcomes) {
-        List<byte[]> outcomes = firstOutcomes;
-        if (!succeeded(outcomes, false)) {
-            SharedMemory symmetric = context.symmetricMemory();
-            List<DescriptorSocket> sockets = new ArrayList<>();
-            sockets.add(new DescriptorSocket(name(me, SYMMETRIC), context.secret(), symmetric.descriptor()));
-            if (ownInboxes != null) {
-                sockets.add(new DescriptorSocket(name(me, INBOXES), context.secret(), ownInboxes.descriptor()));
+    /** Collective. Maps what {@code /proc} did not give, and returns each PE's problem if any still lacks something. */
+    List<String> mapThroughSockets(TransportContext context, List<byte[]> cards) {
+        if (shareOutcome(context).isEmpty()) {
+            return List.of();
+        }
+        List<DescriptorSocket> sockets = new ArrayList<>();
+        try {
+            int symmetric = context.symmetricMemory().descriptor();
+            sockets.add(new DescriptorSocket(name(cards, me, SYMMETRIC), context.secret(), symmetric));
+            if (context.host(me) == me) {
+                sockets.add(new DescriptorSocket(name(cards, me, INBOXES), context.secret(), inboxesDescriptor));
             }
-            context.allGather(new byte[0]); // every socket listens
-            outcomes = context.allGather(outcome(mapAll(cards, true)));
+            context.shareProblem(""); // every socket listens
+            complete = complete || mapAll(context, cards, true);
+            return shareOutcome(context);
+        } finally {
             sockets.forEach(DescriptorSocket::close);
         }
-        if (ownInboxes != null) {
-            ownInboxes.closeDescriptor();
+    }
+
+    /** Says that no peer needs this PE's descriptors any more. */
+    void finish() {
+        if (inboxesDescriptor >= 0) {
+            Syscall.CLOSE.call(inboxesDescriptor, 0, 0);
+            inboxesDescriptor = -1;
         }
-        return localCount > 1 && succeeded(outcomes, true);
     }
 
     boolean isLocal(int pe) {
@@ -110,73 +128,76 @@ final class HostMemory {
         for (Mapping mapping : mappings) {
             mapping.retire();
         }
-        if (ownInboxes != null) {
-            ownInboxes.closeDescriptor();
-            SharedMappings.release(ownInboxes.address());
-        } else if (context.inThisProcess(leader)) {
-            SharedMappings.release(inboxesAddress);
+        finish();
+        if (inProcess != null) {
+            inProcess.release();
         }
     }
 
-    private boolean mapAll(List<byte[]> cards, boolean bySocket) {
+    private List<String> shareOutcome(TransportContext context) {
+        return context.shareProblem(complete ? "" : "unmapped");
+    }
+
+    private boolean mapAll(TransportContext context, List<byte[]> cards, boolean bySocket) {
         SharedMemory symmetric = context.symmetricMemory();
-        boolean complete = true;
+        boolean all = true;
         for (int pe = 0; pe < localRanks.length; pe++) {
             if (isLocal(pe) && symmetricAddresses[pe] == 0) {
-                symmetricAddresses[pe] = map(cards, pe, SYMMETRIC, symmetric.bytes(), symmetric.alignment(), bySocket);
-                complete &= symmetricAddresses[pe] != 0;
+                int descriptor = open(context, cards, pe, SYMMETRIC, bySocket);
+                symmetricAddresses[pe] = map(descriptor, symmetric.bytes(), symmetric.alignment());
+                all &= symmetricAddresses[pe] != 0;
             }
         }
         if (inboxesAddress == 0) {
-            inboxesAddress = map(cards, leader, INBOXES, inboxesBytes(), Mapping.GRANULE_BYTES, bySocket);
-            if (inboxesAddress != 0 && localCount > 1) {
-                // The owner touches its inbox before any peer can, so the pages lie on its NUMA node.
-                Memory.zero(inboxAddress(me), Inbox.BYTES);
+            int leader = context.host(me);
+            int descriptor = leader == me ? inboxesDescriptor : open(context, cards, leader, INBOXES, bySocket);
+            inboxesAddress = map(descriptor, inboxesBytes(), Mapping.GRANULE_BYTES);
+            if (inboxesAddress != 0) {
+                touchOwnInbox();
             }
         }
-        return complete && inboxesAddress != 0;
+        return all && inboxesAddress != 0;
     }
 
-    private long map(List<byte[]> cards, int pe, int which, long bytes, long alignment, boolean bySocket) {
-        ByteBuffer card = ByteBuffer.wrap(cards.get(pe));
-        if (context.inThisProcess(pe)) {
-            long address = card.getLong(2 * Long.BYTES * which);
-            return which == SYMMETRIC || pe == me || SharedMappings.use(address) ? address : 0;
-        }
-        int theirs = (int) card.getLong(2 * Long.BYTES * which + Long.BYTES);
-        int descriptor = bySocket
-                ? DescriptorSocket.fetch(name(pe, which), context.secret())
-                : SharedMemory.openThroughProc(context.processId(pe), theirs, name(pe, which));
+    /** It sets the file's size first, as its owner may not have yet. It closes the descriptor if that is a peer's. */
+    private long map(int descriptor, long bytes, long alignment) {
         if (descriptor < 0) {
             return 0;
         }
         try {
+            Syscall.FTRUNCATE.check(Syscall.FTRUNCATE.call(descriptor, bytes, 0));
             Mapping mapping = Mapping.of(descriptor, bytes, alignment);
             mappings.add(mapping);
             return mapping.address();
         } finally {
-            Syscall.CLOSE.call(descriptor, 0, 0);
-        }
-    }
-
-    private static byte[] outcome(boolean mapped) {
-        return new byte[] {(byte) (mapped ? 1 : 0)};
-    }
-
-    private boolean succeeded(List<byte[]> outcomes, boolean onThisHostOnly) {
-        for (int pe = 0; pe < localRanks.length; pe++) {
-            if (outcomes.get(pe)[0] == 0 && (isLocal(pe) || !onThisHostOnly)) {
-                return false;
+            if (descriptor != inboxesDescriptor) {
+                Syscall.CLOSE.call(descriptor, 0, 0);
             }
         }
-        return true;
+    }
+
+    /** The owner touches its inbox before any peer can, so the pages lie on its NUMA node. */
+    private void touchOwnInbox() {
+        Memory.zero(inboxAddress(me), Inbox.BYTES);
+    }
+
+    /** Returns a descriptor of one of a peer's files, or -1. */
+    private static int open(TransportContext context, List<byte[]> cards, int pe, int which, boolean bySocket) {
+        int theirs = ByteBuffer.wrap(cards.get(pe)).getInt(Long.BYTES + Integer.BYTES * which);
+        return bySocket
+                ? DescriptorSocket.fetch(name(cards, pe, which), context.secret())
+                : SharedMemory.openThroughProc(context.processId(pe), theirs, name(cards, pe, which));
     }
 
     private long inboxesBytes() {
         return Memory.alignUp(localCount * Inbox.BYTES, Mapping.GRANULE_BYTES);
     }
 
-    private String name(int pe, int which) {
-        return TransportContext.memoryName(context.jobName(), pe) + (which == INBOXES ? "-inboxes" : "");
+    private static String name(List<byte[]> cards, int pe, int which) {
+        return name(ByteBuffer.wrap(cards.get(pe)).getLong(), pe, which);
+    }
+
+    private static String name(long token, int pe, int which) {
+        return OfferContext.memoryName(token, pe).concat(which == INBOXES ? "-inboxes" : "");
     }
 }

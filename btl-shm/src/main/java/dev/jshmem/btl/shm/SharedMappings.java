@@ -1,41 +1,55 @@
 package dev.jshmem.btl.shm;
 
+import dev.jshmem.linux.Mapping;
 import dev.jshmem.linux.SharedMemory;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Keeps memory that several PEs of this process use through one mapping until the last of them lets go. A progress
- * thread that slept on a word of a released mapping could no longer be woken.
+ * What the PEs of a host share if all are threads of this process: one mapping of their inboxes, and the addresses of
+ * their memory. It stays until the last of them lets go, since a progress thread that slept on a word of a released
+ * mapping could no longer be woken.
  */
 final class SharedMappings {
-    private static final Map<Long, Entry> BY_ADDRESS = new HashMap<>();
+    private static final Map<String, SharedMappings> BY_NAME = new HashMap<>();
 
-    private record Entry(SharedMemory memory, int users) {}
+    /** Each PE enters its own, and reads the others' after a collective. */
+    final long[] symmetricAddresses;
 
-    private SharedMappings() {}
+    private final String name;
+    private final SharedMemory inboxes;
+    private int users;
 
-    /** Takes over a mapping, whose first user is the caller. */
-    static synchronized void add(SharedMemory memory) {
-        BY_ADDRESS.put(memory.address(), new Entry(memory, 1));
+    private SharedMappings(String name, long inboxesBytes, int size) {
+        this.name = name;
+        symmetricAddresses = new long[size];
+        inboxes = new SharedMemory(name, inboxesBytes, Mapping.GRANULE_BYTES);
+        inboxes.closeDescriptor();
     }
 
-    /** Returns false if the mapping has been released already. */
-    static synchronized boolean use(long address) {
-        return changeUsers(address, 1);
-    }
-
-    static synchronized void release(long address) {
-        changeUsers(address, -1);
-    }
-
-    private static boolean changeUsers(long address, int change) {
-        Entry entry = BY_ADDRESS.remove(address);
-        if (entry != null && entry.users + change > 0) {
-            BY_ADDRESS.put(address, new Entry(entry.memory, entry.users + change));
-        } else if (entry != null) {
-            entry.memory.release();
+    /** The first user of a name makes the inboxes. */
+    static SharedMappings use(String name, long inboxesBytes, int size) {
+        synchronized (BY_NAME) {
+            SharedMappings shared = BY_NAME.get(name);
+            if (shared == null) {
+                shared = new SharedMappings(name, inboxesBytes, size);
+                BY_NAME.put(name, shared);
+            }
+            shared.users++;
+            return shared;
         }
-        return entry != null;
+    }
+
+    long inboxesAddress() {
+        return inboxes.address();
+    }
+
+    void release() {
+        synchronized (BY_NAME) {
+            if (--users == 0) {
+                BY_NAME.remove(name);
+                inboxes.release();
+            }
+        }
     }
 }

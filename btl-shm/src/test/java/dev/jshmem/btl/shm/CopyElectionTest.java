@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.btl.OfferContext;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.knem.KnemDriver;
 import dev.jshmem.knem.model.KnemModel;
@@ -26,14 +27,17 @@ class CopyElectionTest {
     /** Above the kernel's limit for process ids. */
     private static final long NO_PROCESS = Integer.MAX_VALUE;
 
+    private final List<byte[]> offers = new ArrayList<>();
     private long processId = Machine.pid();
 
     @Test
     void knemComesFirstAndLeavesNoTrialRegion() {
         KnemModel driver = new KnemModel();
         List<CopyElection> pes = new ArrayList<>();
-        List<byte[]> votes = vote(pes, "", driver, driver, driver);
-        List<KernelCopy> winners = pes.stream().map(pe -> pe.decide(votes)).toList();
+        List<String> votes = vote(pes, "", driver, driver, driver);
+        List<KernelCopy> winners = pes.stream()
+                .map(pe -> pe.decide(context(pes.indexOf(pe), pes.size()), offers, votes))
+                .toList();
         assertEquals(List.of(), driver.protections());
         for (KernelCopy winner : winners) {
             assertEquals("knem", winner.name());
@@ -49,6 +53,13 @@ class CopyElectionTest {
             assertEquals(Collections.nCopies(3, "cma"), elect("", good, broken, good));
             assertEquals(0, good.openDescriptors() + broken.openDescriptors());
         }
+    }
+
+    @Test
+    void onlyAFailedTrialIsPublished() {
+        assertEquals(List.of("", ""), vote(new ArrayList<>(), "", new KnemModel(), unopenable(Errno.ENOENT)));
+        KnemModel forbidding = answering(KnemModel.INLINE_COPY_BOUNDED, _ -> -Errno.EPERM);
+        assertEquals(List.of("2", "2"), vote(new ArrayList<>(), "", forbidding, forbidding));
     }
 
     @Test
@@ -86,7 +97,7 @@ class CopyElectionTest {
     void anUnknownNameListsTheChoices() {
         assertMatches(
                 "PE 1: init: .*'xpmem'.*knem, cma or none.*",
-                assertThrows(ShmemException.class, () -> new CopyElection(context(1, 2, "xpmem")))
+                assertThrows(ShmemException.class, () -> new CopyElection(offerContext(1, 2, "xpmem")))
                         .getMessage());
     }
 
@@ -127,11 +138,11 @@ class CopyElectionTest {
     /** For each PE, the winner's name or the error. */
     private List<String> elect(String asked, KnemDriver... drivers) {
         List<CopyElection> pes = new ArrayList<>();
-        List<byte[]> votes = vote(pes, asked, drivers);
+        List<String> votes = vote(pes, asked, drivers);
         List<String> outcomes = new ArrayList<>();
         for (CopyElection pe : pes) {
             try {
-                KernelCopy winner = pe.decide(votes);
+                KernelCopy winner = pe.decide(context(pes.indexOf(pe), pes.size()), offers, votes);
                 outcomes.add(winner == null ? "none" : winner.name());
             } catch (ShmemException e) {
                 outcomes.add(e.getMessage());
@@ -141,33 +152,26 @@ class CopyElectionTest {
         return outcomes;
     }
 
-    private List<byte[]> vote(List<CopyElection> pes, String asked, KnemDriver... drivers) {
-        List<byte[]> offers = new ArrayList<>();
+    private List<String> vote(List<CopyElection> pes, String asked, KnemDriver... drivers) {
+        offers.clear();
         for (int pe = 0; pe < drivers.length; pe++) {
-            pes.add(new CopyElection(context(pe, drivers.length, asked)));
+            pes.add(new CopyElection(offerContext(pe, drivers.length, asked)));
             offers.add(pes.get(pe).offer(drivers[pe]));
         }
-        return pes.stream().map(pe -> pe.vote(offers)).toList();
+        return pes.stream()
+                .map(pe -> pe.vote(context(pes.indexOf(pe), pes.size()), offers))
+                .toList();
     }
 
-    private TransportContext context(int pe, int size, String asked) {
+    private static OfferContext offerContext(int pe, int size, String asked) {
         Parameters parameters =
                 Parameters.resolve(Map.of("btl_vader_single_copy_mechanism", asked), new Properties(), Map.of());
-        Map<String, Object> answers = Map.of(
-                "pe",
-                pe,
-                "size",
-                size,
-                "parameters",
-                parameters,
-                "jobName",
-                "job",
-                "host",
-                0,
-                "hostName",
-                "node",
-                "processId",
-                processId);
+        return new OfferContext(pe, size, "node", parameters, true, -1, pe);
+    }
+
+    private TransportContext context(int pe, int size) {
+        Map<String, Object> answers =
+                Map.of("pe", pe, "size", size, "host", 0, "hostName", "node", "processId", processId);
         return (TransportContext) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {TransportContext.class},

@@ -1,18 +1,15 @@
 package dev.jshmem.btl.tcp;
 
-import dev.jshmem.ShmemException;
 import dev.jshmem.btl.Availability;
-import dev.jshmem.btl.Transport;
-import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.OfferContext;
+import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.btl.tcp.connect.Interfaces;
 import dev.jshmem.btl.tcp.connect.TcpListeners;
 import dev.jshmem.btl.tcp.connect.TcpSettings;
-import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import java.util.List;
-import java.util.Optional;
 
 /** Opens the TCP transport. */
 public final class TcpProvider implements TransportProvider {
@@ -49,37 +46,8 @@ public final class TcpProvider implements TransportProvider {
         }
     }
 
-    /** No other transport could take over, so it is an error if this one is unusable, even if it was not requested. */
     @Override
-    public Optional<Transport> open(TransportContext context, boolean requested) {
-        TcpSettings settings;
-        TcpListeners listeners;
-        try {
-            settings = TcpSettings.of(context.parameters());
-            if (context.size() == 1) {
-                return Optional.empty();
-            }
-            listeners = new TcpListeners(
-                    isOneHost(context) ? Interfaces.loopback() : Interfaces.chosen(settings), settings);
-        } catch (IllegalArgumentException e) {
-            throw new ShmemException(
-                    "PE " + context.pe() + " on " + context.hostName(context.pe()) + ": init: " + e.getMessage(), e);
-        }
-        try {
-            List<byte[]> encodedEndpoints = context.allGather(TcpEndpoint.encode(listeners.endpoints()));
-            return Optional.of(new TcpTransport(context, settings, listeners, encodedEndpoints));
-        } catch (RuntimeException e) {
-            listeners.close();
-            throw e;
-        }
-    }
-
-    private static boolean isOneHost(TransportContext context) {
-        for (int pe = 0; pe < context.size(); pe++) {
-            if (context.host(pe) != 0) {
-                return false;
-            }
-        }
-        return true;
+    public TransportOffer offer(OfferContext context, boolean requested) {
+        return new TcpOffer(context);
     }
 }

@@ -195,7 +195,7 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
     }
 
     @Override
-    public List<byte[]> allGather(byte[] contribution) {
+    public List<String> shareProblem(String problem) {
         throw new UnsupportedOperationException();
     }
 }

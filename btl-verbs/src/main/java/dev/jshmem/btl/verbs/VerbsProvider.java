@@ -2,8 +2,8 @@ package dev.jshmem.btl.verbs;
 
 import dev.jshmem.ShmemException;
 import dev.jshmem.btl.Availability;
-import dev.jshmem.btl.Transport;
-import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.OfferContext;
+import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Device;
@@ -21,7 +21,6 @@ import dev.jshmem.mca.Parameters;
 import java.io.File;
 import java.lang.foreign.Arena;
 import java.util.List;
-import java.util.Optional;
 import java.util.ServiceLoader;
 
 /** Opens the verbs transport. */
@@ -58,41 +57,9 @@ public final class VerbsProvider implements TransportProvider {
     }
 
     @Override
-    public Optional<Transport> open(TransportContext context, boolean requested) {
+    public TransportOffer offer(OfferContext context, boolean requested) {
         VerbsSettings settings = new VerbsSettings(context.pe(), context.parameters());
-        try {
-            return open(context, settings, findDevice(settings));
-        } catch (UnusableDeviceException e) {
-            String where = "PE " + context.pe() + " on " + context.hostName(context.pe());
-            if (requested || isConfigured(context.parameters())) {
-                throw new ShmemException(where + ": init: verbs was asked for, but " + e.getMessage()
-                        + ". Or leave out --mca btl and btl_verbs_device, to use the best transport that works.");
-            } else if (!e.absent && context.host(context.pe()) == context.pe()) {
-                System.err.println(where + ": warning: RDMA is not used, since " + e.getMessage() + ".");
-            }
-            context.allGather(new byte[0]);
-            return Optional.empty();
-        }
-    }
-
-    /** Takes over the device. It takes part in the all-gather of addresses, unless it throws that the device is unusable. */
-    static Optional<Transport> open(TransportContext context, VerbsSettings settings, Device device)
-            throws UnusableDeviceException {
-        boolean inUse = false;
-        try {
-            VerbsTransport transport;
-            try {
-                transport = new VerbsTransport(context, settings, device);
-            } catch (ErrnoException e) {
-                throw broken(e);
-            }
-            inUse = transport.setPeerAddresses(context.allGather(transport.ownAddress()));
-            return inUse ? Optional.of(transport) : Optional.empty();
-        } finally {
-            if (!inUse) {
-                device.close();
-            }
-        }
+        return new VerbsOffer(settings, requested || isConfigured(context.parameters()));
     }
 
     /** Tries the allocations that a PE makes at its start, closes the device, and returns its description. */
@@ -111,7 +78,7 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    private static Device findDevice(VerbsSettings settings) throws UnusableDeviceException {
+    static Device findDevice(VerbsSettings settings) throws UnusableDeviceException {
         if (!settings.device.isEmpty()) {
             for (Device.StandIn standIn : ServiceLoader.load(Device.StandIn.class, Device.class.getClassLoader())) {
                 if (standIn.name().equals(settings.device)) {
@@ -131,7 +98,7 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    private static UnusableDeviceException broken(ErrnoException e) {
+    static UnusableDeviceException broken(ErrnoException e) {
         return UnusableDeviceException.broken("the device cannot be set up: " + LockedMemory.explain(e));
     }
 }

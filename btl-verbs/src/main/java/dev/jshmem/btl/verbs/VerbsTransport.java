@@ -40,19 +40,15 @@ final class VerbsTransport implements Transport {
     private int polls;
     private boolean closed;
 
-    VerbsTransport(TransportContext context, VerbsSettings settings, Device device) {
+    VerbsTransport(TransportContext context, VerbsSettings settings, Device device, Device.Datagrams datagrams) {
         this.device = device;
         lockedMemory = new LockedMemory(context.pe(), device, settings.cacheBytes);
-        connections = new VerbsConnections(context, settings, device, lockedMemory);
+        connections = new VerbsConnections(context, settings, device, datagrams, lockedMemory);
         messages = new PacketSender(context.pe(), context.size(), device, connections);
         poller = new CompletionPoller(device, connections, context.receiver());
         sleep = new ProgressSleep(device);
         rdma = new Rdma(context.size(), device, connections, lockedMemory, sleep, Math.max(1, settings.rdmaBytes));
         oneSided = Optional.of(rdma);
-    }
-
-    byte[] ownAddress() {
-        return connections.handshake.ownAddress();
     }
 
     /** As {@link DatagramHandshake#setPeerAddresses}. */

@@ -12,6 +12,7 @@ import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.SegmentHold;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.verbs.connect.DatagramHandshake;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.linux.Memory;
@@ -43,8 +44,9 @@ final class VerbsEndpoint implements TransportContext, Receiver {
             for (int pe = 0; pe < size; pe++) {
                 pes.add(new VerbsEndpoint(pe, size, Parameters.resolve(parameters), devices.get()));
             }
-            List<byte[]> addresses =
-                    pes.stream().map(pe -> pe.transport.ownAddress()).toList();
+            List<byte[]> addresses = pes.stream()
+                    .map(pe -> DatagramHandshake.address(pe.device, pe.datagrams))
+                    .toList();
             pes.forEach(pe -> pe.transport.setPeerAddresses(addresses));
             pes.forEach(pe -> pe.progress.start());
             return new Job(pes);
@@ -68,6 +70,7 @@ final class VerbsEndpoint implements TransportContext, Receiver {
     final AtomicLong replies = new AtomicLong();
     final AtomicReference<PeFailedException> failure = new AtomicReference<>();
 
+    private final Device.Datagrams datagrams;
     private final int me;
     private final int size;
     private final Parameters parameters;
@@ -85,7 +88,8 @@ final class VerbsEndpoint implements TransportContext, Receiver {
         sent = new long[size];
         served = new long[size];
         answered = new long[size];
-        transport = new VerbsTransport(this, new VerbsSettings(me, parameters), device);
+        datagrams = DatagramHandshake.createDatagrams(device);
+        transport = new VerbsTransport(this, new VerbsSettings(me, parameters), device, datagrams);
         rdma = transport.oneSided().orElseThrow();
     }
 
@@ -307,7 +311,7 @@ final class VerbsEndpoint implements TransportContext, Receiver {
     }
 
     @Override
-    public List<byte[]> allGather(byte[] contribution) {
+    public List<String> shareProblem(String problem) {
         throw new UnsupportedOperationException("the job hands out the addresses");
     }
 

@@ -50,7 +50,7 @@ final class Pe implements Shmem {
 
     /** Collective. If it fails, it stops and frees what it had started. */
     static Pe init(Lifecycle lifecycle, Bootstrap bootstrap, Parameters parameters, boolean embedded) {
-        Spml spml = new Spml(bootstrap, parameters);
+        Spml spml = Spml.open(bootstrap, parameters);
         Observers observers = Observers.NONE;
         try {
             PeState state = new PeState(
@@ -107,7 +107,7 @@ final class Pe implements Shmem {
         RuntimeException verdict = finishTools();
         state.internal.complete();
         spml.expectDepartures();
-        bootstrap.allGather(new byte[0]); // a peer may still need this PE's memory or connections to leave that meeting
+        bootstrap.barrier(); // a peer may still need this PE's memory or connections to leave that meeting
         release();
         bootstrap.leave();
         return verdict == null ? unfinished : verdict;

@@ -3,8 +3,10 @@ package dev.jshmem.spml.peers;
 import dev.jshmem.ShmemException;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.mca.Parameter;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,26 +30,29 @@ public final class Links {
         byPeer = new Link[size];
         mappedAddresses = new long[size];
         mappingGroups = new int[size];
+        for (int pe = 0; pe < size; pe++) {
+            mappingGroups[pe] = pe;
+        }
     }
 
-    /** Collective: opens transports, best first, until every PE reaches every other. */
-    public void open(TransportContext context) {
+    /** Collective: opens the offered transports, best first. Each peer gets the first that reaches it. */
+    public void open(TransportContext context, CardExchange cards) {
         sendsEverything = context.parameters().flag(Parameter.SPML_PUT_VIA_SEND);
         mappedAddresses[me] = context.symmetricMemory().address();
-        for (int index = 0; index < choices.size(); index++) {
-            TransportChoice choice = choices.get(index);
-            if (context.size() == 1 && !choice.requested() && !choice.provider().isConfigured(context.parameters())) {
-                continue;
+        boolean allMapEachOther = false;
+        for (int index = 0; index < choices.size() && !allMapEachOther; index++) {
+            if (!cards.hasAddresses(index)) {
+                if (context.shareProblem(unreached().isEmpty() ? "" : "unconnected")
+                        .isEmpty()) {
+                    break;
+                }
+                cards.offerRest(index);
             }
-            Optional<Transport> opened = choice.provider().open(context, choice.requested());
-            if (opened.isPresent()) {
-                add(new Link(choice.name(), opened.get(), index, context.size(), context.parameters()));
-            }
-            if (exchangeStatus(context) && context.size() > 1) {
-                break;
+            if (cards.isOffered(index)) {
+                allMapEachOther = open(index, cards.take(index), cards.addresses(index), context);
             }
         }
-        int unreached = firstUnreached();
+        int unreached = unreached().nextSetBit(0);
         if (unreached >= 0) {
             throw new ShmemException("PE " + me + " on " + context.hostName(me) + ": init: no transport reaches PE "
                     + unreached + " on " + context.hostName(unreached) + ". Allowed: "
@@ -111,6 +116,23 @@ public final class Links {
         return mapsEveryPeer;
     }
 
+    /** Returns whether the job has several PEs, which now all map each other. */
+    private boolean open(int index, TransportOffer offer, List<byte[]> addresses, TransportContext context) {
+        Optional<Transport> opened = offer.open(context, addresses, unreached());
+        if (opened.isPresent()) {
+            add(new Link(choices.get(index).name(), opened.get(), index, size(), context.parameters()));
+        }
+        anyPeRegistersHeap |= !sendsEverything && offer.anyPeRegistersHeap();
+        boolean oneGroup = size() > 1;
+        for (int pe = 0; pe < mappingGroups.length; pe++) {
+            if (offer.mapsHostOf(pe)) {
+                mappingGroups[pe] = context.host(pe);
+            }
+            oneGroup &= mappingGroups[pe] == 0;
+        }
+        return oneGroup;
+    }
+
     private void add(Link link) {
         all = Arrays.copyOf(all, all.length + 1);
         all[all.length - 1] = link;
@@ -120,32 +142,15 @@ public final class Links {
                 mappedAddresses[pe] = link.transport.attach(pe);
                 mapsAnyPeer |= mappedAddresses[pe] != 0;
                 mapsEveryPeer &= mappedAddresses[pe] != 0;
-                anyPeRegistersHeap |= link.capabilities.registersHeap();
             }
         }
     }
 
-    private int firstUnreached() {
+    private BitSet unreached() {
+        BitSet peers = new BitSet();
         for (int pe = 0; pe < byPeer.length; pe++) {
-            if (pe != me && byPeer[pe] == null) {
-                return pe;
-            }
+            peers.set(pe, pe != me && byPeer[pe] == null);
         }
-        return -1;
-    }
-
-    /** Learns which hosts' PEs map each other, and returns whether every PE reaches all others. */
-    private boolean exchangeStatus(TransportContext context) {
-        byte[] own = {
-            (byte) (firstUnreached() < 0 ? 1 : 0), (byte) (mapsAnyPeer ? 1 : 0), (byte) (anyPeRegistersHeap ? 1 : 0)
-        };
-        List<byte[]> statuses = context.allGather(own);
-        boolean connected = true;
-        for (int pe = 0; pe < mappingGroups.length; pe++) {
-            connected &= statuses.get(pe)[0] == 1;
-            anyPeRegistersHeap |= statuses.get(pe)[2] == 1;
-            mappingGroups[pe] = statuses.get(pe)[1] == 1 ? context.host(pe) : pe;
-        }
-        return connected;
+        return peers;
     }
 }

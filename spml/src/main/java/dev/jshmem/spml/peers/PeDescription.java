@@ -5,12 +5,9 @@ import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Mapping;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 
@@ -22,7 +19,7 @@ import java.util.BitSet;
  * @param spanBytes the address space that it would like for each PE's symmetric memory
  * @param addressBudgetBytes the address space that it has for all its host's PEs together
  */
-record PeDescription(
+public record PeDescription(
         String settings,
         String bootId,
         String hostName,
@@ -37,7 +34,7 @@ record PeDescription(
             ByteBuffer.wrap(Machine.randomBytes(Long.BYTES)).getLong();
     private static final long MAX_ADDRESS_BUDGET_BYTES = 16L << 40;
 
-    static PeDescription ofThisPe(Parameters parameters) {
+    public static PeDescription ofThisPe(Parameters parameters) {
         StringBuilder settings = new StringBuilder();
         for (Parameter parameter : Parameter.values()) {
             if (parameter.isJobWide() && !parameters.text(parameter).equals(parameter.defaultValue())) {
@@ -63,54 +60,30 @@ record PeDescription(
                 Math.min(budget, MAX_ADDRESS_BUDGET_BYTES));
     }
 
-    /** The version comes first, in a form that no release may change, so that any two can refuse each other by name. */
-    static String version(byte[] encoded) {
-        try {
-            return new DataInputStream(new ByteArrayInputStream(encoded)).readUTF();
-        } catch (IOException e) {
-            return "(unreadable)";
-        }
+    static PeDescription read(DataInputStream in) throws IOException {
+        return new PeDescription(
+                in.readUTF(),
+                in.readUTF(),
+                in.readUTF(),
+                in.readInt(),
+                in.readLong(),
+                BitSet.valueOf(in.readNBytes(in.readUnsignedShort())),
+                in.readInt(),
+                in.readLong(),
+                in.readLong());
     }
 
-    static PeDescription decode(byte[] encoded) {
-        try {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(encoded));
-            in.readUTF();
-            return new PeDescription(
-                    in.readUTF(),
-                    in.readUTF(),
-                    in.readUTF(),
-                    in.readLong(),
-                    in.readLong(),
-                    BitSet.valueOf(in.readNBytes(in.readUnsignedShort())),
-                    in.readInt(),
-                    in.readLong(),
-                    in.readLong());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** The description, followed by {@code trailer}. */
-    byte[] encode(byte[] trailer) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeUTF(Version.current());
-            out.writeUTF(settings);
-            out.writeUTF(bootId);
-            out.writeUTF(hostName);
-            out.writeLong(processId);
-            out.writeLong(processToken);
-            byte[] mask = cpus.toByteArray();
-            out.writeShort(mask.length);
-            out.write(mask);
-            out.writeInt(cpuQuota);
-            out.writeLong(spanBytes);
-            out.writeLong(addressBudgetBytes);
-            out.write(trailer);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+    void write(DataOutputStream out) throws IOException {
+        out.writeUTF(settings);
+        out.writeUTF(bootId);
+        out.writeUTF(hostName);
+        out.writeInt((int) processId);
+        out.writeLong(processToken);
+        byte[] mask = cpus.toByteArray();
+        out.writeShort(mask.length);
+        out.write(mask);
+        out.writeInt(cpuQuota);
+        out.writeLong(spanBytes);
+        out.writeLong(addressBudgetBytes);
     }
 }

@@ -1,10 +1,7 @@
 package dev.jshmem.spml.peers;
 
 import dev.jshmem.ShmemException;
-import dev.jshmem.bootstrap.Bootstrap;
-import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Mapping;
-import dev.jshmem.mca.Parameters;
 import dev.jshmem.mca.Sizes;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -15,8 +12,10 @@ import java.util.Map;
 
 /** Who is where. Every PE works it out from the same descriptions, so all agree. */
 public final class Roster {
+    /** What PE 0 draws for the job: its secret, then its name. */
+    static final int RANDOM_BYTES = 40;
+
     private static final int SECRET_BYTES = 32;
-    private static final int NAME_BYTES = 8;
     private static final long MIN_SPAN_BYTES = 16 << 20;
 
     private final int me;
@@ -29,14 +28,12 @@ public final class Roster {
     private final long spanBytes;
     private final int pesOnThisMachine;
     private final boolean crowded;
+    private final boolean oneHost;
 
-    /** Collective. */
-    public Roster(Bootstrap bootstrap, Parameters parameters) {
-        PeDescription own = PeDescription.ofThisPe(parameters);
-        me = bootstrap.pe();
-        List<byte[]> encoded =
-                bootstrap.allGather(own.encode(Machine.randomBytes(me == 0 ? SECRET_BYTES + NAME_BYTES : 0)));
-        int size = encoded.size();
+    Roster(int me, List<Card> cards) {
+        this.me = me;
+        PeDescription own = cards.get(me).description();
+        int size = cards.size();
         hosts = new int[size];
         hostNames = new String[size];
         processIds = new long[size];
@@ -48,7 +45,8 @@ public final class Roster {
         int machineQuota = 0;
         long span = Long.MAX_VALUE;
         for (int pe = 0; pe < size; pe++) {
-            PeDescription peer = decode(encoded.get(pe), pe, own);
+            PeDescription peer = cards.get(pe).description();
+            checkSettings(pe, peer, own);
             Integer first = firstOnHost.putIfAbsent(peer.bootId().concat(peer.hostName()), pe);
             hosts[pe] = first == null ? pe : first;
             hostNames[pe] = first == null ? peer.hostName() : hostNames[first];
@@ -74,24 +72,18 @@ public final class Roster {
         spanBytes = span & -Mapping.HUGE_PAGE_BYTES;
         pesOnThisMachine = machinePes;
         crowded = machinePes > Math.min(machineCpus.cardinality(), machineQuota);
-        byte[] first = encoded.get(0);
-        secret = Arrays.copyOfRange(first, first.length - SECRET_BYTES - NAME_BYTES, first.length - NAME_BYTES);
-        jobName = HexFormat.of().formatHex(first, first.length - NAME_BYTES, first.length);
+        byte[] random = cards.get(0).random();
+        secret = Arrays.copyOf(random, SECRET_BYTES);
+        jobName = HexFormat.of().formatHex(random, SECRET_BYTES, RANDOM_BYTES);
+        oneHost = firstOnHost.size() == 1;
     }
 
-    private PeDescription decode(byte[] encoded, int pe, PeDescription own) {
-        String version = PeDescription.version(encoded);
-        if (!version.equals(Version.current())) {
-            throw new ShmemException("PE " + me + ": init: PE " + pe + " runs JShmem " + version + " and this PE runs "
-                    + Version.current() + ". Use one release on every host.");
-        }
-        PeDescription peer = PeDescription.decode(encoded);
+    private void checkSettings(int pe, PeDescription peer, PeDescription own) {
         if (!peer.settings().equals(own.settings())) {
             throw new ShmemException("PE " + me + ": init: PE " + pe + " has the parameters ["
                     + peer.settings().strip() + "] and this PE has ["
                     + own.settings().strip() + "]. Give every PE the same.");
         }
-        return peer;
     }
 
     public int me() {
@@ -105,6 +97,10 @@ public final class Roster {
     /** The lowest PE on {@code pe}'s host. */
     public int host(int pe) {
         return hosts[pe];
+    }
+
+    boolean isOneHost() {
+        return oneHost;
     }
 
     public String hostName(int pe) {

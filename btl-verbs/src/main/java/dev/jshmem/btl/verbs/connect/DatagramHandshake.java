@@ -41,6 +41,9 @@ public final class DatagramHandshake {
     private static final int BYTES = TEXT_BYTES + 32;
     private static final int BUFFER_BYTES = 128;
 
+    /** The same in every job, since the queue pair is made before the secret is known. The HMAC keeps jobs apart. */
+    private static final int QUEUE_KEY = 0x4A53484D;
+
     /** Packet sequence numbers have 24 bits. */
     private static final int PACKET_MASK = (1 << 24) - 1;
 
@@ -53,7 +56,8 @@ public final class DatagramHandshake {
     private final @Nullable PeerAddress[] peers;
     private long rejected;
 
-    DatagramHandshake(int me, int size, byte[] secret, Device device) {
+    DatagramHandshake(int me, int size, byte[] secret, Device device, Device.Datagrams datagrams) {
+        this.datagrams = datagrams;
         this.me = me;
         own = device.address();
         peers = new PeerAddress[size];
@@ -65,20 +69,24 @@ public final class DatagramHandshake {
         }
         sends = new BufferPool(device, Device.QUEUE_DEPTH, BUFFER_BYTES);
         receives = new BufferPool(device, Device.QUEUE_DEPTH, BUFFER_BYTES);
-        datagrams = device.createDatagrams(derive(-1, -1) & Integer.MAX_VALUE); // keys with the top bit are privileged
         for (Buffer buffer; (buffer = receives.take()) != null; ) {
             postReceive(buffer);
         }
     }
 
+    public static Device.Datagrams createDatagrams(Device device) {
+        return device.createDatagrams(QUEUE_KEY);
+    }
+
     /** What peers need to send datagrams here. */
-    public byte[] ownAddress() {
-        return own.encode(ByteBuffer.allocate(PortAddress.BYTES + Integer.BYTES))
+    public static byte[] address(Device device, Device.Datagrams datagrams) {
+        return device.address()
+                .encode(ByteBuffer.allocate(PortAddress.BYTES + Integer.BYTES))
                 .putInt(datagrams.number())
                 .array();
     }
 
-    /** Takes every PE's {@link #ownAddress()}, which is empty for one without a device. Returns whether any peer is in reach. */
+    /** Takes every PE's {@link #address}, which is empty for one without a device. Returns whether any peer is in reach. */
     public boolean setPeerAddresses(List<byte[]> all) {
         boolean any = false;
         for (int pe = 0; pe < peers.length; pe++) {

@@ -50,13 +50,17 @@ public final class VerbsConnections {
     private volatile boolean departing;
 
     public VerbsConnections(
-            TransportContext context, VerbsSettings settings, Device device, LockedMemory lockedMemory) {
+            TransportContext context,
+            VerbsSettings settings,
+            Device device,
+            Device.Datagrams datagrams,
+            LockedMemory lockedMemory) {
         this.context = context;
         this.settings = settings;
         this.device = device;
         this.lockedMemory = lockedMemory;
         byPeer = new VerbsConnection[context.size()];
-        handshake = new DatagramHandshake(context.pe(), context.size(), context.secret(), device);
+        handshake = new DatagramHandshake(context.pe(), context.size(), context.secret(), device, datagrams);
     }
 
     /** Starts to connect if this is the first use. */
