@@ -14,8 +14,14 @@ import java.util.BitSet;
 /** Facts about this machine and this process's share of it. */
 public final class Machine {
     public static final int RLIMIT_FSIZE = 1;
+    public static final int RLIMIT_NPROC = 6;
+    public static final int RLIMIT_NOFILE = 7;
     public static final int RLIMIT_MEMLOCK = 8;
     public static final int RLIMIT_AS = 9;
+
+    public static final int CAP_IPC_LOCK = 14;
+    public static final int CAP_SYS_PTRACE = 19;
+    public static final int CAP_SYS_RESOURCE = 24;
 
     private static final int CPU_MASK_BYTES = 1024;
 
@@ -41,6 +47,23 @@ public final class Machine {
             Syscall.SCHED_GETAFFINITY.check(Syscall.SCHED_GETAFFINITY.call(0, CPU_MASK_BYTES, mask.address()));
             return BitSet.valueOf(mask.toArray(JAVA_BYTE));
         }
+    }
+
+    /** How many CPUs the host has running, whichever this process may use. */
+    public static int onlineCpus() {
+        return (int) read("/proc/stat")
+                .lines()
+                .filter(line -> line.startsWith("cpu") && !line.startsWith("cpu "))
+                .count();
+    }
+
+    /** Whether this process has one of the {@code CAP_} capabilities in effect. */
+    public static boolean hasCapability(int capability) {
+        String label = "\nCapEff:\t";
+        String status = read("/proc/self/status");
+        int start = status.indexOf(label) + label.length();
+        return start >= label.length()
+                && (Long.parseUnsignedLong(status, start, status.indexOf('\n', start), 16) >>> capability & 1) == 1;
     }
 
     /** The soft limit, or {@link Long#MAX_VALUE} for none. */
