@@ -113,7 +113,7 @@ public final class Machine {
     }
 
     /** The number that follows {@code label} at the start of a line. */
-    static long field(String text, String label, long absent) {
+    public static long field(String text, String label, long absent) {
         int line = text.startsWith(label) ? 0 : text.indexOf("\n".concat(label));
         if (line < 0) {
             return absent;

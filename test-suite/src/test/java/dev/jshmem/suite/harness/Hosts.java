@@ -47,7 +47,8 @@ public final class Hosts {
         return hydra(hosts, "[ $((2 * PMI_RANK)) -lt $PMI_SIZE ] || set -- " + upper + " \"$@\"; " + run);
     }
 
-    private static Launcher hydra(Namespaces hosts, String wrapper) {
+    /** Every PE starts on host 0, through the script {@code wrapper}, which gets the PE's command as its arguments. */
+    public static Launcher hydra(Namespaces hosts, String wrapper) {
         return (pes, parameters, program) -> {
             List<String> command = new ArrayList<>(hosts.enter(0));
             command.addAll(List.of("mpiexec.hydra", "-localhost", "127.0.0.1", "-launcher", "fork"));

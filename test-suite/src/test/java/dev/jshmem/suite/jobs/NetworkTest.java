@@ -73,7 +73,7 @@ class NetworkTest {
         try (Namespaces hosts = Hosts.create()) {
             hosts.shell(0, drop("meta l4proto tcp"));
             assertFails(
-                    run(hosts, Map.of("btl_tcp_connect_timeout", "1"), "true", "exchange"),
+                    run(hosts, Map.of("btl_tcp_connect_timeout", "1", "btl_tcp_timeout", "3"), "true", "exchange"),
                     "PE . on \\w+ cannot be reached from PE . on \\w+\\. Tried 10\\.77\\.0\\..:\\d+: no answer in 1 s");
         }
     }

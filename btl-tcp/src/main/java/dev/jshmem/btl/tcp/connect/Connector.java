@@ -61,7 +61,10 @@ public final class Connector {
 
     /** A peer's addresses, in the order in which they are dialed. Any thread may call it. */
     public List<TcpEndpoint> endpoints(int peer) {
-        return TcpEndpoint.inDialingOrder(TcpEndpoint.decode(encodedEndpoints.get(peer)), listeners.endpoints());
+        return DialingOrder.of(
+                TcpEndpoint.decode(encodedEndpoints.get(peer)),
+                listeners.endpoints(),
+                settings.include().isEmpty());
     }
 
     /** Starts dialing a peer, unless that is under way. */

@@ -15,12 +15,14 @@ import java.util.concurrent.TimeUnit;
 /**
  * Connects to one peer. Its addresses are tried a short time apart, and earlier attempts go on meanwhile, so a dead
  * address costs little and a slow one still works. The first listener that proves the job's secret is used.
+ *
+ * <p>An address that stays silent is tried again, since a paused peer whose accept queue is full looks just like that.
  */
 final class Dial {
     private static final long STAGGER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** A paused peer's kernel accepts the connection, and then nothing comes for as long as the pause lasts. */
-    private static final int MIN_HANDSHAKE_SECONDS = 60;
+    /** The kernel repeats a lost SYN after a second. One such loss should not put a whole job on a slower link. */
+    private static final long STAGGER_BEFORE_SLOWER_NANOS = TimeUnit.MILLISECONDS.toNanos(1250);
 
     /**
      * A listener closes the socket of a dialer that was too slow, or when too many are connecting. So it tries again.
@@ -39,6 +41,14 @@ final class Dial {
     private long nextStartNanos = System.nanoTime();
     private int round = 1;
     private boolean worthAnotherRound;
+
+    /** The longest that an address has been silent in this round. */
+    private int roundSilenceSeconds;
+
+    /** Of earlier rounds. It adds up their timeouts and not the clock, so a pause of this PE costs one try at most. */
+    private int silenceSeconds;
+
+    private int silentRounds;
 
     Dial(Connector connector, TransportContext context, TcpSettings settings, int peer, List<TcpEndpoint> endpoints) {
         this.connector = connector;
@@ -66,13 +76,23 @@ final class Dial {
         if (!attempts.isEmpty() || next < endpoints.size()) {
             return;
         }
-        if (worthAnotherRound && round < MAX_ROUNDS) {
-            worthAnotherRound = false;
-            next = 0;
+        endRound(nowNanos);
+    }
+
+    private void endRound(long nowNanos) {
+        silenceSeconds += roundSilenceSeconds;
+        silentRounds += roundSilenceSeconds > 0 ? 1 : 0;
+        if (roundSilenceSeconds > 0 && silenceSeconds < settings.redialSeconds()) {
+            nextStartNanos = nowNanos;
+        } else if (worthAnotherRound && round < MAX_ROUNDS) {
             nextStartNanos = nowNanos + round++ * STAGGER_NANOS;
         } else {
             connector.giveUp(this, describeFailure());
+            return;
         }
+        worthAnotherRound = false;
+        roundSilenceSeconds = 0;
+        next = 0;
     }
 
     void cancel() {
@@ -89,7 +109,10 @@ final class Dial {
             attempt = new Attempt(index, socket);
             connector.register(attempt, TcpPoller.WRITABLE);
             attempts.add(attempt);
-            nextStartNanos = nowNanos + STAGGER_NANOS;
+            boolean nextIsSlower = index + 1 < endpoints.size()
+                    && endpoints.get(index + 1).megabits()
+                            < endpoints.get(index).megabits();
+            nextStartNanos = nowNanos + (nextIsSlower ? STAGGER_BEFORE_SLOWER_NANOS : STAGGER_NANOS);
         } catch (ErrnoException e) {
             outcomes[index] = e.getMessage();
         } catch (OutOfMemoryError e) {
@@ -105,6 +128,7 @@ final class Dial {
         }
         return "cannot be reached from PE " + context.pe() + " on " + context.hostName(context.pe()) + ". Tried "
                 + String.join("; ", tried)
+                + (silentRounds > 1 ? ", in the last of " + silentRounds + " tries" : "")
                 + ". If it still runs, check the firewall, or choose a network with btl_tcp_if_include.";
     }
 
@@ -149,6 +173,9 @@ final class Dial {
         @Override
         void onBroken(int errno) {
             worthAnotherRound |= sentHeader;
+            if (errno == Errno.ETIMEDOUT) {
+                noteSilence((int) TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos));
+            }
             fail(errno == 0 ? "the listener hung up" : Errno.describe(errno));
         }
 
@@ -173,14 +200,18 @@ final class Dial {
         }
 
         private void checkTime(long nowNanos) {
-            int limit = sentHeader
-                    ? Math.max(MIN_HANDSHAKE_SECONDS, settings.timeoutSeconds())
-                    : settings.connectTimeoutSeconds();
+            int limit = sentHeader ? settings.handshakeSeconds() : settings.connectTimeoutSeconds();
             if (nowNanos - startNanos >= TimeUnit.SECONDS.toNanos(limit)) {
+                noteSilence(limit);
                 fail((sentHeader ? "the listener said nothing for " : "no answer in ") + limit + " s");
             } else if (sentHeader && connector.liveness().isCut(socket)) {
+                noteSilence(settings.timeoutSeconds()); // the accept queue may have filled just after the SYN
                 fail("the link went down");
             }
+        }
+
+        private void noteSilence(int seconds) {
+            roundSilenceSeconds = Math.max(roundSilenceSeconds, seconds);
         }
 
         private void fail(String outcome) {

@@ -1,6 +1,7 @@
 package dev.jshmem.btl.tcp.connect;
 
 import dev.jshmem.btl.tcp.socket.Subnet;
+import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -11,25 +12,27 @@ import java.util.List;
 
 /** Chooses the addresses on which a PE listens. */
 public final class Interfaces {
-    record Address(String interfaceName, Subnet subnet, boolean isLoopback, boolean isRunning) {
+    /** @param megabits the interface's speed, as {@link TcpEndpoint} has it */
+    public record Address(String interfaceName, Subnet subnet, boolean isLoopback, boolean isRunning, int megabits) {
         @Override
         public String toString() {
-            return interfaceName + " " + subnet + "/" + subnet.prefixBits();
+            return interfaceName + " " + subnet + "/" + subnet.prefixBits() + TcpEndpoint.describeSpeed(megabits);
         }
     }
 
     private Interfaces() {}
 
-    public static List<Subnet> loopback() {
-        return List.of(new Subnet(new byte[] {127, 0, 0, 1}, Byte.SIZE));
+    public static List<Address> loopback() {
+        return List.of(
+                new Address("lo", new Subnet(new byte[] {127, 0, 0, 1}, Byte.SIZE), true, true, TcpEndpoint.NO_SPEED));
     }
 
-    public static List<Subnet> chosen(TcpSettings settings) {
+    public static List<Address> chosen(TcpSettings settings) {
         return choose(ofThisHost(), settings.include(), settings.exclude());
     }
 
     /** In the order of {@code include}. Without that, loopback counts only on a host that has nothing else running. */
-    static List<Subnet> choose(List<Address> all, List<InterfacePattern> include, List<InterfacePattern> exclude) {
+    static List<Address> choose(List<Address> all, List<InterfacePattern> include, List<InterfacePattern> exclude) {
         List<Address> allowed = new ArrayList<>(all);
         if (include.isEmpty() && all.stream().anyMatch(address -> address.isRunning() && !address.isLoopback())) {
             allowed.removeIf(Address::isLoopback);
@@ -43,7 +46,7 @@ public final class Interfaces {
             throw new IllegalArgumentException("btl_tcp_if_include " + include + " and btl_tcp_if_exclude " + exclude
                     + " leave none of this host's addresses, which are " + all + ". Name one that the peers reach.");
         }
-        return allowed.stream().map(Address::subnet).toList();
+        return allowed;
     }
 
     private static int firstMatch(List<InterfacePattern> patterns, Address address) {
@@ -56,7 +59,7 @@ public final class Interfaces {
     }
 
     /**
-     * IPv4 first. An interface that is not running comes last, but stays: a container's new link takes up to a second
+     * The fastest first, and then IPv4 first. An interface that is not running comes last, but stays: a container's new link takes up to a second
      * to say that it runs. A link-local IPv6 address is left out, since it means nothing without the dialer's
      * interface.
      */
@@ -66,11 +69,18 @@ public final class Interfaces {
             List<NetworkInterface> devices = Collections.list(NetworkInterface.getNetworkInterfaces());
             devices.sort(Comparator.comparingInt(NetworkInterface::getIndex));
             for (NetworkInterface device : devices) {
+                int megabits = device.getInterfaceAddresses().isEmpty()
+                        ? TcpEndpoint.NO_SPEED
+                        : LinkSpeeds.OF_THIS_HOST.megabits(device.getName(), device.getIndex());
                 for (InterfaceAddress bound : device.getInterfaceAddresses()) {
                     Subnet subnet = new Subnet(bound.getAddress().getAddress(), bound.getNetworkPrefixLength());
                     if (subnet.isIpv4() || !bound.getAddress().isLinkLocalAddress()) {
                         all.add(new Address(
-                                device.getName(), subnet, bound.getAddress().isLoopbackAddress(), device.isUp()));
+                                device.getName(),
+                                subnet,
+                                bound.getAddress().isLoopbackAddress(),
+                                device.isUp(),
+                                megabits));
                     }
                 }
             }
@@ -79,6 +89,7 @@ public final class Interfaces {
                     "cannot list the network interfaces: " + e.getMessage() + ". Check 'ip address'.", e);
         }
         all.sort(Comparator.comparing((Address address) -> !address.isRunning())
+                .thenComparingInt(address -> -address.megabits())
                 .thenComparing(address -> !address.subnet().isIpv4()));
         return all;
     }

@@ -1,6 +1,5 @@
 package dev.jshmem.btl.tcp.connect;
 
-import dev.jshmem.btl.tcp.socket.Subnet;
 import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import dev.jshmem.btl.tcp.socket.TcpSocket;
 import dev.jshmem.linux.Errno;
@@ -10,23 +9,26 @@ import java.util.List;
 
 /** One listening socket for each chosen address, and none on any other. */
 public final class TcpListeners {
-    private static final int MAX_ADDRESSES = 16;
+    /** The endpoints go to every PE through the launcher. This is room for 16 IPv4 addresses, or 7 IPv6 ones. */
+    private static final int MAX_ENCODED_BYTES = 150;
 
     private final List<TcpSocket> sockets = new ArrayList<>();
     private final List<TcpEndpoint> endpoints = new ArrayList<>();
 
     /** Skips an address that cannot be bound, and throws {@link IllegalArgumentException} if that leaves none. */
-    public TcpListeners(List<Subnet> addresses, TcpSettings settings) {
+    public TcpListeners(List<Interfaces.Address> addresses, TcpSettings settings) {
         List<String> refusals = new ArrayList<>();
-        for (Subnet address : addresses) {
+        int encodedBytes = 0;
+        for (Interfaces.Address address : addresses) {
             try {
-                if (sockets.size() < MAX_ADDRESSES) {
+                if (encodedBytes + TcpEndpoint.encodedBytes(address.subnet()) <= MAX_ENCODED_BYTES) {
                     TcpSocket socket = listen(address, settings);
                     sockets.add(socket);
-                    endpoints.add(new TcpEndpoint(address, socket.localPort()));
+                    endpoints.add(new TcpEndpoint(address.subnet(), socket.localPort(), address.megabits()));
+                    encodedBytes += TcpEndpoint.encodedBytes(address.subnet());
                 }
             } catch (ErrnoException e) {
-                refusals.add(address + ": " + e.getMessage());
+                refusals.add(address.subnet() + ": " + e.getMessage());
             }
         }
         if (sockets.isEmpty()) {
@@ -52,10 +54,10 @@ public final class TcpListeners {
         }
     }
 
-    private static TcpSocket listen(Subnet address, TcpSettings settings) {
+    private static TcpSocket listen(Interfaces.Address address, TcpSettings settings) {
         for (int port = settings.firstPort(); ; port++) {
             try {
-                return TcpSocket.listen(new TcpEndpoint(address, port));
+                return TcpSocket.listen(new TcpEndpoint(address.subnet(), port, address.megabits()));
             } catch (ErrnoException e) {
                 if (e.errno() != Errno.EADDRINUSE || port == settings.lastPort()) {
                     throw e;

@@ -24,6 +24,12 @@ public record TcpSettings(
     /** The kernel gives up by itself a little later. */
     private static final int MAX_TIMEOUT_SECONDS = 900;
 
+    /** How long a first connection waits for a peer that is paused, unless {@code btl_tcp_timeout} is longer. */
+    private static final int PAUSE_SECONDS = 60;
+
+    /** With the default {@code btl_tcp_connect_timeout}, these take {@link #PAUSE_SECONDS}. */
+    private static final int SILENT_TRIES = 6;
+
     /** Throws {@link IllegalArgumentException} with a message for the user. */
     public static TcpSettings of(Parameters parameters) {
         String range = parameters.text(Parameter.BTL_TCP_PORT_RANGE);
@@ -41,6 +47,16 @@ public record TcpSettings(
                 last,
                 seconds(parameters, Parameter.BTL_TCP_TIMEOUT, MIN_TIMEOUT_SECONDS),
                 seconds(parameters, Parameter.BTL_TCP_CONNECT_TIMEOUT, 1));
+    }
+
+    /** A paused peer's kernel accepts the connection, and then nothing comes for as long as the pause lasts. */
+    int handshakeSeconds() {
+        return Math.max(PAUSE_SECONDS, timeoutSeconds);
+    }
+
+    /** How long an address that does not answer at all is tried again. Lowering both timeouts shortens it. */
+    int redialSeconds() {
+        return Math.max(Math.min(PAUSE_SECONDS, SILENT_TRIES * connectTimeoutSeconds), timeoutSeconds);
     }
 
     private static int port(String text) {

@@ -13,7 +13,7 @@ public record Subnet(byte[] address, int prefixBits) {
         return address.length == IPV4_BYTES;
     }
 
-    boolean hasAddressOf(Subnet other) {
+    public boolean hasAddressOf(Subnet other) {
         return Arrays.equals(address, other.address);
     }
 

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.btl.tcp.socket.Subnet;
-import dev.jshmem.btl.tcp.socket.TcpEndpoint;
 import dev.jshmem.mca.Parameters;
 import java.net.InetAddress;
 import java.util.List;
@@ -53,34 +52,31 @@ class TcpSettingsTest {
 
     @Test
     void keepsAnInterfaceThatIsStillComingUp() {
-        var starting = new Interfaces.Address("eth0", HOST.get(1).subnet(), false, false);
+        var starting = new Interfaces.Address("eth0", HOST.get(1).subnet(), false, false, 0);
         assertEquals(
                 "[127.0.0.1, 10.1.2.3]",
-                Interfaces.choose(List.of(HOST.getFirst(), starting), List.of(), List.of())
-                        .toString());
+                subnets(Interfaces.choose(List.of(HOST.getFirst(), starting), List.of(), List.of())));
     }
 
-    @Test
-    void dialsItsOwnSubnetFirstAndItsOwnAddressLast() {
-        List<TcpEndpoint> theirs = List.of(endpoint("172.17.0.1"), endpoint("fd00::4"), endpoint("10.1.2.4"));
-        List<TcpEndpoint> ours = List.of(endpoint("10.1.2.3"), endpoint("172.17.0.1"));
-        assertEquals(
-                "[10.1.2.4:50000, [fd00:0:0:0:0:0:0:4]:50000, 172.17.0.1:50000]",
-                TcpEndpoint.inDialingOrder(TcpEndpoint.decode(TcpEndpoint.encode(theirs)), ours)
-                        .toString());
+    @ParameterizedTest
+    @CsvSource({"10, 30, 60", "10, 3, 60", "10, 900, 900", "1, 30, 30", "1, 3, 6", "900, 30, 60"})
+    void aSilentAddressIsTriedForAMinuteUnlessBothTimeoutsAreLowered(String connect, String timeout, int seconds) {
+        Parameters parameters =
+                Parameters.resolve(Map.of("btl_tcp_connect_timeout", connect, "btl_tcp_timeout", timeout));
+        assertEquals(seconds, TcpSettings.of(parameters).redialSeconds());
     }
 
     private static String choose(Map<String, String> parameters) {
         TcpSettings settings = TcpSettings.of(Parameters.resolve(parameters));
-        return Interfaces.choose(HOST, settings.include(), settings.exclude()).toString();
+        return subnets(Interfaces.choose(HOST, settings.include(), settings.exclude()));
     }
 
-    private static TcpEndpoint endpoint(String literal) {
-        return new TcpEndpoint(address("", literal).subnet(), 50000);
+    private static String subnets(List<Interfaces.Address> addresses) {
+        return addresses.stream().map(Interfaces.Address::subnet).toList().toString();
     }
 
     private static Interfaces.Address address(String name, String literal) {
         return new Interfaces.Address(
-                name, new Subnet(InetAddress.ofLiteral(literal).getAddress(), 24), name.equals("lo"), true);
+                name, new Subnet(InetAddress.ofLiteral(literal).getAddress(), 24), name.equals("lo"), true, 0);
     }
 }
