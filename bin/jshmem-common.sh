@@ -8,7 +8,8 @@
 # JSHMEM_NO_BUILD=1 uses $lib as it is. bin/mvn, bin/oshrun and Launch set it for everything that they start.
 
 # The first file that a JVM opens would take the number of a closed stream, and be read or written in its place.
-true 9>&2 || exec 2>/dev/null
+# Where standard error was closed, bash leaves the script itself open as that.
+true 9>&2 && [ ! /proc/self/fd/2 -ef "$0" ] || exec 2>/dev/null
 true 2>/dev/null 9>&1 || exec >/dev/null
 true 2>/dev/null 9<&0 || exec </dev/null
 

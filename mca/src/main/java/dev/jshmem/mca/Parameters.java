@@ -64,7 +64,7 @@ public final class Parameters {
      * launcher. They win over both prefixes, and a bad value in them is refused.
      */
     public static Map<String, String> variablesFor(String name, String value) {
-        return variablesFor(name, value, "oshrun's command line");
+        return variablesFor(name, value, Sources.COMMAND_LINE);
     }
 
     /** The same for a value that oshrun found in {@code origin}. */
@@ -156,7 +156,7 @@ public final class Parameters {
         return Sizes.parse(text(parameter));
     }
 
-    /** Sentences on the settings that are not followed, for one PE of the job to print. */
+    /** A new list of sentences on the settings that are not followed, for one PE of the job to print. */
     public List<String> notes() {
         List<String> all = new ArrayList<>(notes);
         if (!sources.foreign.isEmpty()) {

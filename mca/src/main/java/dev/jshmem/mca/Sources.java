@@ -13,6 +13,9 @@ final class Sources {
     /** Followed by a name: says "ORIGIN=VALUE", where oshrun has set Open MPI's variable for that name. */
     static final String GIVEN_PREFIX = "JSHMEM_GIVEN_";
 
+    /** The ORIGIN of an option. It is one word, so that a dry run needs no quotes for it. */
+    static final String COMMAND_LINE = "oshrun";
+
     /** What Open MPI calls the standard's SHMEM_SYMMETRIC_SIZE. */
     static final String HEAP_VARIABLE = "SHMEM_SYMMETRIC_HEAP_SIZE";
 
@@ -81,6 +84,7 @@ final class Sources {
                 // If the two differ, a script around the PE has set the variable since.
                 if (mark.endsWith("=".concat(value))) {
                     String origin = mark.substring(0, mark.length() - value.length() - 1);
+                    origin = origin.equals(COMMAND_LINE) ? "oshrun's command line" : origin;
                     given.put(name, new Setting(name, value, origin, false));
                 } else {
                     openMpis.put(name, new Setting(name, value, variable, !OpenMpiNames.isOursAlone(name)));

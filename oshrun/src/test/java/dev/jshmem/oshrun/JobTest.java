@@ -102,7 +102,7 @@ class JobTest {
     @CsvSource(delimiter = '|', textBlock = """
             no-such-command               | 127 | found no command 'no-such-command'
             Missing.java                  | 127 | there is no readable file
-            --mca symmetric_size lots true | 2  | OMPI_MCA_symmetric_size is 'lots'
+            --mca symmetric_size lots true | 2  | symmetric_size is 'lots'
             """)
     void whatCannotStartIsRefusedOnce(String arguments, int status, String message) {
         Result result =

@@ -47,7 +47,7 @@ public final class Spml {
 
     /** Collective. If it throws, it leaves no thread, mapping or connection behind. */
     public static Spml open(Bootstrap bootstrap, Parameters parameters) {
-        List<TransportChoice> transports = TransportChoice.parse(bootstrap.pe(), parameters.text(Parameter.BTL));
+        List<TransportChoice> transports = TransportChoice.parse(bootstrap.pe(), parameters);
         return open(bootstrap, parameters, transports, PeDescription.ofThisPe(parameters));
     }
 

@@ -189,7 +189,7 @@ public final class ArgumentParser {
         if (!isWord(name)) {
             throw LaunchException.usage("'" + name + "' is no parameter name. Write --mca NAME VALUE.");
         }
-        environment.put(Parameters.ENVIRONMENT_PREFIX + name, value);
+        environment.putAll(Parameters.variablesFor(name, value));
     }
 
     private int reader(String text) throws LaunchException {

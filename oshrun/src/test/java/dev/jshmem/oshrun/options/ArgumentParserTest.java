@@ -22,7 +22,7 @@ class ArgumentParserTest {
     void optionsEndAtTheProgram() throws LaunchException {
         JobSpec spec = parse("-n 3 -mca btl ^tcp -Xmx1g --add-modules m -cp lib Main -np 9");
         assertEquals(3, spec.pes().orElseThrow());
-        assertEquals(Map.of("OMPI_MCA_btl", "^tcp"), spec.environment());
+        assertEquals("^tcp", spec.environment().get("OMPI_MCA_btl"));
         assertEquals(
                 new ProgramSpec(
                         OptionalInt.of(3),

@@ -52,7 +52,7 @@ public final class Hosts {
         return (pes, parameters, program) -> {
             List<String> command = new ArrayList<>(hosts.enter(0));
             command.addAll(List.of("mpiexec.hydra", "-localhost", "127.0.0.1", "-launcher", "fork"));
-            parameters.forEach((name, value) -> command.addAll(List.of("-genv", "OMPI_MCA_" + name, value)));
+            parameters.forEach((name, value) -> command.addAll(List.of("-genv", "JSHMEM_MCA_" + name, value)));
             command.addAll(List.of("-n", Integer.toString(pes), "sh", "-c", wrapper, "sh"));
             command.add(Launcher.CHECKOUT.resolve("bin/oshjava").toString());
             command.addAll(program);
