@@ -1,12 +1,15 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The checker and the profiler. Nothing here is loaded unless it is asked for. */
+/** The checker, the profiler and the diagnosis. Nothing here is loaded unless it is asked for. */
 @NullMarked
 module dev.jshmem.tools {
     requires dev.jshmem;
     requires dev.jshmem.linux;
+    requires dev.jshmem.spml;
     requires jdk.jfr;
     requires jdk.management;
+
+    uses dev.jshmem.btl.TransportProvider;
 
     provides dev.jshmem.tool.Tool with
             dev.jshmem.tools.check.CheckTool,

@@ -17,6 +17,17 @@ public final class Bootstraps {
         return LauncherProtocol.of(System.getenv()) != LauncherProtocol.NONE;
     }
 
+    /** Completes the words "this process was started". */
+    public static String describeLauncher() {
+        return switch (LauncherProtocol.of(System.getenv())) {
+            case OSHRUN -> "by oshrun itself";
+            case PMIX -> "through PMIx";
+            case PMI_FD -> "through PMI-1 on a descriptor";
+            case PMI_PORT -> "through PMI-1 on a port";
+            case NONE -> "with no launcher";
+        };
+    }
+
     /** Joins the job that a launcher started, or makes a job of one PE if there is no launcher. */
     public static synchronized Bootstrap join() {
         if (connection == null) {

@@ -7,6 +7,7 @@ import dev.jshmem.spml.peers.Link;
 import dev.jshmem.spml.peers.Links;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** How each peer is reached: for collectives that take shortcuts, for tools, and for {@code spml_verbose}. */
@@ -55,6 +56,17 @@ public final class Routes {
                 : SEND;
     }
 
+    /** The name of the one-sided copy that is open to {@code pe}, or {@link #SEND}. */
+    public String bulkCopy(int pe) {
+        OneSided oneSided = links.to(pe).oneSided;
+        return oneSided == null ? SEND : oneSided.name();
+    }
+
+    /** The transports that the parameters allow, best first. */
+    public List<String> allowedTransports() {
+        return links.allowedNames();
+    }
+
     /** What {@code spml_verbose} prints: for each peer, which protocols were chosen and why. */
     String report() {
         Map<String, BitSet> peersByRoute = new LinkedHashMap<>();
@@ -68,7 +80,8 @@ public final class Routes {
         return text.toString();
     }
 
-    private String describe(int pe) {
+    /** The route to another PE, as {@code spml_verbose} words it. */
+    public String describe(int pe) {
         Link link = links.to(pe);
         String transport = link.name + " (" + link.transport.describe(pe) + "): ";
         if (links.sendsEverything()) {

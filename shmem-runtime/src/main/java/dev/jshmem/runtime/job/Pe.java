@@ -27,6 +27,7 @@ import dev.jshmem.runtime.team.Observers;
 import dev.jshmem.runtime.team.TeamBlock;
 import dev.jshmem.runtime.team.Teams;
 import dev.jshmem.spml.Spml;
+import dev.jshmem.spml.SpmlOwner;
 import dev.jshmem.spml.peers.Version;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +35,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One PE, from an outermost init to its finalize: assembles the runtime's parts, and takes them apart. */
-final class Pe implements Shmem {
+final class Pe implements Shmem, SpmlOwner {
     final int number;
     final Spml spml;
 
@@ -140,6 +141,11 @@ final class Pe implements Shmem {
     @Override
     public void close() {
         lifecycle.close(this);
+    }
+
+    @Override
+    public Spml spml() {
+        return spml;
     }
 
     @Override

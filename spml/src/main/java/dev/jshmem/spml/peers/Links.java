@@ -56,7 +56,7 @@ public final class Links {
         if (unreached >= 0) {
             throw new ShmemException("PE " + me + " on " + context.hostName(me) + ": init: no transport reaches PE "
                     + unreached + " on " + context.hostName(unreached) + ". Allowed: "
-                    + choices.stream().map(TransportChoice::name).toList()
+                    + allowedNames()
                     + ". Leave out --mca btl to allow them all.");
         }
     }
@@ -82,6 +82,10 @@ public final class Links {
     /** How many transports the job allows. Every {@link Link#index} is lower. */
     public int allowedCount() {
         return choices.size();
+    }
+
+    public List<String> allowedNames() {
+        return choices.stream().map(TransportChoice::name).toList();
     }
 
     /** Where {@code pe}'s symmetric memory is mapped here, or 0. */
