@@ -105,7 +105,8 @@ class ParametersPageTest {
                 JShmem does not follow `~/.openmpi/mca-params.conf` or Open MPI's system-wide file. Their values were chosen for Open
                 MPI's transports: `btl = ^openib` there usually selects UCX, and here it would turn RDMA off. If your file sets a
                 parameter that JShmem has and no source above sets, such as `btl_tcp_if_include`, the job prints a note. Creating
-                `~/.jshmem/mca-params.conf`, even empty, ends it.
+                `~/.jshmem/mca-params.conf`, even empty, ends it. Open MPI 5's `mpirun` itself turns your file's lines into
+                `OMPI_MCA_` variables, so under that launcher they count as inherited.
 
                 ## The JVM's variables
 
