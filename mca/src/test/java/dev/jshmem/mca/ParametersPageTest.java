@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Generates docs/parameters.md from {@link Parameter}, and fails when the page differs. */
 class ParametersPageTest {
-    private static final String REGENERATE = "bin/mvn -q -Dquick test -pl mca -Ddocs.update";
+    private static final String REGENERATE = "bin/mvn -q -Dquick test -pl mca -am -Ddocs.update";
 
     @Test
     void thePageIsCurrent() throws IOException {
