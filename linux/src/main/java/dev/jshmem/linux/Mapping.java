@@ -4,7 +4,12 @@ import java.util.ArrayDeque;
 
 /** A shared mapping of a file descriptor. */
 public final class Mapping {
-    public static final long PAGE_BYTES = 4096;
+    private static final long SMALLEST_PAGE_BYTES = 4096;
+
+    /** A kernel for AArch64 may have pages of 4, 16 or 64 KiB. */
+    public static final long PAGE_BYTES = Platform.IS_AARCH64 ? Syscall.pageBytes() : SMALLEST_PAGE_BYTES;
+
+    /** Where pages have 4 KiB. With larger pages it is only an alignment. */
     public static final long HUGE_PAGE_BYTES = 2 << 20;
 
     /** A multiple of every page size that Linux uses, so ranges that are multiples of it suit any kernel. */
@@ -74,9 +79,13 @@ public final class Mapping {
     /**
      * Tries to back one aligned {@link #HUGE_PAGE_BYTES} range with a huge page, keeping its contents. An empty range
      * cannot be collapsed and a full one is slow to, so one page is seeded first.
+     *
+     * <p>With larger pages a huge page is larger than the range. The kernel may then do nothing and report success.
      */
     public static boolean makeHuge(long address) {
-        return populate(address, PAGE_BYTES) && Syscall.MADVISE.call(address, HUGE_PAGE_BYTES, MADV_COLLAPSE) == 0;
+        return PAGE_BYTES == SMALLEST_PAGE_BYTES
+                && populate(address, PAGE_BYTES)
+                && Syscall.MADVISE.call(address, HUGE_PAGE_BYTES, MADV_COLLAPSE) == 0;
     }
 
     /** Returns a range's pages to the kernel. It stays mapped, in every process, and reads as zeros. */

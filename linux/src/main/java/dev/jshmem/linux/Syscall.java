@@ -63,7 +63,7 @@ public enum Syscall {
     private final int number;
 
     Syscall(int x86, int arm) {
-        this.number = System.getProperty("os.arch").equals("aarch64") ? arm : x86;
+        this.number = Platform.IS_AARCH64 ? arm : x86;
     }
 
     /** Makes the call and returns its result, or the negated errno. */
@@ -162,10 +162,28 @@ public enum Syscall {
         throw thrown instanceof Error error ? error : new LinkageError(name(), thrown);
     }
 
-    @SuppressWarnings("restricted")
+    /** Asks the C library, with the signature of {@link #call}, which is linked anyway. C ignores the arguments. */
+    static int pageBytes() {
+        try {
+            return (int) (long) Plain.link("getpagesize").invokeExact(Plain.STATE.get(), 0L, 0L, 0L, 0L, 0L, 0L, 0L);
+        } catch (Throwable thrown) {
+            throw new LinkageError("getpagesize", thrown);
+        }
+    }
+
     private static MethodHandle link(FunctionDescriptor signature, Linker.Option... options) {
+        return link("syscall", signature, options);
+    }
+
+    /** Every call passes here first, so none is made on a platform that an entry point has failed to refuse. */
+    @SuppressWarnings("restricted")
+    private static MethodHandle link(String function, FunctionDescriptor signature, Linker.Option... options) {
+        String refusal = Platform.refusal();
+        if (refusal != null) {
+            throw new LinkageError(refusal);
+        }
         Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow("syscall"), signature, options);
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(function), signature, options);
     }
 
     /** The call's number and its six arguments. */
@@ -188,8 +206,12 @@ public enum Syscall {
             }
         };
 
-        static final MethodHandle HANDLE =
-                link(sevenWords(), Linker.Option.captureCallState("errno"), Linker.Option.firstVariadicArg(1));
+        static final MethodHandle HANDLE = link("syscall");
+
+        static MethodHandle link(String function) {
+            return Syscall.link(
+                    function, sevenWords(), Linker.Option.captureCallState("errno"), Linker.Option.firstVariadicArg(1));
+        }
     }
 
     private static final class Holding {

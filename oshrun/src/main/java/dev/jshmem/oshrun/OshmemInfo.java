@@ -3,6 +3,7 @@ package dev.jshmem.oshrun;
 import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.linux.Platform;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.mca.Spelling;
@@ -35,6 +36,7 @@ public final class OshmemInfo {
     private OshmemInfo() {}
 
     public static void main(String[] arguments) {
+        Platform.exitIfUnsupported("oshmem_info");
         try {
             System.out.print(text(List.of(arguments)));
         } catch (IllegalArgumentException e) {

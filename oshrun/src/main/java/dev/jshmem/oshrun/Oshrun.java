@@ -1,6 +1,7 @@
 package dev.jshmem.oshrun;
 
 import dev.jshmem.Shmem;
+import dev.jshmem.linux.Platform;
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
@@ -25,6 +26,7 @@ public final class Oshrun {
     private Oshrun() {}
 
     public static void main(String[] arguments) throws InterruptedException {
+        Platform.exitIfUnsupported("oshrun");
         Shortage.prepare();
         Thread.setDefaultUncaughtExceptionHandler(new LastResort());
         int status;

@@ -2,7 +2,6 @@ package dev.jshmem.btl.shm;
 
 import dev.jshmem.btl.Lane;
 import dev.jshmem.linux.Futex;
-import dev.jshmem.linux.Mapping;
 import dev.jshmem.linux.Memory;
 import java.lang.invoke.VarHandle;
 
@@ -21,7 +20,9 @@ import java.lang.invoke.VarHandle;
  * With a full fence on each side, one of them sees the other.
  */
 final class Inbox {
-    static final long BYTES = Mapping.PAGE_BYTES + 2L * Ring.CAPACITY;
+    private static final int DATA = 4096;
+
+    static final long BYTES = DATA + 2L * Ring.CAPACITY;
 
     private static final int ASLEEP = 0;
     private static final int POLLERS = 4;
@@ -33,7 +34,7 @@ final class Inbox {
 
     Inbox(long address, long salt) {
         this.address = address;
-        long data = address + Mapping.PAGE_BYTES;
+        long data = address + DATA;
         requests = new Ring(address + Ring.CONTROL_BYTES, data, salt);
         replies = new Ring(address + 2 * Ring.CONTROL_BYTES, data + Ring.CAPACITY, salt);
     }

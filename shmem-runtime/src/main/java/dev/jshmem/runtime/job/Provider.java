@@ -2,7 +2,9 @@ package dev.jshmem.runtime.job;
 
 import dev.jshmem.Program;
 import dev.jshmem.Shmem;
+import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.Bootstraps;
+import dev.jshmem.linux.Platform;
 import dev.jshmem.spi.ShmemProvider;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +19,7 @@ public final class Provider implements ShmemProvider {
 
     @Override
     public Shmem init() {
+        checkPlatform();
         return lifecycle().init();
     }
 
@@ -28,6 +31,7 @@ public final class Provider implements ShmemProvider {
     @Override
     public void run(Program program) {
         Objects.requireNonNull(program, "program");
+        checkPlatform();
         if (Membership.ofThisThread().isPresent() || Bootstraps.hasLauncher()) {
             lifecycle().run(program);
         } else {
@@ -37,7 +41,15 @@ public final class Provider implements ShmemProvider {
 
     @Override
     public void runEmbedded(int pes, Map<String, String> parameters, Program program) {
+        checkPlatform();
         new EmbeddedJob(pes, parameters, Objects.requireNonNull(program, "program")).run();
+    }
+
+    private static void checkPlatform() {
+        String refusal = Platform.refusal();
+        if (refusal != null) {
+            throw new ShmemException("init: " + refusal);
+        }
     }
 
     /** Calls that overlap, as those of parallel tests do, are separate jobs. Calls inside an open init nest in it. */
