@@ -23,7 +23,7 @@ public final class Cma {
     public static String remedy(int errno) {
         return switch (errno) {
             case Errno.EPERM ->
-                "Run all PEs as one user, keep them dumpable and set kernel.yama.ptrace_scope to 0; in a container, add the capability SYS_PTRACE";
+                "Run all PEs as one user, keep them dumpable and set kernel.yama.ptrace_scope to 1 or 0; in a container, add the capability SYS_PTRACE";
             case Errno.ENOSYS -> "Use a kernel with CONFIG_CROSS_MEMORY_ATTACH, and a seccomp profile that allows it";
             default -> "Run the PEs of a host in one PID namespace";
         };

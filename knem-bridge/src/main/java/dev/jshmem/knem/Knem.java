@@ -68,6 +68,14 @@ public final class Knem implements AutoCloseable {
         if (descriptor < 0) {
             throw new CopyUnavailableException("opening " + KnemDriver.PATH, -descriptor, remedy(-descriptor));
         }
+        // The kernel checks the advice even for an empty range. See populatePages for why it is needed.
+        if (Syscall.MADVISE.call(0, 0, MADV_POPULATE_WRITE) == -Errno.EINVAL) {
+            driver.close(descriptor);
+            throw new CopyUnavailableException(
+                    "Linux " + System.getProperty("os.version")
+                            + " lacks MADV_POPULATE_WRITE, without which a knem region can show stale zeros",
+                    "Use Linux 5.14 or newer, or CMA, which does not need it");
+        }
         Knem knem = new Knem(driver, descriptor);
         long info = newArgument();
         int errno = knem.request(GET_INFO, info, Memory.ALL);

@@ -9,6 +9,7 @@ import dev.jshmem.knem.Cma;
 import dev.jshmem.knem.CopyUnavailableException;
 import dev.jshmem.knem.Knem;
 import dev.jshmem.knem.KnemDriver;
+import dev.jshmem.knem.Yama;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
@@ -91,6 +92,9 @@ final class CopyElection {
             } catch (ErrnoException e) {
                 obstacles[KNEM] = e.getMessage() + ". " + Knem.remedy(e.errno());
             }
+        }
+        if (obstacles[CMA] == null) {
+            Yama.admitLauncher();
         }
         return ByteBuffer.allocate(OFFER_BYTES)
                 .putLong(token)

@@ -5,6 +5,7 @@ import dev.jshmem.knem.Cma;
 import dev.jshmem.knem.CopyUnavailableException;
 import dev.jshmem.knem.Knem;
 import dev.jshmem.knem.KnemDriver;
+import dev.jshmem.knem.Yama;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Machine;
@@ -15,9 +16,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Tries what this transport needs of the kernel, as far as one process can. */
 final class ShmProbe {
-    /** The bit of CAP_SYS_PTRACE in a set of capabilities. */
-    private static final int SYS_PTRACE = 19;
-
     private ShmProbe() {}
 
     static Availability mapping(String name) {
@@ -31,7 +29,11 @@ final class ShmProbe {
     }
 
     static Availability knem() {
-        try (Knem knem = Knem.open(KnemDriver.find(false))) {
+        return knem(KnemDriver.find(false));
+    }
+
+    static Availability knem(KnemDriver driver) {
+        try (Knem knem = Knem.open(driver)) {
             return Availability.working(KnemCopy.NAME, knem + " copies exposed memory");
         } catch (CopyUnavailableException e) {
             return new Availability(KnemCopy.NAME, false, e.getMessage() + ".");
@@ -47,19 +49,13 @@ final class ShmProbe {
                         CmaCopy.NAME, "a trial copy gave " + Errno.describe(errno), Cma.remedy(errno));
             }
         }
-        // A process may always read itself. Whether it may read a sibling is up to Yama.
-        String scope = Machine.read("/proc/sys/kernel/yama/ptrace_scope").strip();
-        return scope.isEmpty() || scope.equals("0") || (!scope.equals("3") && mayTraceAnyone())
-                ? Availability.working(CmaCopy.NAME, "process_vm_readv copies exposed memory")
-                : Availability.unusable(CmaCopy.NAME, "kernel.yama.ptrace_scope is " + scope, Cma.remedy(Errno.EPERM));
+        return cmaBetweenPes(Yama.scope(), Machine.hasCapability(Machine.CAP_SYS_PTRACE));
     }
 
-    private static boolean mayTraceAnyone() {
-        return Machine.read("/proc/self/status")
-                .lines()
-                .filter(line -> line.startsWith("CapEff:"))
-                .map(line -> Long.parseUnsignedLong(
-                        line.substring(line.indexOf(':') + 1).strip(), 16))
-                .anyMatch(capabilities -> (capabilities >>> SYS_PTRACE & 1) == 1);
+    /** A process may always read itself. Whether it may read a sibling is up to Yama. */
+    static Availability cmaBetweenPes(int scope, boolean mayTraceAnyone) {
+        return scope <= 1 || (scope == 2 && mayTraceAnyone)
+                ? Availability.working(CmaCopy.NAME, "process_vm_readv copies exposed memory")
+                : Availability.unusable(CmaCopy.NAME, "kernel.yama.ptrace_scope is " + scope, Cma.remedy(Errno.EPERM));
     }
 }

@@ -14,6 +14,7 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.verbs.DeviceRefusal;
 import dev.jshmem.btl.verbs.VerbsProvider;
+import dev.jshmem.linux.Syscall;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.suite.contract.Case;
 import dev.jshmem.suite.contract.Contract;
@@ -52,6 +53,7 @@ final class GuestJob {
 
     static final List<String> PROGRAMS = List.of("ExposedTable", "SignalRing", "ThreadedGets", "PassiveTarget");
 
+    private static final int PR_SET_DUMPABLE = 4;
     private static final boolean FIRST = "0".equals(System.getenv("JSHMEM_PE"));
     private static final String EVIDENCE = "Evidence.theConfiguredProtocolRan";
 
@@ -139,11 +141,13 @@ final class GuestJob {
         contract(Configuration.EXPOSED_KNEM, regionChecks());
     }
 
-    /** With knem closed to this user, CMA is tried next, and Yama forbids it between siblings. */
+    /** With knem closed to this user, CMA is tried next. Yama allows it once the PEs name their launcher. */
     private static void yama() throws IOException {
         assertEquals(List.of("1"), Files.readAllLines(Path.of("/proc/sys/kernel/yama/ptrace_scope")));
         Files.setPosixFilePermissions(Path.of("/dev/knem"), Set.of());
         System.setProperty("shmem.btl", "vader,self");
+        Shmem.run(shmem -> Case.parse(EVIDENCE).run(shmem, Configuration.EXPOSED_CMA, 1));
+        Syscall.PRCTL.call(PR_SET_DUMPABLE, 0, 0); // which forbids CMA whatever Yama says
         Shmem.run(shmem -> {
             Case.parse("RegionChecks.aPutLandsAtItsOffsetAndNotAtTheBase").run(shmem, Configuration.EXPOSED_SEND, 1);
             Case.parse(EVIDENCE).run(shmem, Configuration.EXPOSED_SEND, 1);
@@ -152,6 +156,7 @@ final class GuestJob {
             assertEquals(
                     0, counters.getOrDefault("cma.put", 0L) + counters.getOrDefault("knem.put", 0L), "kernel copies");
         });
+        Syscall.PRCTL.call(PR_SET_DUMPABLE, 1, 0);
     }
 
     private static void lockLimit(String program) throws IOException, InterruptedException {
