@@ -83,6 +83,7 @@ final class SpeedTrial {
         for (int batch = 0; batch < BATCHES; batch++) {
             latency = Math.min(latency, latencyNanos(partner, BATCH_NANOS));
         }
+        bytesPerSecond(partner); // touches the pages, and opens the window
         long end = System.nanoTime() + BATCHES * BATCH_NANOS;
         do {
             rate = Math.max(rate, bytesPerSecond(partner));
