@@ -5,7 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.jshmem.btl.verbs {
     requires dev.jshmem.btl;
 
-    uses dev.jshmem.btl.verbs.device.Device.StandIn;
+    uses dev.jshmem.btl.verbs.ibverbs.Libibverbs.StandIn;
 
     provides dev.jshmem.btl.TransportProvider with
             dev.jshmem.btl.verbs.VerbsProvider;

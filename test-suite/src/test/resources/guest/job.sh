@@ -6,6 +6,13 @@ mount --bind "$1" /tmp/job
 shift
 cd /tmp/job
 
+# Two more ports, which reach only themselves. They have no IPv4 address, so a PE takes one only when told to.
+for n in 1 2; do
+    ip link add rx$n up type dummy
+    rdma link add rxe$n type rxe netdev rx$n
+done
+chmod 666 /dev/infiniband/*
+
 ./knem-cuse
 chown 65534 /dev/knem
 echo 1 >/proc/sys/kernel/yama/ptrace_scope

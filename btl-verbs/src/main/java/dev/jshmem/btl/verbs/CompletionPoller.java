@@ -34,7 +34,7 @@ final class CompletionPoller {
         this.device = device;
         this.connections = connections;
         this.receiver = receiver;
-        buffers = new BufferPool(device, Device.SHARED_RECEIVES, Packet.BYTES);
+        buffers = new BufferPool(device, device.sharedReceives(), Packet.BYTES);
         for (Buffer buffer; (buffer = buffers.take()) != null; ) {
             postReceive(buffer);
         }
@@ -42,21 +42,44 @@ final class CompletionPoller {
 
     /** Returns the number of completions. */
     int poll() {
+        refill();
+        int work = count - next;
+        while (next < count) {
+            handle(completions.address() + next++ * WorkCompletion.BYTES);
+        }
+        return work;
+    }
+
+    /** For the trial. A peer that has seen its end may already send messages, which this PE is not ready to serve. */
+    int pollUpToAMessage() {
+        refill();
+        int first = next;
+        while (next < count && !isMessage(completions.address() + next * WorkCompletion.BYTES)) {
+            handle(completions.address() + next++ * WorkCompletion.BYTES);
+        }
+        return next - first;
+    }
+
+    private void refill() {
         if (next == count) {
             int polled = device.poll(completions.address(), BATCH);
             next = 0;
             count = polled;
         }
-        int work = count - next;
-        while (next < count) {
-            long completion = completions.address() + next++ * WorkCompletion.BYTES;
-            if (WorkCompletion.kind(completion) == WorkCompletion.RECEIVE) {
-                receive(completion);
-            } else {
-                dispatch(completion);
-            }
+    }
+
+    private boolean isMessage(long completion) {
+        return WorkCompletion.kind(completion) == WorkCompletion.RECEIVE
+                && WorkCompletion.status(completion) == WorkCompletion.SUCCESS
+                && Memory.getLong(buffers.get(WorkCompletion.number(completion)).address) != Packet.TRIAL;
+    }
+
+    private void handle(long completion) {
+        if (WorkCompletion.kind(completion) == WorkCompletion.RECEIVE) {
+            receive(completion);
+        } else {
+            dispatch(completion);
         }
-        return work;
     }
 
     private void dispatch(long completion) {
@@ -76,7 +99,7 @@ final class CompletionPoller {
     private void receive(long completion) {
         Buffer buffer = buffers.get(WorkCompletion.number(completion));
         try {
-            if (WorkCompletion.status(completion) == WorkCompletion.SUCCESS) {
+            if (isMessage(completion)) {
                 deliver(buffer.address, WorkCompletion.length(completion), WorkCompletion.queuePair(completion));
             }
         } finally {

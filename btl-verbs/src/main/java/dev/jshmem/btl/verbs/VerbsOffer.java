@@ -1,68 +1,88 @@
 package dev.jshmem.btl.verbs;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.btl.PathTrial;
+import dev.jshmem.btl.PathTrial.Problem;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.TransportOffer;
-import dev.jshmem.btl.verbs.connect.DatagramHandshake;
-import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.TrialPartners;
+import dev.jshmem.btl.verbs.PortOpener.OpenPort;
+import dev.jshmem.btl.verbs.connect.VerbsAddress;
+import dev.jshmem.btl.verbs.device.LockedMemory;
+import dev.jshmem.btl.verbs.device.PortAddress;
 import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
+import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.linux.ErrnoException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** An open port with a queue pair for datagrams, or the reason why this PE has none. */
+/**
+ * An open port, or the reason why this PE has none. The job uses its ports only after a trial. If that fails with the PEs
+ * spread over each host's ports, which may be on separate networks, it is tried again with each host's first port.
+ */
 final class VerbsOffer implements TransportOffer {
+    private static final String DEMAND = "--mca btl and btl_verbs_device";
+
+    /** In place of an address: the host has a port that cannot be used, and the lowest such PE will say why. */
+    private static final int COMPLAINT_BYTES = 1;
+
     private final VerbsSettings settings;
     private final boolean demanded;
-    private @Nullable Device device;
-    private Device.@Nullable Datagrams datagrams;
+    private @Nullable PortOpener opener;
+    private @Nullable OpenPort port;
+    private @Nullable VerbsTransport transport;
     private @Nullable UnusableDeviceException obstacle;
-    private boolean anyPeRegistersHeap;
+    private boolean passed;
 
-    VerbsOffer(VerbsSettings settings, boolean demanded) {
-        this.settings = settings;
+    VerbsOffer(PortOpener opener, boolean demanded) {
+        this.opener = opener;
         this.demanded = demanded;
+        settings = opener.settings();
         try {
-            device = VerbsProvider.findDevice(settings);
-            datagrams = DatagramHandshake.createDatagrams(device);
+            port = opener.openNearest();
         } catch (UnusableDeviceException e) {
             obstacle = e;
-        } catch (ErrnoException e) {
-            obstacle = VerbsProvider.broken(e);
         }
+    }
+
+    /** For a host without the library or a device. */
+    VerbsOffer(UnusableDeviceException obstacle, VerbsSettings settings, boolean demanded) {
+        this.obstacle = obstacle;
+        this.settings = settings;
+        this.demanded = demanded;
     }
 
     @Override
     public byte[] address() {
-        return device == null || datagrams == null ? new byte[0] : DatagramHandshake.address(device, datagrams);
+        return port != null
+                ? port.address().encode()
+                : new byte[obstacle == null || obstacle.absent ? 0 : COMPLAINT_BYTES];
     }
 
     @Override
-    public Optional<Transport> open(TransportContext context, List<byte[]> addresses, BitSet unreached) {
+    public Optional<Transport> open(TransportContext context, List<byte[]> cards, BitSet unreached) {
         boolean inUse = false;
         try {
-            VerbsTransport transport = createTransport(context);
             if (obstacle != null) {
-                report(context, obstacle);
+                report(context, cards, obstacle);
+                obstacle = null;
             }
-            if (countPorts(addresses) < 2) {
-                return Optional.empty();
+            SortedMap<Integer, VerbsAddress> addresses = VerbsAddress.decode(cards);
+            passed = addresses.size() > 1 && passesTrial(context, addresses, unreached);
+            if (passed && transport != null) {
+                transport.endTrial();
+                inUse = true;
             }
-            boolean lostPort = transport == null && addresses.get(context.pe()).length > 0;
-            List<String> problems = context.shareProblem(lostPort ? "the device cannot be set up" : "");
-            List<byte[]> usable = new ArrayList<>(addresses);
-            for (int pe = 0; pe < problems.size(); pe++) {
-                if (!problems.get(pe).isEmpty()) {
-                    usable.set(pe, new byte[0]);
-                }
-            }
-            anyPeRegistersHeap = countPorts(usable) > 1;
-            inUse = transport != null && transport.setPeerAddresses(usable);
             return Optional.ofNullable(inUse ? transport : null);
         } finally {
             if (!inUse) {
@@ -73,42 +93,129 @@ final class VerbsOffer implements TransportOffer {
 
     @Override
     public boolean anyPeRegistersHeap() {
-        return anyPeRegistersHeap;
+        return passed;
     }
 
     @Override
     public void withdraw() {
-        if (device != null) {
-            device.close();
+        if (transport != null) {
+            transport.close();
+        } else if (port != null) {
+            port.device().close();
         }
+        transport = null;
+        port = null;
     }
 
-    private @Nullable VerbsTransport createTransport(TransportContext context) {
-        try {
-            return device == null || datagrams == null
-                    ? null
-                    : new VerbsTransport(context, settings, device, datagrams);
-        } catch (ErrnoException e) {
-            obstacle = VerbsProvider.broken(e);
-            return null;
-        }
-    }
-
-    private void report(TransportContext context, UnusableDeviceException reason) {
-        String where = "PE " + context.pe() + " on " + context.hostName(context.pe());
+    private void report(TransportContext context, List<byte[]> cards, UnusableDeviceException reason) {
         if (demanded) {
-            throw new ShmemException(where + ": init: verbs was asked for, but " + reason.getMessage()
-                    + ". Or leave out --mca btl and btl_verbs_device, to use the best transport that works.");
-        } else if (!reason.absent && context.host(context.pe()) == context.pe()) {
-            System.err.println(where + ": warning: RDMA is not used, since " + reason.getMessage() + ".");
+            throw new ShmemException(who(context) + ": init: verbs was asked for, but " + reason.getMessage()
+                    + ". Or leave out " + DEMAND + ", to use the best transport that works.");
+        }
+        int lowest = 0;
+        while (lowest < context.pe() && cards.get(lowest).length != COMPLAINT_BYTES) {
+            lowest++;
+        }
+        if (!reason.absent && lowest == context.pe()) {
+            note(who(context) + " uses TCP and not RDMA, since " + reason.getMessage()
+                    + ". --mca btl ^verbs leaves RDMA out with no note.");
         }
     }
 
-    private static int countPorts(List<byte[]> addresses) {
-        int ports = 0;
-        for (byte[] address : addresses) {
-            ports += address.length > 0 ? 1 : 0;
+    /** Collective. */
+    private boolean passesTrial(
+            TransportContext context, SortedMap<Integer, VerbsAddress> addresses, BitSet unreached) {
+        Optional<String> problem = tryPorts(context, addresses, unreached);
+        if (problem.isPresent() && !addresses.values().stream().allMatch(VerbsAddress::firstPort)) {
+            String whenSpread = problem.get();
+            addresses = moveToFirstPorts(context);
+            problem = tryPorts(context, addresses, unreached);
+            if (problem.isEmpty() && context.pe() == 0) {
+                note("each host uses only its first RDMA port, since " + whenSpread + ".");
+            }
         }
-        return ports;
+        if (problem.isPresent()) {
+            PathTrial.giveUp(context, "verbs", Optional.ofNullable(demanded ? DEMAND : null), problem.get());
+        } else if (context.pe() == 0) {
+            QueuePairForecast.warning(context, addresses).ifPresent(VerbsOffer::note);
+        }
+        return problem.isEmpty();
+    }
+
+    /** Collective. It leaves a transport if this PE has a peer that needs one. */
+    private Optional<String> tryPorts(
+            TransportContext context, SortedMap<Integer, VerbsAddress> addresses, BitSet unreached) {
+        PathTrial.Attempt attempt;
+        try {
+            if (obstacle != null) {
+                throw obstacle;
+            }
+            attempt = port == null
+                    ? new PathTrial.Settled(Optional.empty())
+                    : prepare(context, port, addresses, unreached);
+        } catch (UnusableDeviceException e) {
+            attempt = failed("on " + who(context) + ", " + e.getMessage());
+        }
+        return PathTrial.run(context, attempt, TimeUnit.SECONDS.toNanos(settings.trialSeconds));
+    }
+
+    private PathTrial.Attempt prepare(
+            TransportContext context, OpenPort open, SortedMap<Integer, VerbsAddress> addresses, BitSet unreached)
+            throws UnusableDeviceException {
+        PortAddress own = open.device().address();
+        SortedMap<Integer, PortAddress> fabric = new TreeMap<>();
+        addresses.forEach((pe, address) -> {
+            if (own.sharesFabricWith(address.port())) {
+                fabric.put(pe, address.port());
+            }
+        });
+        List<Integer> peers = fabric.keySet().stream().filter(unreached::get).toList();
+        // All pairs, since two limited members each reach a full one, and so would pass the trial.
+        for (int pe : peers) {
+            Optional<String> conflict = own.conflictWith(fabric.getOrDefault(pe, own));
+            if (conflict.isPresent()) {
+                return failed(PortTrial.cannotReach(context, open.device(), pe) + conflict.get());
+            }
+        }
+        if (peers.isEmpty()) {
+            return new PathTrial.Settled(Optional.empty());
+        }
+        try {
+            transport = new VerbsTransport(context, settings, open.device(), open.datagrams(), addresses);
+        } catch (ErrnoException e) {
+            throw UnusableDeviceException.notSetUp(open.device().name(), LockedMemory.explain(e));
+        }
+        SortedSet<Integer> partners = TrialPartners.of(context.pe(), fabric, context::host);
+        partners.removeIf(pe -> !unreached.get(pe));
+        return partners.isEmpty() ? new PathTrial.Settled(Optional.empty()) : transport.beginTrial(context, partners);
+    }
+
+    /** Collective: a second exchange of addresses, in the only way that is left by now. */
+    private SortedMap<Integer, VerbsAddress> moveToFirstPorts(TransportContext context) {
+        if (port != null && opener != null) {
+            withdraw();
+            try {
+                port = opener.open(PortChoice.FIRST);
+            } catch (UnusableDeviceException e) {
+                obstacle = e;
+            }
+        }
+        List<byte[]> cards = new ArrayList<>();
+        for (String text : context.shareProblem(HexFormat.of().formatHex(address()))) {
+            cards.add(HexFormat.of().parseHex(text));
+        }
+        return VerbsAddress.decode(cards);
+    }
+
+    private static PathTrial.Attempt failed(String why) {
+        return new PathTrial.Settled(Optional.of(new Problem(why, true)));
+    }
+
+    private static String who(TransportContext context) {
+        return "PE " + context.pe() + " on " + context.hostName(context.pe());
+    }
+
+    private static void note(String text) {
+        System.err.println("JShmem: note: " + text);
     }
 }

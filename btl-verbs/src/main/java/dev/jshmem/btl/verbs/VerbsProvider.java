@@ -8,8 +8,12 @@ import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.LockedMemory;
+import dev.jshmem.btl.verbs.device.QueuePairShortage;
+import dev.jshmem.btl.verbs.device.SharedReceives;
 import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
+import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
+import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.btl.verbs.ibverbs.PortSearch;
 import dev.jshmem.btl.verbs.message.Packet;
 import dev.jshmem.btl.verbs.message.PacketSender;
@@ -27,7 +31,7 @@ import java.util.ServiceLoader;
 public final class VerbsProvider implements TransportProvider {
     private static final String DEVICES = "/sys/class/infiniband";
     private static final long LEAST_LOCKED_BYTES =
-            PiecePool.LOCKED_BYTES + (long) (Device.SHARED_RECEIVES + PacketSender.PACKETS) * Packet.BYTES;
+            PiecePool.LOCKED_BYTES + (long) (SharedReceives.LEAST + PacketSender.PACKETS) * Packet.BYTES;
 
     @Override
     public List<String> names() {
@@ -39,16 +43,20 @@ public final class VerbsProvider implements TransportProvider {
         return 80;
     }
 
+    /** A list of devices that a site has set for Open MPI narrows the choice, but demands nothing. */
     @Override
     public boolean isConfigured(Parameters parameters) {
-        return !parameters.text(Parameter.BTL_VERBS_DEVICE).isEmpty();
+        return !parameters.text(Parameter.BTL_VERBS_DEVICE).isEmpty()
+                && !parameters.isPreference(Parameter.BTL_VERBS_DEVICE);
     }
 
     @Override
     public List<Availability> probe(Parameters parameters) {
         String name = names().getFirst();
         try {
-            return List.of(Availability.working(name, tryDevice(findDevice(new VerbsSettings(0, parameters)))));
+            VerbsSettings settings = new VerbsSettings(0, parameters);
+            Device device = PortSearch.open(library(parameters), settings, PortChoice.FIRST, SharedReceives.LEAST);
+            return List.of(Availability.working(name, tryDevice(device)));
         } catch (UnusableDeviceException e) {
             return List.of(new Availability(name, false, e.getMessage() + "."));
         } catch (ShmemException e) {
@@ -59,7 +67,12 @@ public final class VerbsProvider implements TransportProvider {
     @Override
     public TransportOffer offer(OfferContext context, boolean requested) {
         VerbsSettings settings = new VerbsSettings(context.pe(), context.parameters());
-        return new VerbsOffer(settings, requested || isConfigured(context.parameters()));
+        boolean demanded = requested || isConfigured(context.parameters());
+        try {
+            return new VerbsOffer(new PortOpener(context, settings, library(context.parameters())), demanded);
+        } catch (UnusableDeviceException e) {
+            return new VerbsOffer(e, settings, demanded);
+        }
     }
 
     /** Tries the allocations that a PE makes at its start, closes the device, and returns its description. */
@@ -72,17 +85,19 @@ public final class VerbsProvider implements TransportProvider {
             return device.name()
                     + (limited ? ". Memory beyond the lock limit goes the slow way. " + LockedMemory.remedy() : "");
         } catch (ErrnoException e) {
-            throw broken(e);
+            throw UnusableDeviceException.notSetUp(device.name(), QueuePairShortage.explain(e, device));
         } finally {
             device.close();
         }
     }
 
-    static Device findDevice(VerbsSettings settings) throws UnusableDeviceException {
-        if (!settings.device.isEmpty()) {
-            for (Device.StandIn standIn : ServiceLoader.load(Device.StandIn.class, Device.class.getClassLoader())) {
-                if (standIn.name().equals(settings.device)) {
-                    return standIn.open();
+    private static Libibverbs library(Parameters parameters) throws UnusableDeviceException {
+        String named = parameters.text(Parameter.BTL_VERBS_DEVICE);
+        if (!named.isEmpty()) {
+            for (Libibverbs.StandIn standIn :
+                    ServiceLoader.load(Libibverbs.StandIn.class, Device.class.getClassLoader())) {
+                if (standIn.name().equals(named)) {
+                    return standIn.load();
                 }
             }
         }
@@ -91,14 +106,6 @@ public final class VerbsProvider implements TransportProvider {
         if (devices == null || devices.length == 0) {
             throw UnusableDeviceException.absent(DEVICES + " lists none. Load the adapter's kernel module");
         }
-        try {
-            return PortSearch.open(settings);
-        } catch (ErrnoException e) {
-            throw broken(e);
-        }
-    }
-
-    static UnusableDeviceException broken(ErrnoException e) {
-        return UnusableDeviceException.broken("the device cannot be set up: " + LockedMemory.explain(e));
+        return Libibverbs.load();
     }
 }

@@ -2,11 +2,13 @@ package dev.jshmem.btl.verbs;
 
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
+import dev.jshmem.btl.PathTrial;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
-import dev.jshmem.btl.verbs.connect.DatagramHandshake;
+import dev.jshmem.btl.verbs.connect.VerbsAddress;
 import dev.jshmem.btl.verbs.connect.VerbsConnections;
+import dev.jshmem.btl.verbs.device.BufferPool;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.LockedMemory;
 import dev.jshmem.btl.verbs.device.ProgressSleep;
@@ -15,7 +17,8 @@ import dev.jshmem.btl.verbs.message.Packet;
 import dev.jshmem.btl.verbs.message.PacketSender;
 import dev.jshmem.btl.verbs.message.ReplyOverflow;
 import dev.jshmem.btl.verbs.rdma.Rdma;
-import java.util.List;
+import dev.jshmem.linux.Memory;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
@@ -28,6 +31,7 @@ final class VerbsTransport implements Transport {
     private final VerbsConnections connections;
     private final PacketSender messages;
     private final CompletionPoller poller;
+    private final BufferPool trialPacket;
     private final Rdma rdma;
     private final Optional<OneSided> oneSided;
 
@@ -40,10 +44,18 @@ final class VerbsTransport implements Transport {
     private int polls;
     private boolean closed;
 
-    VerbsTransport(TransportContext context, VerbsSettings settings, Device device, Device.Datagrams datagrams) {
+    VerbsTransport(
+            TransportContext context,
+            VerbsSettings settings,
+            Device device,
+            Device.Datagrams datagrams,
+            Map<Integer, VerbsAddress> addresses) {
         this.device = device;
         lockedMemory = new LockedMemory(context.pe(), device, settings.cacheBytes);
         connections = new VerbsConnections(context, settings, device, datagrams, lockedMemory);
+        connections.handshake.setPeerAddresses(addresses);
+        trialPacket = new BufferPool(device, 1, Packet.TRIAL_BYTES);
+        Memory.setLong(trialPacket.get(0).address, Packet.TRIAL);
         messages = new PacketSender(context.pe(), context.size(), device, connections);
         poller = new CompletionPoller(device, connections, context.receiver());
         sleep = new ProgressSleep(device);
@@ -51,9 +63,18 @@ final class VerbsTransport implements Transport {
         oneSided = Optional.of(rdma);
     }
 
-    /** As {@link DatagramHandshake#setPeerAddresses}. */
-    boolean setPeerAddresses(List<byte[]> addresses) {
-        return connections.handshake.setPeerAddresses(addresses);
+    /** Until {@link #endTrial()}, only the attempt may use the transport. */
+    PathTrial.Attempt beginTrial(TransportContext context, Collection<Integer> partners) {
+        return new PortTrial(context, device, connections, poller, trialPacket.get(0), partners);
+    }
+
+    void endTrial() {
+        connections.lock.lock();
+        try {
+            connections.endTrial();
+        } finally {
+            connections.lock.unlock();
+        }
     }
 
     @Override
@@ -80,6 +101,7 @@ final class VerbsTransport implements Transport {
         } finally {
             connections.lock.unlock();
         }
+        counters.put("verbs.receive.buffers", (long) device.sharedReceives());
         rdma.addCounters(counters);
         lockedMemory.addCounters(counters);
     }

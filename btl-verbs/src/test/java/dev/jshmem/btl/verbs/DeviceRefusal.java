@@ -9,16 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.PeFailedException;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.RemoteRegion;
-import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.UnusableDeviceException;
-import dev.jshmem.btl.verbs.device.VerbsSettings;
-import dev.jshmem.btl.verbs.ibverbs.PortSearch;
-import dev.jshmem.mca.Parameters;
+import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 
 /** Below the library's own checks, the device itself must hold a region to its protection. */
 public final class DeviceRefusal {
@@ -27,24 +24,19 @@ public final class DeviceRefusal {
     private DeviceRefusal() {}
 
     /** On this host's real device. */
-    public static void onTheHostsDevice() {
-        check(() -> {
-            try {
-                return PortSearch.open(new VerbsSettings(0, Parameters.resolve(Map.of())));
-            } catch (UnusableDeviceException e) {
-                throw new AssertionError(e);
-            }
-        });
+    public static void onTheHostsDevice() throws UnusableDeviceException {
+        Libibverbs installed = Libibverbs.load();
+        check(_ -> installed);
     }
 
-    static void check(Supplier<Device> devices) {
-        check(devices, Protection.READ, "an RDMA WRITE");
-        check(devices, Protection.WRITE, "an RDMA READ");
+    static void check(IntFunction<Libibverbs> libraries) {
+        check(libraries, Protection.READ, "an RDMA WRITE");
+        check(libraries, Protection.WRITE, "an RDMA READ");
     }
 
-    private static void check(Supplier<Device> devices, Protection granted, String refused) {
+    private static void check(IntFunction<Libibverbs> libraries, Protection granted, String refused) {
         try (Arena arena = Arena.ofShared();
-                VerbsEndpoint.Job job = VerbsEndpoint.Job.of(2, Map.of(), devices)) {
+                VerbsEndpoint.Job job = VerbsEndpoint.Job.of(2, Map.of(), libraries)) {
             MemorySegment memory = arena.allocate(BYTES).fill((byte) 7);
             RemoteRegion region = job.pe(1).expose(memory, granted);
             VerbsEndpoint origin = job.pe(0);

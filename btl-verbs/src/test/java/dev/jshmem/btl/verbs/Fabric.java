@@ -13,19 +13,27 @@ import java.util.Random;
  * that a buffer is read and written some time after it was posted.
  */
 final class Fabric {
+    private static final int MAX_LID = 0xbfff;
+
     final Random random = new Random();
-    final Map<Integer, ModelQueuePair> reliable = new HashMap<>();
-    final Map<Integer, ModelDevice.ModelDatagrams> datagrams = new HashMap<>();
+    final Map<Integer, ModelReliable> reliable = new HashMap<>();
+    final Map<Integer, ModelDatagrams> datagrams = new HashMap<>();
 
     /** Of datagrams, this share is lost, and this share of the rest arrives twice. Half as many look-ups time out. */
     volatile double faults = 0.2;
 
     private boolean paused;
     private int lastNumber;
+    private int lastLid;
     private boolean running;
 
     int nextNumber() {
         return ++lastNumber;
+    }
+
+    synchronized int nextLid() {
+        lastLid = lastLid % MAX_LID + 1;
+        return lastLid;
     }
 
     /** As the kernel does for RoCE, before a path to a peer can be used. */
@@ -63,8 +71,8 @@ final class Fabric {
     @SuppressWarnings("WaitNotInLoop") // the caller is the loop
     private synchronized boolean step() throws InterruptedException {
         boolean worked = false;
-        List<ModelQueuePair> all = paused ? List.of() : new ArrayList<>(reliable.values());
-        for (ModelQueuePair queuePair : all) {
+        List<ModelReliable> all = paused ? List.of() : new ArrayList<>(reliable.values());
+        for (ModelReliable queuePair : all) {
             worked |= queuePair.step();
         }
         running = !reliable.isEmpty();

@@ -172,7 +172,7 @@ class MessagesTest {
             VerbsEndpoint origin = job.pe(0);
             for (int pe = 1; pe <= 3; pe++) {
                 origin.roundTrip(pe);
-                ((ModelDevice) job.pe(pe).device).stall(true);
+                job.pe(pe).model().stall(true);
                 while (origin.trySend(pe, Packet.MAX_PAYLOAD_BYTES, 0)) {
                     origin.transport.push();
                 }
@@ -186,6 +186,6 @@ class MessagesTest {
     }
 
     private VerbsEndpoint.Job job(int size, Map<String, String> parameters) {
-        return VerbsEndpoint.Job.of(size, parameters, () -> new ModelDevice(fabric));
+        return VerbsEndpoint.Job.of(size, parameters, fabric);
     }
 }

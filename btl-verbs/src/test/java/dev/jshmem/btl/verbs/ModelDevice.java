@@ -1,185 +1,156 @@
 package dev.jshmem.btl.verbs;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
+import static dev.jshmem.linux.KernelConstants.O_NONBLOCK;
 
-import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.device.PortAddress;
 import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
-import dev.jshmem.linux.Memory;
+import dev.jshmem.linux.Syscall;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 
 /**
- * An adapter that takes every liberty that verbs allows and Soft-RoCE does not: see {@link ModelQueuePair}. It also loses
- * and repeats datagrams, has a small largest message, and raises an event only for a completion that follows the arming.
+ * An adapter that one process has opened, with its memory and its shared queues. It takes every liberty that verbs allows
+ * and Soft-RoCE does not: see {@link ModelReliable}. It also has a small largest message, and raises an event only for a
+ * completion that follows the arming. Under the fabric's lock, which the methods that tests call take themselves.
  */
-final class ModelDevice implements Device {
+final class ModelDevice {
     static final int MAX_MESSAGE_BYTES = 50_000;
     static final int QUEUE_PAIR_BYTES = 4096;
 
-    record Registered(long address, long bytes, int access) {}
+    private static final int EOPNOTSUPP = 95;
 
-    record Receive(long id, long address, int bytes, int localKey) {}
+    private record Registered(long address, long bytes, int access) {}
 
     private record Entry(long id, int status, int bytes, int queuePair, Runnable whenPolled) {}
 
     final Fabric fabric;
-    final Queue<Receive> receives = new ArrayDeque<>();
+    final ModelAdapter adapter;
+    final Queue<ModelRequest> receives = new ArrayDeque<>();
 
     /** As {@code ulimit -l}. A queue pair takes a page of it. */
     volatile long lockLimitBytes = Long.MAX_VALUE;
 
-    /** Under the fabric's lock. */
     boolean stalled;
+    int maxCompletions;
+
+    /** The empty WRITEs that it has carried out. */
+    int probes;
 
     private final Map<Integer, Registered> regions = new HashMap<>();
     private final Queue<Entry> completions = new ArrayDeque<>();
-    private final Semaphore doorbell = new Semaphore(0);
-    private final int lid;
+    private final MemorySegment eventCount = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG);
+    private int channel;
+    private int maxReceives;
     private long lockedBytes;
     private boolean armed;
-    private boolean event;
     private boolean overrun;
 
-    ModelDevice(Fabric fabric) {
+    ModelDevice(Fabric fabric, ModelAdapter adapter) {
         this.fabric = fabric;
-        synchronized (fabric) {
-            lid = fabric.nextNumber();
+        this.adapter = adapter;
+    }
+
+    ModelPort port(String call, int number) {
+        if (number < 1 || number > adapter.ports.size()) {
+            throw new ErrnoException(call, Errno.EINVAL);
         }
+        return adapter.ports.get(number - 1);
     }
 
-    static byte[] read(long address, int bytes) {
-        return Memory.ALL.asSlice(address, bytes).toArray(JAVA_BYTE);
-    }
-
-    @Override
-    public String name() {
-        return "a model";
-    }
-
-    @Override
-    public PortAddress address() {
-        return new PortAddress(false, lid, 1, lid, 5, 16, MAX_MESSAGE_BYTES);
-    }
-
-    @Override
-    public MemoryRegion register(long address, long bytes, int access) {
-        synchronized (fabric) {
-            if (bytes == 0
-                    || (access & (Abi.IBV_ACCESS_REMOTE_WRITE | Abi.IBV_ACCESS_LOCAL_WRITE))
-                            == Abi.IBV_ACCESS_REMOTE_WRITE) {
-                throw new ErrnoException("ibv_reg_mr", Errno.EINVAL);
-            }
-            lock("ibv_reg_mr", bytes);
-            int key = fabric.nextNumber();
-            regions.put(key, new Registered(address, bytes, access));
-            return new MemoryRegion(key, key, ~key);
+    /** Returns the local key. The remote key is its complement. */
+    int register(long address, long bytes, int access) {
+        if (bytes == 0
+                || (access & (Abi.IBV_ACCESS_REMOTE_WRITE | Abi.IBV_ACCESS_LOCAL_WRITE))
+                        == Abi.IBV_ACCESS_REMOTE_WRITE) {
+            throw new ErrnoException("ibv_reg_mr", Errno.EINVAL);
         }
+        lock("ibv_reg_mr", bytes);
+        int key = fabric.nextNumber();
+        regions.put(key, new Registered(address, bytes, access));
+        return key;
     }
 
-    @Override
-    public void deregister(MemoryRegion region) {
-        synchronized (fabric) {
-            Registered gone = regions.remove(region.localKey());
-            lockedBytes -= gone == null ? 0 : gone.bytes;
+    void deregister(int key) {
+        unlock(regions.remove(key).bytes);
+    }
+
+    void createSharedQueue(int size) {
+        if (adapter.maxSharedQueues == 0 || size > adapter.maxReceives) {
+            throw new ErrnoException("ibv_create_srq", adapter.maxSharedQueues == 0 ? EOPNOTSUPP : Errno.EINVAL);
         }
+        maxReceives = size;
     }
 
-    @Override
-    public Reliable createReliable() {
-        synchronized (fabric) {
-            lock("ibv_create_qp", QUEUE_PAIR_BYTES);
-            return new ModelQueuePair(this);
+    ModelQueuePair createQueuePair(Struct shape) {
+        if (adapter.transport != Abi.IBV_TRANSPORT_IB) {
+            throw new ErrnoException("ibv_create_qp", EOPNOTSUPP);
+        } else if (shape.getInt("cap.max_inline_data") > ModelReliable.INLINE_BYTES) {
+            throw new ErrnoException("ibv_create_qp", Errno.EINVAL);
+        } else if (adapter.queuePairs == adapter.maxQueuePairs) {
+            throw new ErrnoException("ibv_create_qp", Errno.ENOMEM);
         }
+        lock("ibv_create_qp", QUEUE_PAIR_BYTES);
+        adapter.queuePairs++;
+        shape.set("cap.max_inline_data", ModelReliable.INLINE_BYTES);
+        return shape.getInt("qp_type") == Abi.IBV_QPT_RC
+                ? new ModelReliable(this, shape.getInt("cap.max_send_wr"))
+                : new ModelDatagrams(this);
     }
 
-    @Override
-    public Datagrams createDatagrams(int key) {
-        synchronized (fabric) {
-            ModelDatagrams made = new ModelDatagrams(fabric.nextNumber(), key);
-            fabric.datagrams.put(made.number, made);
-            return made;
+    void postReceive(ModelRequest receive) {
+        if (receives.size() == maxReceives
+                || !allows(receive.localKey(), receive.address(), receive.bytes(), Abi.IBV_ACCESS_LOCAL_WRITE)) {
+            throw new ErrnoException("ibv_post_srq_recv", Errno.EINVAL);
         }
-    }
-
-    @Override
-    public void postReceive(long id, long address, int bytes, int localKey) {
-        synchronized (fabric) {
-            if (receives.size() == SHARED_RECEIVES || !allows(localKey, address, bytes, Abi.IBV_ACCESS_LOCAL_WRITE)) {
-                throw new ErrnoException("ibv_post_srq_recv", Errno.EINVAL);
-            }
-            receives.add(new Receive(id, address, bytes, localKey));
-            if (receives.size() == 1) {
-                fabric.stir();
-            }
-        }
-    }
-
-    @Override
-    public int poll(long array, int most) {
-        synchronized (fabric) {
-            if (overrun) {
-                throw new IllegalStateException("the completion queue has overrun");
-            }
-            int count = 0;
-            for (Entry entry; count < most && (entry = completions.poll()) != null; count++) {
-                new Struct(Abi.WC, array + count * WorkCompletion.BYTES)
-                        .set("wr_id", entry.id)
-                        .set("status", entry.status)
-                        .set("byte_len", entry.bytes)
-                        .set("qp_num", entry.queuePair);
-                entry.whenPolled.run();
-            }
-            return count;
-        }
-    }
-
-    @Override
-    public void arm() {
-        synchronized (fabric) {
-            armed = true;
-        }
-    }
-
-    @Override
-    public boolean await(long timeoutNanos) {
-        try {
-            if (doorbell.tryAcquire(timeoutNanos, TimeUnit.NANOSECONDS)) {
-                doorbell.drainPermits();
-            }
-        } catch (InterruptedException e) {
-            throw new AssertionError(e);
-        }
-        synchronized (fabric) {
-            boolean raised = event;
-            event = false;
-            return raised;
-        }
-    }
-
-    @Override
-    public void wake() {
-        doorbell.release();
-    }
-
-    @Override
-    public void close() {
-        synchronized (fabric) {
-            fabric.reliable.values().removeIf(queuePair -> queuePair.device.equals(this));
-            fabric.datagrams.values().removeIf(datagrams -> datagrams.device().equals(this));
-            regions.clear();
+        receives.add(receive);
+        if (receives.size() == 1) {
             fabric.stir();
         }
+    }
+
+    int poll(long array, int most) {
+        if (overrun) {
+            throw new IllegalStateException("the completion queue has overrun");
+        }
+        int count = 0;
+        for (Entry entry; count < most && (entry = completions.poll()) != null; count++) {
+            new Struct(Abi.WC, array + count * WorkCompletion.BYTES)
+                    .set("wr_id", entry.id)
+                    .set("status", entry.status)
+                    .set("byte_len", entry.bytes)
+                    .set("qp_num", entry.queuePair);
+            entry.whenPolled.run();
+        }
+        return count;
+    }
+
+    /** Returns a descriptor that is readable while there is an event. */
+    int openChannel() {
+        channel = (int) Syscall.EVENTFD2.check(Syscall.EVENTFD2.call(0, O_CLOEXEC | O_NONBLOCK, 0));
+        return channel;
+    }
+
+    void closeChannel() {
+        armed = false;
+        Syscall.CLOSE.call(channel, 0, 0);
+    }
+
+    void arm() {
+        armed = true;
+    }
+
+    void takeEvent() {
+        Syscall.READ.check(Syscall.READ.call(channel, eventCount.address(), Long.BYTES));
     }
 
     /** While it is stalled, requests to it stay in their senders' queues, and datagrams to it are lost. */
@@ -217,12 +188,16 @@ final class ModelDevice implements Device {
 
     void complete(long id, int status, int bytes, int queuePair, Runnable whenPolled) {
         completions.add(new Entry(id, status, bytes, queuePair, whenPolled));
-        overrun |= completions.size() > COMPLETIONS;
+        overrun |= completions.size() > maxCompletions;
         if (armed) {
             armed = false;
-            event = true;
-            doorbell.release();
+            eventCount.set(ValueLayout.JAVA_LONG, 0, 1);
+            Syscall.WRITE.call(channel, eventCount.address(), Long.BYTES);
         }
+    }
+
+    void unlock(long bytes) {
+        lockedBytes -= bytes;
     }
 
     private void lock(String call, long bytes) {
@@ -230,59 +205,5 @@ final class ModelDevice implements Device {
             throw new ErrnoException(call, Errno.ENOMEM);
         }
         lockedBytes += bytes;
-    }
-
-    final class ModelDatagrams implements Datagrams {
-        private final Queue<Receive> posted = new ArrayDeque<>();
-        private final int number;
-        private final int key;
-
-        ModelDatagrams(int number, int key) {
-            this.number = number;
-            this.key = key;
-        }
-
-        @Override
-        public int number() {
-            return number;
-        }
-
-        @Override
-        public void postReceive(long id, long address, int bytes, int localKey) {
-            synchronized (fabric) {
-                posted.add(new Receive(id, address, bytes, localKey));
-            }
-        }
-
-        @Override
-        public void send(long id, PortAddress to, int toNumber, long address, int bytes, int localKey) {
-            synchronized (fabric) {
-                fabric.lookUpPeer("ibv_create_ah");
-                ModelDatagrams target = fabric.datagrams.get(toNumber);
-                if (target != null && target.key == key && target.device().lid == to.lid() && !strikes()) {
-                    target.receive(read(address, bytes));
-                    if (strikes()) {
-                        target.receive(read(address, bytes));
-                    }
-                }
-                complete(id, WorkCompletion.SUCCESS, 0, number, () -> {});
-            }
-        }
-
-        void receive(byte[] datagram) {
-            Receive receive = stalled ? null : posted.poll();
-            if (receive != null) {
-                Buffers.read(datagram, 0, receive.address + HEADER_BYTES, datagram.length);
-                complete(receive.id, WorkCompletion.SUCCESS, HEADER_BYTES + datagram.length, number, () -> {});
-            }
-        }
-
-        ModelDevice device() {
-            return ModelDevice.this;
-        }
-
-        private boolean strikes() {
-            return fabric.random.nextDouble() < fabric.faults;
-        }
     }
 }

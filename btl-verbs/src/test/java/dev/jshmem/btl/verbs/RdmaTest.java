@@ -46,9 +46,9 @@ class RdmaTest {
     private static final int OFFSET = 0xdf0;
 
     private final Fabric fabric = new Fabric();
-    private final VerbsEndpoint.Job job = VerbsEndpoint.Job.of(2, Map.of(), () -> new ModelDevice(fabric));
+    private final VerbsEndpoint.Job job = VerbsEndpoint.Job.of(2, Map.of(), fabric);
     private final VerbsEndpoint origin = job.pe(0);
-    private final ModelDevice device = (ModelDevice) origin.device;
+    private final ModelDevice device = origin.model();
     private final MemorySegment target = Arena.ofAuto().allocate(OFFSET + BYTES + 1);
     private final RemoteRegion region = job.pe(1).expose(target, Protection.READ_WRITE);
 
@@ -104,7 +104,7 @@ class RdmaTest {
 
     @Test
     void theDeviceHoldsARegionToItsProtection() {
-        DeviceRefusal.check(() -> new ModelDevice(fabric));
+        DeviceRefusal.check(_ -> ModelLibrary.withOnePort(fabric));
     }
 
     @Test

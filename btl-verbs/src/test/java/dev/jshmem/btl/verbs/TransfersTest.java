@@ -47,7 +47,7 @@ class TransfersTest {
     private static final int PES = 4;
 
     private final Fabric fabric = new Fabric();
-    private final VerbsEndpoint.Job job = VerbsEndpoint.Job.of(PES, Map.of(), () -> new ModelDevice(fabric));
+    private final VerbsEndpoint.Job job = VerbsEndpoint.Job.of(PES, Map.of(), fabric);
     private final VerbsEndpoint origin = job.pe(0);
     private final List<MemorySegment> targets = new ArrayList<>();
     private final List<RemoteRegion> regions = new ArrayList<>();
@@ -314,7 +314,7 @@ class TransfersTest {
     }
 
     private void stall(int pe, boolean stalled) {
-        ((ModelDevice) job.pe(pe).device).stall(stalled);
+        job.pe(pe).model().stall(stalled);
     }
 
     private MemorySegment randomized(MemorySegment memory) {

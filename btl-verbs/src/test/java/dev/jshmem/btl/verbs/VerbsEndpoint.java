@@ -6,15 +6,19 @@ import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.LocalBuffer;
+import dev.jshmem.btl.OfferContext;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.OneSided.Outcome;
 import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.SegmentHold;
 import dev.jshmem.btl.TransportContext;
-import dev.jshmem.btl.verbs.connect.DatagramHandshake;
-import dev.jshmem.btl.verbs.device.Device;
+import dev.jshmem.btl.verbs.PortOpener.OpenPort;
+import dev.jshmem.btl.verbs.connect.VerbsAddress;
+import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
+import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
+import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.SharedMemory;
 import dev.jshmem.linux.Threads;
@@ -27,28 +31,41 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 
 /**
  * One PE's transport with the least that stands above it, and so with none of the library's checks. A message holds
  * its number in its lane, and the size of the reply that it wants, or -1 if it is a reply.
  */
-final class VerbsEndpoint implements TransportContext, Receiver {
+class VerbsEndpoint implements TransportContext, Receiver {
     private static final int LEAST_BYTES = 16;
     private static final long PATIENCE_NANOS = 120_000_000_000L;
 
     /** Endpoints that have met, until it is closed. */
     record Job(List<VerbsEndpoint> pes) implements AutoCloseable {
-        static Job of(int size, Map<String, String> parameters, Supplier<Device> devices) {
+        /** Each on a host of its own, with one port. */
+        static Job of(int size, Map<String, String> parameters, Fabric fabric) {
+            return of(size, parameters, _ -> ModelLibrary.withOnePort(fabric));
+        }
+
+        /** With no trial, so that no connection exists yet. */
+        static Job of(int size, Map<String, String> parameters, IntFunction<Libibverbs> libraries) {
             List<VerbsEndpoint> pes = new ArrayList<>();
+            List<OpenPort> ports = new ArrayList<>();
             for (int pe = 0; pe < size; pe++) {
-                pes.add(new VerbsEndpoint(pe, size, Parameters.resolve(parameters), devices.get()));
+                pes.add(new VerbsEndpoint(pe, size, parameters, libraries.apply(pe)));
+                try {
+                    ports.add(pes.getLast().opener.open(PortChoice.FIRST));
+                } catch (UnusableDeviceException e) {
+                    throw new AssertionError(e);
+                }
             }
-            List<byte[]> addresses = pes.stream()
-                    .map(pe -> DatagramHandshake.address(pe.device, pe.datagrams))
-                    .toList();
-            pes.forEach(pe -> pe.transport.setPeerAddresses(addresses));
-            pes.forEach(pe -> pe.progress.start());
+            Map<Integer, VerbsAddress> addresses = VerbsAddress.decode(
+                    ports.stream().map(port -> port.address().encode()).toList());
+            for (VerbsEndpoint pe : pes) {
+                OpenPort port = ports.get(pe.me);
+                pe.start(new VerbsTransport(pe, pe.opener.settings(), port.device(), port.datagrams(), addresses));
+            }
             return new Job(pes);
         }
 
@@ -63,14 +80,14 @@ final class VerbsEndpoint implements TransportContext, Receiver {
         }
     }
 
-    final Device device;
-    final VerbsTransport transport;
-    final OneSided rdma;
+    final PortOpener opener;
     final AtomicLong requests = new AtomicLong();
     final AtomicLong replies = new AtomicLong();
     final AtomicReference<PeFailedException> failure = new AtomicReference<>();
 
-    private final Device.Datagrams datagrams;
+    VerbsTransport transport;
+    OneSided rdma;
+
     private final int me;
     private final int size;
     private final Parameters parameters;
@@ -80,17 +97,31 @@ final class VerbsEndpoint implements TransportContext, Receiver {
     private final long[] answered;
     private volatile boolean stopping;
 
-    private VerbsEndpoint(int me, int size, Parameters parameters, Device device) {
+    VerbsEndpoint(int me, int size, Map<String, String> parameters, Libibverbs library) {
         this.me = me;
         this.size = size;
-        this.parameters = parameters;
-        this.device = device;
+        this.parameters = Parameters.resolve(parameters);
         sent = new long[size];
         served = new long[size];
         answered = new long[size];
-        datagrams = DatagramHandshake.createDatagrams(device);
-        transport = new VerbsTransport(this, new VerbsSettings(me, parameters), device, datagrams);
+        opener = new PortOpener(
+                new OfferContext(me, size, "host", this.parameters, true, -1, 0),
+                new VerbsSettings(me, this.parameters),
+                library);
+    }
+
+    void start(VerbsTransport opened) {
+        transport = opened;
         rdma = transport.oneSided().orElseThrow();
+        progress.start();
+    }
+
+    boolean isStarted() {
+        return progress.isAlive();
+    }
+
+    ModelDevice model() {
+        return ((ModelLibrary) opener.verbs()).inUse();
     }
 
     /** Sends a request if there is room. For one thread per peer. */
@@ -312,7 +343,7 @@ final class VerbsEndpoint implements TransportContext, Receiver {
 
     @Override
     public List<String> shareProblem(String problem) {
-        throw new UnsupportedOperationException("the job hands out the addresses");
+        throw new UnsupportedOperationException("there is no trial");
     }
 
     private void serve() {

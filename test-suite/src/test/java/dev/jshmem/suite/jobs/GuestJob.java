@@ -14,6 +14,7 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.verbs.DeviceRefusal;
 import dev.jshmem.btl.verbs.VerbsProvider;
+import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.suite.contract.Case;
@@ -45,6 +46,8 @@ final class GuestJob {
         OVERLAP,
         CLOSED_ARENA,
         DEVICE_REFUSAL,
+        SEPARATE_PORTS,
+        PORT_TO_NOWHERE,
         KNEM,
         YAMA,
         LOCK_LIMIT,
@@ -55,6 +58,7 @@ final class GuestJob {
 
     private static final int PR_SET_DUMPABLE = 4;
     private static final boolean FIRST = "0".equals(System.getenv("JSHMEM_PE"));
+    private static final String PREFERRED_DEVICES = "shmem.btl_openib_if_include";
     private static final String EVIDENCE = "Evidence.theConfiguredProtocolRan";
 
     private GuestJob() {}
@@ -72,12 +76,15 @@ final class GuestJob {
                 case OVERLAP -> Shmem.run(GuestJob::overlap);
                 case CLOSED_ARENA -> closedArena();
                 case DEVICE_REFUSAL -> deviceRefusal();
+                case SEPARATE_PORTS -> separatePorts();
+                case PORT_TO_NOWHERE -> portToNowhere();
                 case KNEM -> knem();
                 case YAMA -> yama();
                 case LOCK_LIMIT -> lockLimit(args[0]);
                 case KILLED_PEER -> killedPeer();
             }
             System.clearProperty("shmem.btl");
+            System.clearProperty(PREFERRED_DEVICES);
             if (FIRST) {
                 System.out.println("PASS " + step + " in " + (System.nanoTime() - start) / 1_000_000_000 + " s");
             }
@@ -126,13 +133,28 @@ final class GuestJob {
         }
     }
 
-    private static void deviceRefusal() {
+    private static void deviceRefusal() throws UnusableDeviceException {
         if (FIRST) {
             Availability found =
                     new VerbsProvider().probe(Parameters.resolve(Map.of())).getFirst();
             assertEquals(Availability.working("verbs", "rxe0:1 (RoCE v2, GID index 1)"), found);
             DeviceRefusal.onTheHostsDevice();
         }
+    }
+
+    /** The PEs spread over two ports that do not reach each other, and then meet on the first. */
+    private static void separatePorts() {
+        System.setProperty(PREFERRED_DEVICES, "rxe1,rxe2");
+        Shmem.run(shmem -> {
+            shmem.barrierAll();
+            assertTrue(shmem.counters().get("verbs.sends") > 1, "more than the trial's packet");
+        });
+    }
+
+    private static void portToNowhere() {
+        System.setProperty("shmem.btl", "^vader");
+        System.setProperty(PREFERRED_DEVICES, FIRST ? "rxe1" : "rxe2");
+        Shmem.run(VerbsFallbackTest::ringOverTcp);
     }
 
     /** Nobody asks for it by name, so no model can take the device's place. */

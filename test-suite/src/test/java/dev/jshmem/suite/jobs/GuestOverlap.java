@@ -13,7 +13,6 @@ import dev.jshmem.Shmem;
 import dev.jshmem.SignalOp;
 import dev.jshmem.SymmetricBytes;
 import dev.jshmem.SymmetricLongs;
-import dev.jshmem.btl.verbs.device.Device;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -125,7 +124,7 @@ final class GuestOverlap {
     /** On a context of their own, so that no transfer has to wait for their flush. A signal leaves at once. */
     private void useUpReceiveBuffers() {
         SymmetricLongs filler = words.with(shmem.createContext());
-        long enough = shmem.counters().get("verbs.sends") + Device.SHARED_RECEIVES + 1;
+        long enough = shmem.counters().get("verbs.sends") + shmem.counters().get("verbs.receive.buffers") + 1;
         while (shmem.counters().get("verbs.sends") < enough) {
             filler.signal(FILLER, 1, SignalOp.ADD, 1);
         }

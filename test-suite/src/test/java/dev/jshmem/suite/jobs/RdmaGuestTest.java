@@ -1,6 +1,7 @@
 package dev.jshmem.suite.jobs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -99,6 +100,20 @@ class RdmaGuestTest {
         for (int pe = 0; pe < 2; pe++) {
             assertTrue(warnings.get(pe).matches("PE " + pe + ": warning: .*ulimit -l, which is 8192 KiB.*"), report());
         }
+    }
+
+    @Test
+    void eachFailedTrialEarnsOneNote() {
+        String cause = ", since PE . on \\S+ cannot reach PE . on \\S+ through rxe[12]:1 .*";
+        assertLinesMatch(
+                List.of(
+                        "JShmem: note: each host uses only its first RDMA port" + cause,
+                        "JShmem: note: the job goes on over TCP" + cause),
+                result.out()
+                        .lines()
+                        .filter(line -> line.contains("cannot reach"))
+                        .toList(),
+                report());
     }
 
     @Test

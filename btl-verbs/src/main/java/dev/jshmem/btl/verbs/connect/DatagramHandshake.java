@@ -13,6 +13,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -29,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class DatagramHandshake {
     /** How far {@code pe}'s end of its connection with this PE has come. */
     record Greeting(int pe, int queuePair, Stage stage) {}
-
-    /** Where a PE receives these datagrams. */
-    private record PeerAddress(PortAddress port, int queuePair) {}
 
     /** By their numbers in a datagram. */
     private static final List<Stage> STAGES = List.of(Stage.OFFERED, Stage.READY, Stage.ESTABLISHED);
@@ -53,14 +51,14 @@ public final class DatagramHandshake {
     private final Device.Datagrams datagrams;
     private final BufferPool sends;
     private final BufferPool receives;
-    private final @Nullable PeerAddress[] peers;
+    private final @Nullable VerbsAddress[] peers;
     private long rejected;
 
     DatagramHandshake(int me, int size, byte[] secret, Device device, Device.Datagrams datagrams) {
         this.datagrams = datagrams;
         this.me = me;
         own = device.address();
-        peers = new PeerAddress[size];
+        peers = new VerbsAddress[size];
         try {
             mac = Mac.getInstance(ALGORITHM);
             mac.init(new SecretKeySpec(secret, ALGORITHM));
@@ -78,28 +76,10 @@ public final class DatagramHandshake {
         return device.createDatagrams(QUEUE_KEY);
     }
 
-    /** What peers need to send datagrams here. */
-    public static byte[] address(Device device, Device.Datagrams datagrams) {
-        return device.address()
-                .encode(ByteBuffer.allocate(PortAddress.BYTES + Integer.BYTES))
-                .putInt(datagrams.number())
-                .array();
-    }
-
-    /** Takes every PE's {@link #address}, which is empty for one without a device. Returns whether any peer is in reach. */
-    public boolean setPeerAddresses(List<byte[]> all) {
-        boolean any = false;
-        for (int pe = 0; pe < peers.length; pe++) {
-            if (pe != me && all.get(pe).length > 0) {
-                ByteBuffer in = ByteBuffer.wrap(all.get(pe));
-                PeerAddress address = new PeerAddress(PortAddress.decode(in), in.getInt());
-                if (own.sharesFabricWith(address.port)) {
-                    peers[pe] = address;
-                    any = true;
-                }
-            }
-        }
-        return any;
+    /** Takes the addresses of the PEs that have one. */
+    public void setPeerAddresses(Map<Integer, VerbsAddress> addresses) {
+        addresses.forEach(
+                (pe, address) -> peers[pe] = pe != me && own.sharesFabricWith(address.port()) ? address : null);
     }
 
     public boolean reaches(int pe) {
@@ -107,7 +87,7 @@ public final class DatagramHandshake {
     }
 
     PortAddress port(int pe) {
-        return peer(pe).port;
+        return peer(pe).port();
     }
 
     /** The first packet sequence number: the same at both ends, and unknown to other jobs, even on the same queue pairs. */
@@ -127,7 +107,7 @@ public final class DatagramHandshake {
             Buffers.read(text.put(signature(text.array())).array(), 0, buffer.address, BYTES);
             long id = WorkCompletion.id(WorkCompletion.DATAGRAM_SEND, 0, buffer.index);
             try {
-                datagrams.send(id, port(pe), peer(pe).queuePair, buffer.address, BYTES, buffer.localKey);
+                datagrams.send(id, port(pe), peer(pe).datagrams(), buffer.address, BYTES, buffer.localKey);
             } catch (ErrnoException e) {
                 buffer.release();
                 throw e;
@@ -166,7 +146,7 @@ public final class DatagramHandshake {
         return rejected;
     }
 
-    private PeerAddress peer(int pe) {
+    private VerbsAddress peer(int pe) {
         return Objects.requireNonNull(peers[pe]);
     }
 

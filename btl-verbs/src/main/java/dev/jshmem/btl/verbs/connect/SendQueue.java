@@ -22,7 +22,7 @@ public final class SendQueue {
 
     private static final int SIGNAL_INTERVAL = Device.QUEUE_DEPTH / 4;
 
-    /** The rest of the completion queue is for receives, datagrams, and the requests that a failure flushes. */
+    /** The rest of the completion queue is for datagrams, and the requests that a failure flushes. */
     private static final int MAX_SIGNALLED = Device.COMPLETIONS / 4;
 
     /** What all send queues count together. */

@@ -29,8 +29,15 @@ public final class VerbsConnection {
 
     volatile Stage stage = Stage.OFFERED;
 
-    /** When the next datagram or the next check for a sign of life is due. */
+    /** When the next datagram is due. */
     long dueNanos = openedNanos;
+
+    /** Whether a packet has come since the last check for a sign of life. */
+    boolean heardFrom;
+
+    /** Why it has failed, if it has. */
+    @Nullable
+    String failure;
 
     VerbsConnection(int pe) {
         this.pe = pe;
@@ -49,6 +56,11 @@ public final class VerbsConnection {
     /** Whether the request with this number has succeeded. Needs no lock. */
     public boolean hasCompleted(long number) {
         return queue != null && queue.completed() >= number;
+    }
+
+    @Nullable
+    public String failure() {
+        return failure;
     }
 
     /** The queue, if requests may be posted to it. */

@@ -3,9 +3,9 @@ package dev.jshmem.btl.verbs.connect;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.verbs.connect.VerbsConnection.Stage;
-import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.LockedMemory;
+import dev.jshmem.btl.verbs.device.QueuePairShortage;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
 import dev.jshmem.linux.Errno;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class VerbsConnections {
     private static final long MIN_REPEAT_NANOS = 20_000_000;
     private static final long MAX_REPEAT_NANOS = 1_000_000_000;
-    private static final long PROBE_NANOS = 1_000_000_000;
+    private static final long MAX_TRIAL_REPEAT_NANOS = 100_000_000;
 
     /** Guards all that posts requests. It is held from a claim to its commit, and never across a wait. */
     public final SpinLock lock = new SpinLock();
@@ -44,7 +44,10 @@ public final class VerbsConnections {
     private final SendQueue.Totals totals = new SendQueue.Totals();
     private final @Nullable VerbsConnection[] byPeer;
     private final List<VerbsConnection> all = new ArrayList<>();
+    private final LifeChecks lifeChecks = new LifeChecks(all);
     private boolean closed;
+    private boolean inTrial;
+    private int timedOutLookUps;
     private long established;
     private volatile long nextTimerNanos = System.nanoTime();
     private volatile boolean departing;
@@ -71,6 +74,28 @@ public final class VerbsConnections {
             greet(connection);
         }
         return connection;
+    }
+
+    /** Needs no lock during the trial. */
+    @Nullable
+    public VerbsConnection existing(int pe) {
+        return byPeer[pe];
+    }
+
+    /** From now on a failure is only recorded in its connection, and no connection times out. Needs no lock. */
+    public void beginTrial() {
+        inTrial = true;
+    }
+
+    /** The trial has passed, so a connection that has failed since then fails the job. */
+    public void endTrial() {
+        inTrial = false;
+        all.forEach(this::report);
+    }
+
+    /** How often the kernel has waited in vain for a peer's MAC address. Needs no lock during the trial. */
+    public int timedOutLookUps() {
+        return timedOutLookUps;
     }
 
     /** The most that one request to this peer may move. Needs no lock. */
@@ -129,6 +154,7 @@ public final class VerbsConnections {
             return false;
         }
         establish(connection);
+        connection.heardFrom = true;
         return true;
     }
 
@@ -155,18 +181,15 @@ public final class VerbsConnections {
     /** Repeats greetings, gives up on silent peers, and probes idle connections. */
     public void runTimers() {
         long now = System.nanoTime();
-        nextTimerNanos = now + PROBE_NANOS;
+        nextTimerNanos = departing ? now + LifeChecks.PERIOD_NANOS : lifeChecks.run(now);
         for (int i = 0; i < all.size(); i++) {
             VerbsConnection connection = all.get(i);
-            if (connection.hasEnded()) {
+            if (!connection.stage.isBefore(Stage.ESTABLISHED)) {
                 continue;
             }
             if (connection.dueNanos - now > 0) {
                 schedule(connection, connection.dueNanos);
-            } else if (connection.isEstablished()) {
-                probe(connection);
-                connection.dueNanos = now + PROBE_NANOS;
-            } else if (now - connection.openedNanos < TimeUnit.SECONDS.toNanos(settings.connectSeconds)) {
+            } else if (inTrial || now - connection.openedNanos < TimeUnit.SECONDS.toNanos(settings.connectSeconds)) {
                 greet(connection);
             } else {
                 fail(
@@ -185,11 +208,19 @@ public final class VerbsConnections {
 
     /** Reports the peer as lost, and ends the connection. */
     public void fail(VerbsConnection connection, String why) {
-        if (!departing && !connection.hasEnded()) {
-            context.peerFailed(
-                    connection.pe, "is out of reach of PE " + context.pe() + " on " + device.name() + ": " + why);
+        if (!connection.hasEnded()) {
+            connection.failure = why;
+            report(connection);
         }
         end(connection);
+    }
+
+    private void report(VerbsConnection connection) {
+        if (connection.failure != null && !departing && !inTrial) {
+            context.peerFailed(
+                    connection.pe,
+                    "is out of reach of PE " + context.pe() + " on " + device.name() + ": " + connection.failure);
+        }
     }
 
     private void end(VerbsConnection connection) {
@@ -236,7 +267,6 @@ public final class VerbsConnections {
     private void establish(VerbsConnection connection) {
         if (connection.stage == Stage.READY) {
             connection.stage = Stage.ESTABLISHED;
-            connection.dueNanos = System.nanoTime() + PROBE_NANOS;
             established++;
         }
     }
@@ -253,7 +283,8 @@ public final class VerbsConnections {
         }
         if (connection.stage.isBefore(Stage.ESTABLISHED)) {
             long now = System.nanoTime();
-            schedule(connection, now + Math.clamp(now - connection.openedNanos, MIN_REPEAT_NANOS, MAX_REPEAT_NANOS));
+            long longest = inTrial ? MAX_TRIAL_REPEAT_NANOS : MAX_REPEAT_NANOS;
+            schedule(connection, now + Math.clamp(now - connection.openedNanos, MIN_REPEAT_NANOS, longest));
             device.wake(); // the progress thread may have planned a longer sleep
         }
     }
@@ -265,25 +296,19 @@ public final class VerbsConnections {
         }
     }
 
-    /**
-     * Nothing tells a PE that only waits that its peer has died. An empty WRITE needs no key, and the peer's adapter
-     * answers it for as long as the process exists, even if that is stopped.
-     */
-    private void probe(VerbsConnection connection) {
-        SendQueue queue = connection.openQueue();
-        if (queue != null && !departing && !queue.awaitsCompletion() && queue.hasRoom()) {
-            queue.post(Abi.IBV_WR_RDMA_WRITE, 0, 0, 0, 0, 0, null, true);
-        }
-    }
-
     /** On RoCE the kernel first looks for the peer's MAC address. A timeout there is treated like a lost datagram. */
     private void failUnlessTimedOut(VerbsConnection connection, ErrnoException e) {
-        if (e.errno() != Errno.ETIMEDOUT) {
+        if (e.errno() == Errno.ETIMEDOUT) {
+            timedOutLookUps++;
+        } else {
             failToConnect(connection, e);
         }
     }
 
     private void failToConnect(VerbsConnection connection, ErrnoException e) {
-        fail(connection, "no connection could be made: " + LockedMemory.explain(e) + ". Or use --mca btl ^verbs.");
+        fail(
+                connection,
+                "no connection could be made: " + QueuePairShortage.explain(e, device)
+                        + (inTrial ? "." : ". Or use --mca btl ^verbs."));
     }
 }

@@ -14,7 +14,9 @@ import java.lang.foreign.StructLayout;
  */
 public final class Abi {
     public static final int IBV_TRANSPORT_IB = 0;
+    public static final int IBV_TRANSPORT_IWARP = 1;
     public static final int IBV_PORT_ACTIVE = 4;
+    public static final int IBV_QPF_GRH_REQUIRED = 1;
     public static final int IBV_LINK_LAYER_ETHERNET = 2;
     public static final int IBV_GID_TYPE_ROCE_V2 = 2;
 
@@ -70,22 +72,24 @@ public final class Abi {
             .size(328);
 
     public static final StructLayout DEVICE_ATTR = struct("ibv_device_attr")
+            .at(108)
+            .add(JAVA_INT, "max_qp")
             .at(144)
             .add(JAVA_INT, "max_qp_rd_atom")
             .at(156)
             .add(JAVA_INT, "max_qp_init_rd_atom")
             .at(212)
-            .add(JAVA_INT, "max_srq")
+            .add(JAVA_INT, "max_srq", "max_srq_wr")
             .at(227)
             .add(JAVA_BYTE, "phys_port_cnt")
             .size(232);
 
     public static final StructLayout PORT_ATTR = struct("ibv_port_attr")
             .add(JAVA_INT, "state", "max_mtu", "active_mtu", "gid_tbl_len", "port_cap_flags", "max_msg_sz")
-            .at(34)
-            .add(JAVA_SHORT, "lid")
+            .at(32)
+            .add(JAVA_SHORT, "pkey_tbl_len", "lid", "sm_lid")
             .at(46)
-            .add(JAVA_BYTE, "link_layer")
+            .add(JAVA_BYTE, "link_layer", "flags")
             .size(52);
 
     public static final StructLayout GID_ENTRY = struct("ibv_gid_entry")

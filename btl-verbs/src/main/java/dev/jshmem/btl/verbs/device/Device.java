@@ -3,8 +3,7 @@ package dev.jshmem.btl.verbs.device;
 import dev.jshmem.linux.ErrnoException;
 
 /**
- * One open port, with a protection domain, a completion queue and a shared receive queue. It is the seam between the
- * transport and libibverbs, where a model can stand in. A call that the device refuses throws {@link ErrnoException}.
+ * One open port, with a protection domain, a completion queue and a shared receive queue. A call that the device refuses throws {@link ErrnoException}.
  *
  * <p>Opcodes, flags and rights are those of {@link Abi}. Any thread may register, deregister and wake, even after the
  * close. Each other method, and each queue pair, is for one thread at a time.
@@ -13,15 +12,8 @@ public interface Device {
     /** Requests that one queue pair holds. A slot is free again only when a completion at or after it has been polled. */
     int QUEUE_DEPTH = 64;
 
-    int SHARED_RECEIVES = 128;
-    int COMPLETIONS = 4095;
-
-    /** Takes the place of a device when {@code btl_verbs_device} names it. JShmem ships none. */
-    interface StandIn {
-        String name();
-
-        Device open();
-    }
+    /** The room in the completion queue besides that for the shared receives. With the fewest of those, it has 4095. */
+    int COMPLETIONS = 4095 - SharedReceives.LEAST;
 
     /** Registered memory. */
     record MemoryRegion(long handle, int localKey, int remoteKey) {}
@@ -58,6 +50,14 @@ public interface Device {
     String name();
 
     PortAddress address();
+
+    Adapter adapter();
+
+    /** Whether the PE would have this port too if the host's PEs were not spread over its ports. */
+    boolean isFirstPort();
+
+    /** How many receives may be posted at once. */
+    int sharedReceives();
 
     MemoryRegion register(long address, long bytes, int access);
 

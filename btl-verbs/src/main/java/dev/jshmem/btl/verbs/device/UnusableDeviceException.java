@@ -16,6 +16,10 @@ public final class UnusableDeviceException extends Exception {
         return new UnusableDeviceException("no RDMA device was found: " + why, true);
     }
 
+    public static UnusableDeviceException notSetUp(String port, String why) {
+        return broken(port + " cannot be set up: " + why);
+    }
+
     public static UnusableDeviceException broken(String why) {
         return new UnusableDeviceException(why, false);
     }

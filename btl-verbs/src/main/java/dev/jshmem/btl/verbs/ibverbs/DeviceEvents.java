@@ -65,8 +65,8 @@ final class DeviceEvents {
             verbs.attempt("ibv_ack_async_event", results);
             failIfFatal(type);
         }
-        if (isReady(COMPLETION) && Libibverbs.dataPath(getEvent, channel, results, results + Long.BYTES) == 0) {
-            Libibverbs.dataPath(acknowledge, Memory.getLong(results), 1, 0);
+        if (isReady(COMPLETION) && verbs.dataPath(getEvent, channel, results, results + Long.BYTES) == 0) {
+            verbs.dataPath(acknowledge, Memory.getLong(results), 1, 0);
             return true;
         }
         return false;

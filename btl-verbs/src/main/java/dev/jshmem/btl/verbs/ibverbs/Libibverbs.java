@@ -1,61 +1,26 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.linux.ErrnoException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
 
 /**
- * Calls into libibverbs. All its arguments are integers and pointers, which x86-64 and AArch64 pass in registers. So one
- * signature serves for set-up and one for the data path; linking more would slow the start.
+ * The functions of libibverbs, with C's arguments and structs. A model can stand in here, below all the code that chooses
+ * ports, paths and keys.
  */
-@SuppressWarnings("restricted")
-final class Libibverbs {
-    /** The name without a version comes only with the development package. */
-    private static final String NAME = "libibverbs.so.1";
-
+public interface Libibverbs {
     /** The newest function in use, from rdma-core 32. */
-    static final String QUERY_GID = "_ibv_query_gid_ex";
+    String QUERY_GID = "_ibv_query_gid_ex";
 
-    private static final int MAX_ARGUMENTS = 6;
+    /** Takes the library's place when {@code btl_verbs_device} names it. JShmem ships none. */
+    interface StandIn {
+        String name();
 
-    private static final MethodHandle SET_UP = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                    Linker.Option.captureCallState("errno"));
-
-    private static final MethodHandle DATA_PATH =
-            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-
-    private final SymbolLookup symbols;
-
-    Libibverbs() throws UnusableDeviceException {
-        try {
-            symbols = SymbolLookup.libraryLookup(NAME, Arena.global());
-        } catch (IllegalArgumentException e) {
-            throw UnusableDeviceException.absent(
-                    NAME + " cannot be loaded. Install rdma-core (on Debian, libibverbs1 and ibverbs-providers)");
-        }
-        if (symbols.find(QUERY_GID).isEmpty()) {
-            throw UnusableDeviceException.broken(NAME + " is too old. Install rdma-core 32 or newer");
-        }
+        Libibverbs load();
     }
 
-    /** Calls a function that the header inlines, through its pointer in the device's context. */
-    static int dataPath(MemorySegment function, long a, long b, long c) {
-        try {
-            return (int) DATA_PATH.invokeExact(function, a, b, c);
-        } catch (Throwable impossible) {
-            throw new LinkageError(NAME, impossible);
-        }
+    static Libibverbs load() throws UnusableDeviceException {
+        return new InstalledLibibverbs();
     }
 
     /** Throws unless a function that returns an errno has succeeded. Some drivers negate it. */
@@ -65,40 +30,20 @@ final class Libibverbs {
         }
     }
 
-    MemorySegment find(String function) {
-        return symbols.findOrThrow(function);
-    }
-
     /** For a function that returns a pointer, or NULL with errno set. */
-    long create(String function, long... arguments) {
-        return call(function, true, arguments);
-    }
+    long create(String function, long... arguments);
+
+    /** Returns the function's {@code int}, if it has one. */
+    int attempt(String function, long... arguments);
 
     /** For a function that returns 0 or an errno. */
-    void require(String function, long... arguments) {
+    default void require(String function, long... arguments) {
         check(function, attempt(function, arguments));
     }
 
-    /** Returns the function's {@code int}, if it has one. */
-    int attempt(String function, long... arguments) {
-        return (int) call(function, false, arguments);
-    }
+    /** An exported function, for {@link #dataPath}. */
+    MemorySegment find(String function);
 
-    private long call(String function, boolean pointer, long[] arguments) {
-        long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
-        MemorySegment target = find(function);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
-            long result;
-            try {
-                result = (long) SET_UP.invokeExact(target, errno, a[0], a[1], a[2], a[3], a[4], a[5]);
-            } catch (Throwable impossible) {
-                throw new LinkageError(function, impossible);
-            }
-            if (pointer && result == 0) {
-                throw new ErrnoException(function, errno.get(JAVA_INT, 0));
-            }
-            return result;
-        }
-    }
+    /** Calls a function by its pointer, such as one in the device's context. It allocates nothing. */
+    int dataPath(MemorySegment function, long a, long b, long c);
 }

@@ -1,6 +1,7 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
 import dev.jshmem.btl.verbs.device.Abi;
+import dev.jshmem.btl.verbs.device.Adapter;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.PortAddress;
 import dev.jshmem.btl.verbs.device.Struct;
@@ -11,7 +12,10 @@ import java.lang.foreign.MemorySegment;
 
 /** A port as libibverbs gives it. */
 final class NativeDevice implements Device {
+    private final Libibverbs verbs;
     private final Port port;
+    private final boolean firstPort;
+    private final int sharedReceives;
     private final DeviceObjects resources;
     private final long domain;
     private final long completionQueue;
@@ -23,15 +27,19 @@ final class NativeDevice implements Device {
     private final DeviceEvents events;
 
     /** Takes over an open context. */
-    NativeDevice(Libibverbs verbs, long context, Port port, VerbsSettings settings) {
+    NativeDevice(Libibverbs verbs, long context, Port port, boolean firstPort, int receives, VerbsSettings settings) {
+        this.verbs = verbs;
         this.port = port;
+        this.firstPort = firstPort;
+        sharedReceives = Math.min(receives, port.adapter().maxReceives());
         resources = new DeviceObjects(verbs, context);
         try (Arena arena = Arena.ofConfined()) {
             domain = resources.create("ibv_alloc_pd", "ibv_dealloc_pd", context);
             long channel = resources.create("ibv_create_comp_channel", "ibv_destroy_comp_channel", context);
-            completionQueue = resources.create("ibv_create_cq", "ibv_destroy_cq", context, COMPLETIONS, 0, channel, 0);
+            int completions = COMPLETIONS + sharedReceives;
+            completionQueue = resources.create("ibv_create_cq", "ibv_destroy_cq", context, completions, 0, channel, 0);
             Struct shape = Struct.allocate(Abi.SRQ_INIT_ATTR, arena)
-                    .set("attr.max_wr", SHARED_RECEIVES)
+                    .set("attr.max_wr", sharedReceives)
                     .set("attr.max_sge", 1);
             receiveQueue = resources.create("ibv_create_srq", "ibv_destroy_srq", domain, shape.address());
             events = new DeviceEvents(verbs, context, channel);
@@ -40,7 +48,7 @@ final class NativeDevice implements Device {
             throw e;
         }
         queuePairs = new QueuePairs(verbs, resources, context, domain, completionQueue, port, settings);
-        receive = new WorkRequest(context, "post_srq_recv");
+        receive = new WorkRequest(verbs, context, "post_srq_recv");
         Struct functions = new Struct(Abi.CONTEXT, context);
         poll = MemorySegment.ofAddress(functions.get("ops.poll_cq"));
         requestEvent = MemorySegment.ofAddress(functions.get("ops.req_notify_cq"));
@@ -54,6 +62,21 @@ final class NativeDevice implements Device {
     @Override
     public PortAddress address() {
         return port.address();
+    }
+
+    @Override
+    public Adapter adapter() {
+        return port.adapter();
+    }
+
+    @Override
+    public boolean isFirstPort() {
+        return firstPort;
+    }
+
+    @Override
+    public int sharedReceives() {
+        return sharedReceives;
     }
 
     @Override
@@ -87,14 +110,14 @@ final class NativeDevice implements Device {
 
     @Override
     public int poll(long completions, int most) {
-        int count = Libibverbs.dataPath(poll, completionQueue, most, completions);
+        int count = verbs.dataPath(poll, completionQueue, most, completions);
         Libibverbs.check("ibv_poll_cq", Math.min(count, 0));
         return count;
     }
 
     @Override
     public void arm() {
-        Libibverbs.check("ibv_req_notify_cq", Libibverbs.dataPath(requestEvent, completionQueue, 0, 0));
+        Libibverbs.check("ibv_req_notify_cq", verbs.dataPath(requestEvent, completionQueue, 0, 0));
     }
 
     @Override

@@ -97,7 +97,7 @@ final class QueuePairs {
     private long create(Struct shape, Struct attributes, int mask) {
         long queuePair = resources.create("ibv_create_qp", "ibv_destroy_qp", domain, shape.address());
         try {
-            attributes.set("port_num", port.number()).set("pkey_index", settings.pkeyIndex);
+            attributes.set("port_num", port.number()).set("pkey_index", port.keyIndex());
             move(queuePair, Abi.IBV_QPS_INIT, attributes, mask | Abi.IBV_QP_PORT | Abi.IBV_QP_PKEY_INDEX);
         } catch (ErrnoException e) {
             resources.destroy(queuePair);
@@ -113,7 +113,7 @@ final class QueuePairs {
 
     private Struct describePath(Struct path, PortAddress peer) {
         path.set("port_num", port.number()).set("sl", settings.serviceLevel).set("dlid", peer.lid());
-        if (peer.ethernet()) {
+        if (port.address().needsGrhWith(peer)) {
             path.set("is_global", 1)
                     .set("grh.dgid.global.subnet_prefix", peer.gidPrefix())
                     .set("grh.dgid.global.interface_id", peer.gidSuffix())
@@ -125,7 +125,7 @@ final class QueuePairs {
     }
 
     private final class Reliable implements Device.Reliable {
-        private final WorkRequest request = new WorkRequest(context, "post_send");
+        private final WorkRequest request = new WorkRequest(verbs, context, "post_send");
         private final long queuePair;
         private final int number;
         private final int maxInlineBytes;
@@ -198,8 +198,8 @@ final class QueuePairs {
     }
 
     private final class Datagrams implements Device.Datagrams {
-        private final WorkRequest send = new WorkRequest(context, "post_send");
-        private final WorkRequest receive = new WorkRequest(context, "post_recv");
+        private final WorkRequest send = new WorkRequest(verbs, context, "post_send");
+        private final WorkRequest receive = new WorkRequest(verbs, context, "post_recv");
 
         /** Address handles: one for each port, so one for all the PEs of a host. */
         private final Map<PortAddress, Long> routes = new HashMap<>();

@@ -22,11 +22,13 @@ final class WorkRequest {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(REFUSED + Long.BYTES, Long.BYTES);
     private final long request = memory.address();
+    private final Libibverbs verbs;
     private final String name;
     private final MemorySegment function;
 
     /** @param verb the function in the device's context that posts it, such as {@code post_send} */
-    WorkRequest(long context, String verb) {
+    WorkRequest(Libibverbs verbs, long context, String verb) {
+        this.verbs = verbs;
         name = "ibv_" + verb;
         function = MemorySegment.ofAddress(new Struct(Abi.CONTEXT, context).get("ops." + verb));
         new Struct(Abi.SEND_WR, request).set("sg_list", request + SEGMENT);
@@ -55,6 +57,6 @@ final class WorkRequest {
         Memory.setLong(request + ADDRESS, address);
         Memory.setInt(request + LENGTH, bytes);
         Memory.setInt(request + LOCAL_KEY, localKey);
-        Libibverbs.check(name, Libibverbs.dataPath(function, queue, request, request + REFUSED));
+        Libibverbs.check(name, verbs.dataPath(function, queue, request, request + REFUSED));
     }
 }

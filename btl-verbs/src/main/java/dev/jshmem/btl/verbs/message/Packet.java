@@ -19,6 +19,12 @@ public final class Packet {
     /** Holds the largest message, and keeps buffers on cache lines. */
     public static final int BYTES = MAX_PAYLOAD_BYTES + 2 * Transport.MAX_HEADER_BYTES;
 
+    /** Stands in place of the source in a packet that only tries a path, and holds no records. */
+    public static final long TRIAL = -2;
+
+    /** The largest MTU. */
+    public static final int TRIAL_BYTES = 4096;
+
     private Packet() {}
 
     public static int recordBytes(int messageBytes) {
