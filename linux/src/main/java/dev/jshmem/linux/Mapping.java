@@ -25,6 +25,7 @@ public final class Mapping {
     private static final int MADV_DONTDUMP = 16;
     private static final int MADV_POPULATE_WRITE = 23;
     private static final int MADV_COLLAPSE = 25;
+    private static final int NO_SUCH_ADVICE = -1;
 
     private static final long MAX_RETIRED_BYTES = 8L << 40;
     private static final int MAX_RETIRED = 2048;
@@ -90,7 +91,9 @@ public final class Mapping {
 
     /** Returns a range's pages to the kernel. It stays mapped, in every process, and reads as zeros. */
     public static void discard(long address, long bytes) {
-        if (Syscall.MADVISE.call(address, bytes, MADV_REMOVE) < 0) {
+        // An emulator such as qemu-user reports success for advice that it ignores, so also for advice that is none.
+        if (Syscall.MADVISE.call(address, bytes, MADV_REMOVE) < 0
+                || Syscall.MADVISE.call(address, bytes, NO_SUCH_ADVICE) == 0) {
             Memory.zero(address, bytes);
         }
     }
