@@ -11,6 +11,7 @@ final class OpenMpiNames {
     private static final String FIRST_PORT = "btl_tcp_port_min_v4";
     private static final String PORT_COUNT = "btl_tcp_port_range_v4";
     private static final String SMSC = "smsc";
+    private static final String DEVICES = "btl_openib_if_include";
     private static final String GID_INDEX = "btl_openib_gid_index";
     private static final String SERVICE_LEVEL = "btl_openib_ib_service_level";
     private static final String RESEND_TIMEOUT = "btl_openib_ib_timeout";
@@ -30,7 +31,7 @@ final class OpenMpiNames {
         return switch (parameter) {
             case BTL_VADER_SINGLE_COPY_MECHANISM -> List.of("btl_sm_single_copy_mechanism", SMSC);
             case BTL_TCP_PORT_RANGE -> List.of(FIRST_PORT, PORT_COUNT);
-            case BTL_VERBS_DEVICE -> List.of("btl_openib_if_include");
+            case BTL_VERBS_DEVICE -> List.of(DEVICES);
             case BTL_VERBS_GID_INDEX -> List.of(GID_INDEX);
             case BTL_VERBS_SERVICE_LEVEL -> List.of(SERVICE_LEVEL);
             case BTL_VERBS_TIMEOUT -> List.of(RESEND_TIMEOUT);
@@ -80,11 +81,26 @@ final class OpenMpiNames {
             case FIRST_PORT, PORT_COUNT -> portRange(sources);
             case SMSC -> mechanismAmong(value.toLowerCase(Locale.ROOT));
             case "btl_vader_single_copy_mechanism", "btl_sm_single_copy_mechanism" -> mechanism(value);
+            case DEVICES -> devices(value);
             case GID_INDEX -> Integer.toString(number(value, 0, 255, "write"));
             case SERVICE_LEVEL -> Integer.toString(number(value, 0, 15, "write"));
             case RESEND_TIMEOUT -> Integer.toString(number(value, 1, 31, "write"));
             default -> value;
         };
+    }
+
+    /** Whether it is a list such as {@code smsc = ^cma}. */
+    static boolean excludesMechanisms(Setting setting) {
+        return setting.name().equals(SMSC) && setting.value().strip().startsWith("^");
+    }
+
+    private static String devices(String list) {
+        for (String device : list.split(",", -1)) {
+            if (!device.strip().matches("([\\w.-]+(:[1-9][0-9]?)?)?")) {
+                throw new IllegalArgumentException("write a list such as mlx5_0,mlx5_1:1");
+            }
+        }
+        return list;
     }
 
     private static String mechanism(String value) {

@@ -33,8 +33,12 @@ public final class Parameters {
 
     private final List<String> notes = new ArrayList<>();
 
-    private Parameters(Sources sources) {
+    /** The parameters whose preferences this host cannot follow, each with the reason. */
+    private final Map<Parameter, String> obstacles;
+
+    private Parameters(Sources sources, Map<Parameter, String> obstacles) {
         this.sources = sources;
+        this.obstacles = obstacles;
         for (Map<String, Setting> source : sources.all) {
             if (!source.isEmpty()) {
                 for (Parameter parameter : Parameter.values()) {
@@ -56,7 +60,7 @@ public final class Parameters {
     /** As {@link #resolve(Map)}, from the given sources. They also say where the files are. */
     public static Parameters resolve(
             Map<String, String> overrides, Properties properties, Map<String, String> environment) {
-        return new Parameters(new Sources(overrides, properties, environment));
+        return new Parameters(new Sources(overrides, properties, environment), Map.of());
     }
 
     /**
@@ -119,8 +123,15 @@ public final class Parameters {
      */
     public boolean isPreference(Parameter parameter) {
         Setting setting = settings.get(parameter);
-        return setting != null
-                && (setting.inherited() || parameter.equivalents().contains(setting.name()));
+        return setting != null && setting.isPreferenceFor(parameter);
+    }
+
+    /** The same without any preference for this parameter, and with a note that ends in {@code reason}. */
+    public Parameters ignoring(Parameter parameter, String reason) {
+        Map<Parameter, String> more = new EnumMap<>(Parameter.class);
+        more.putAll(obstacles);
+        more.put(parameter, reason);
+        return new Parameters(sources, more);
     }
 
     /** Where the value came from, such as a variable's name, or a file and a line. */
@@ -209,6 +220,17 @@ public final class Parameters {
         if (setting == null || isSet(parameter)) {
             return;
         }
+        String obstacle = obstacles.get(parameter);
+        if (obstacle != null && setting.isPreferenceFor(parameter)) {
+            if (OpenMpiNames.excludesMechanisms(setting)) {
+                // To ignore it would bring back the mechanism that it leaves out.
+                values.put(parameter, "none");
+                settings.put(parameter, setting);
+            } else {
+                ignore(parameter, setting, obstacle);
+            }
+            return;
+        }
         try {
             values.put(parameter, valueOf(parameter, setting, sources.all));
             settings.put(parameter, setting);
@@ -216,8 +238,13 @@ public final class Parameters {
             if (!setting.inherited()) {
                 throw setting.refuse(e.getMessage() + ".");
             }
-            ignored.putIfAbsent(parameter, setting);
-            notes.add(setting.statement() + ", which is ignored: " + e.getMessage() + ".");
+            ignore(parameter, setting, e.getMessage() + ".");
+        }
+    }
+
+    private void ignore(Parameter parameter, Setting setting, String reason) {
+        if (ignored.putIfAbsent(parameter, setting) == null) {
+            notes.add(setting.statement() + ", which is ignored: " + reason);
         }
     }
 

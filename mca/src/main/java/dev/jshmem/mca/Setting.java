@@ -15,6 +15,10 @@ record Setting(String name, String value, String origin, boolean inherited) {
         return origin.endsWith(name) ? origin + quoted : name + quoted + " (from " + origin + ")";
     }
 
+    boolean isPreferenceFor(Parameter parameter) {
+        return inherited || parameter.equivalents().contains(name);
+    }
+
     IllegalArgumentException refuse(String problem) {
         return new IllegalArgumentException(statement() + ": " + problem);
     }

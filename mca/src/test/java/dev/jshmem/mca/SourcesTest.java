@@ -159,6 +159,7 @@ class SourcesTest {
     @CsvSource({
         "OMPI_MCA_btl_vader_single_copy_mechanism, xpmem, BTL_VADER_SINGLE_COPY_MECHANISM",
         "OMPI_MCA_btl_sm_single_copy_mechanism, emulated, BTL_VADER_SINGLE_COPY_MECHANISM",
+        "OMPI_MCA_btl_openib_if_include, mlx5_0:x, BTL_VERBS_DEVICE",
         "OMPI_MCA_smsc, xpmem, BTL_VADER_SINGLE_COPY_MECHANISM",
         "OMPI_MCA_btl_tcp_port_range_v4, 0, BTL_TCP_PORT_RANGE",
         "OMPI_MCA_btl_openib_ib_service_level, 16, BTL_VERBS_SERVICE_LEVEL",
@@ -179,6 +180,25 @@ class SourcesTest {
     void aBadValueThatIsMeantForJShmemIsRefused(String variable) {
         environment.put(variable, "xpmem");
         assertTrue(refusal().startsWith(variable + " is 'xpmem': "), refusal());
+    }
+
+    @Test
+    void aPreferenceThatTheHostCannotFollowGivesWayToAWeakerSource() throws IOException {
+        write(USER_FILE, "btl_tcp_if_include = eth0");
+        environment.put("OMPI_MCA_btl_tcp_if_include", "ib0");
+        Parameters parameters = resolve().ignoring(BTL_TCP_IF_INCLUDE, "there is none.");
+        assertEquals("eth0", parameters.text(BTL_TCP_IF_INCLUDE));
+        assertEquals(
+                List.of("OMPI_MCA_btl_tcp_if_include is 'ib0', which is ignored: there is none."), parameters.notes());
+    }
+
+    @Test
+    void aMechanismThatIsLeftOutStaysOutWhereTheOtherDoesNotWork() {
+        Parameter mechanism = Parameter.BTL_VADER_SINGLE_COPY_MECHANISM;
+        environment.put("OMPI_MCA_smsc", "^cma");
+        Parameters parameters = resolve().ignoring(mechanism, "there is no knem.");
+        assertEquals("none", parameters.text(mechanism));
+        assertEquals(List.of(), parameters.notes());
     }
 
     private void assertSize(long bytes, String origin) {

@@ -7,6 +7,7 @@ import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.bootstrap.Bootstraps;
 import dev.jshmem.bootstrap.watch.Activity;
 import dev.jshmem.mca.Parameters;
+import dev.jshmem.spml.peers.Preferences;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -187,7 +188,7 @@ final class Lifecycle {
 
     private Parameters parameters(Bootstrap joined) {
         try {
-            return Parameters.resolve(overrides);
+            return Preferences.tried(Parameters.resolve(overrides));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("PE " + joined.pe() + ": init: " + e.getMessage(), e);
         }

@@ -32,13 +32,8 @@ public record TransportChoice(TransportProvider provider, boolean requested) imp
      * prints the notes on this and the other parameters.
      */
     public static List<TransportChoice> parse(int pe, Parameters parameters) {
-        List<TransportProvider> providers = new ArrayList<>();
-        for (TransportProvider provider :
-                ServiceLoader.load(TransportProvider.class, TransportChoice.class.getClassLoader())) {
-            providers.add(provider);
-        }
         List<String> notes = pe == 0 ? parameters.notes() : new ArrayList<>();
-        List<TransportChoice> choices = choose(pe, parameters, providers, notes);
+        List<TransportChoice> choices = choose(pe, parameters, providers(), notes);
         for (int index = 0; pe == 0 && index < notes.size(); index++) {
             System.err.println("JShmem: note: " + notes.get(index));
         }
@@ -83,6 +78,15 @@ public record TransportChoice(TransportProvider provider, boolean requested) imp
                     + String.join(", ", listed) + ".");
         }
         return choices;
+    }
+
+    static List<TransportProvider> providers() {
+        List<TransportProvider> providers = new ArrayList<>();
+        for (TransportProvider provider :
+                ServiceLoader.load(TransportProvider.class, TransportChoice.class.getClassLoader())) {
+            providers.add(provider);
+        }
+        return providers;
     }
 
     private static List<String> names(String list) {

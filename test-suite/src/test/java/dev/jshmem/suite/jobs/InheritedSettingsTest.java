@@ -4,12 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.jshmem.Shmem;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.suite.harness.Configuration;
 import dev.jshmem.suite.harness.ProcessJob;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -37,12 +40,27 @@ class InheritedSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            btl | self,vader
-            btl | ^vader,tcp,openib,uct
+            btl                | self,vader
+            btl                | ^vader,tcp,openib,uct
+            btl                | openib,self
+            btl_tcp_if_include | absent0
             """)
     void soDoesAJobOnTwoHosts(String name, String value) throws IOException, InterruptedException {
         String output = onTwoHosts("OMPI_MCA_" + name, value).assertSuccess();
         assertRan(output, name, value, "tcp");
+    }
+
+    @Test
+    void aMechanismThatDoesNotWorkHereIsIgnored() {
+        assumeFalse(Files.exists(Path.of("/dev/knem")), "it needs a host without knem");
+        aJobOnOneHostRunsWithOneNote("btl_vader_single_copy_mechanism", "knem", "vader");
+    }
+
+    @Test
+    void aDeviceThatIsAbsentIsNoDemandForVerbs() throws IOException, InterruptedException {
+        String output =
+                onTwoHosts("OMPI_MCA_btl_openib_if_include", "absent_0:1").assertSuccess();
+        assertTrue(output.contains(" tcp ("), output);
     }
 
     @Test
