@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -109,15 +110,15 @@ final class VerbsOffer implements TransportOffer {
 
     private void report(TransportContext context, List<byte[]> cards, UnusableDeviceException reason) {
         if (demanded) {
-            throw new ShmemException(who(context) + ": init: verbs was asked for, but " + reason.getMessage()
-                    + ". Or leave out " + DEMAND + ", to use the best transport that works.");
+            throw new ShmemException(who(context, context.pe()) + ": init: verbs was asked for, but "
+                    + reason.getMessage() + ". Or leave out " + DEMAND + ", to use the best transport that works.");
         }
         int lowest = 0;
         while (lowest < context.pe() && cards.get(lowest).length != COMPLAINT_BYTES) {
             lowest++;
         }
         if (!reason.absent && lowest == context.pe()) {
-            note(who(context) + " uses TCP and not RDMA, since " + reason.getMessage()
+            note(who(context, context.pe()) + " uses TCP and not RDMA, since " + reason.getMessage()
                     + ". --mca btl ^verbs leaves RDMA out with no note.");
         }
     }
@@ -125,21 +126,41 @@ final class VerbsOffer implements TransportOffer {
     /** Collective. */
     private boolean passesTrial(
             TransportContext context, SortedMap<Integer, VerbsAddress> addresses, BitSet unreached) {
-        Optional<String> problem = tryPorts(context, addresses, unreached);
-        if (problem.isPresent() && !addresses.values().stream().allMatch(VerbsAddress::firstPort)) {
+        boolean spread = !addresses.values().stream().allMatch(VerbsAddress::firstPort);
+        Optional<String> problem = spread ? split(context, addresses) : Optional.empty();
+        if (problem.isEmpty()) {
+            problem = tryPorts(context, addresses, unreached);
+        }
+        if (problem.isPresent() && spread) {
             String whenSpread = problem.get();
             addresses = moveToFirstPorts(context);
             problem = tryPorts(context, addresses, unreached);
-            if (problem.isEmpty() && context.pe() == 0) {
+            if (problem.isEmpty()
+                    && context.pe() == 0
+                    && split(context, addresses).isEmpty()) {
                 note("each host uses only its first RDMA port, since " + whenSpread + ".");
             }
         }
         if (problem.isPresent()) {
             PathTrial.giveUp(context, "verbs", Optional.ofNullable(demanded ? DEMAND : null), problem.get());
         } else if (context.pe() == 0) {
+            split(context, addresses).ifPresent(why -> note("some PEs use TCP and not RDMA, since " + why + "."));
             QueuePairForecast.warning(context, addresses).ifPresent(VerbsOffer::note);
         }
         return problem.isEmpty();
+    }
+
+    /** Names two PEs on different hosts whose addresses show that they are on different fabrics, if there are any. */
+    private static Optional<String> split(TransportContext context, SortedMap<Integer, VerbsAddress> addresses) {
+        Map.Entry<Integer, VerbsAddress> first = addresses.firstEntry();
+        return addresses.entrySet().stream()
+                .filter(other -> context.host(other.getKey()) != context.host(first.getKey())
+                        && !other.getValue()
+                                .port()
+                                .sharesFabricWith(first.getValue().port()))
+                .findFirst()
+                .map(other -> "the ports of " + who(context, first.getKey()) + " and " + who(context, other.getKey())
+                        + " are on different fabrics. Choose ports of one with btl_verbs_device");
     }
 
     /** Collective. It leaves a transport if this PE has a peer that needs one. */
@@ -154,7 +175,7 @@ final class VerbsOffer implements TransportOffer {
                     ? new PathTrial.Settled(Optional.empty())
                     : prepare(context, port, addresses, unreached);
         } catch (UnusableDeviceException e) {
-            attempt = failed("on " + who(context) + ", " + e.getMessage());
+            attempt = failed("on " + who(context, context.pe()) + ", " + e.getMessage());
         }
         return PathTrial.run(context, attempt, TimeUnit.SECONDS.toNanos(settings.trialSeconds));
     }
@@ -211,8 +232,8 @@ final class VerbsOffer implements TransportOffer {
         return new PathTrial.Settled(Optional.of(new Problem(why, true)));
     }
 
-    private static String who(TransportContext context) {
-        return "PE " + context.pe() + " on " + context.hostName(context.pe());
+    private static String who(TransportContext context, int pe) {
+        return "PE " + pe + " on " + context.hostName(pe);
     }
 
     private static void note(String text) {

@@ -12,6 +12,10 @@ final class ModelAdapter {
     int transport = Abi.IBV_TRANSPORT_IB;
 
     int maxSharedQueues = 1000;
+
+    /** Whether the library's driver can make what the kernel counts. */
+    boolean driverHasSharedQueues = true;
+
     int maxReceives = 32_767;
     int maxQueuePairs = 131_072;
 

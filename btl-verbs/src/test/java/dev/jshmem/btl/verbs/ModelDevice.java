@@ -85,8 +85,10 @@ final class ModelDevice {
     }
 
     void createSharedQueue(int size) {
-        if (adapter.maxSharedQueues == 0 || size > adapter.maxReceives) {
-            throw new ErrnoException("ibv_create_srq", adapter.maxSharedQueues == 0 ? EOPNOTSUPP : Errno.EINVAL);
+        if (adapter.maxSharedQueues == 0 || !adapter.driverHasSharedQueues) {
+            throw new ErrnoException("ibv_create_srq", EOPNOTSUPP);
+        } else if (size > adapter.maxReceives) {
+            throw new ErrnoException("ibv_create_srq", Errno.EINVAL);
         }
         maxReceives = size;
     }

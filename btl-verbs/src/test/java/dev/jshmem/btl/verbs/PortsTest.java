@@ -130,6 +130,15 @@ class PortsTest {
     }
 
     @Test
+    void aDriverThatCannotMakeTheSharedQueuesThatItsKernelCountsSaysTheSame() {
+        add("odd", ModelPort.roce(fabric, "one"));
+        adapters.getFirst().driverHasSharedQueues = false;
+        assertEquals(
+                "odd has no shared receive queues, which JShmem needs",
+                refusal(Map.of()).getMessage());
+    }
+
+    @Test
     void pesTakeTurnsAmongTheNearestPorts() throws Exception {
         // Nodes 0 and 2 are on one socket. Only 0 and 10 have adapters.
         node(0, "00000000,0000000f", "10 12 32");

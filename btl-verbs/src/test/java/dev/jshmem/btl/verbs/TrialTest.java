@@ -92,6 +92,17 @@ class TrialTest {
     }
 
     @Test
+    void hostsOnDifferentFabricsKeepRdmaWithinEachAndEarnOneNote() {
+        cluster.addHost(2, infiniband("one"), infiniband("one"));
+        cluster.addHost(1, ModelPort.roce(fabric, "two"));
+        cluster.addHost(1, infiniband("one"));
+        cluster.start(Map.of(), false);
+        assertEquals("mlx5_0 mlx5_0 - mlx5_0", cluster.adapters());
+        assertOneNote("JShmem: note: some PEs use TCP .* PE 0 on a and PE 2 on b are on different fabrics.*");
+        cluster.talkAllToAll();
+    }
+
+    @Test
     void aSwitchThatDropsFullPacketsIsFoundThoughDatagramsPass() {
         ModelPort narrow = ModelPort.roce(fabric, "one");
         narrow.switchMtuBytes = 1024;

@@ -22,6 +22,8 @@ import java.util.Optional;
 
 /** Looks through the host's devices for the ports that can be used, and opens one. */
 public final class PortSearch {
+    private static final String NO_SHARED_QUEUES = "has no shared receive queues";
+    private static final int EOPNOTSUPP = 95;
     private static final int MAX_READS = 16;
     private static final int MAX_MESSAGE_BYTES = 1 << 30;
 
@@ -61,7 +63,11 @@ public final class PortSearch {
                 try {
                     return new NativeDevice(verbs, context, port, first, receives, settings);
                 } catch (ErrnoException e) {
-                    throw UnusableDeviceException.notSetUp(port.toString(), LockedMemory.explain(e));
+                    // The kernel may count shared receive queues that the library's driver cannot make.
+                    throw e.errno() == EOPNOTSUPP && e.getMessage().startsWith("ibv_create_srq")
+                            ? UnusableDeviceException.broken(
+                                    lacking(port.adapter().name(), NO_SHARED_QUEUES))
+                            : UnusableDeviceException.notSetUp(port.toString(), LockedMemory.explain(e));
                 }
             } finally {
                 for (long context : search.contexts.values()) {
@@ -127,7 +133,7 @@ public final class PortSearch {
             if (port.getInt("state") != Abi.IBV_PORT_ACTIVE) {
                 absences.add("port " + number + " of " + name + " is not active");
             } else if (lack.isPresent()) {
-                reject(name, number, name + " " + lack.get() + ", which JShmem needs");
+                reject(name, number, lacking(name, lack.get()));
             } else {
                 listGids(adapter, context, number, port, reads);
             }
@@ -138,11 +144,15 @@ public final class PortSearch {
         if (transport != Abi.IBV_TRANSPORT_IB && transport != Abi.IBV_TRANSPORT_IWARP) {
             return Optional.of("has no reliable connections"); // such as EFA and usNIC
         } else if (limits.getInt("max_srq") == 0) {
-            return Optional.of("has no shared receive queues");
+            return Optional.of(NO_SHARED_QUEUES);
         } else if (transport == Abi.IBV_TRANSPORT_IWARP) {
             return Optional.of("is an iWARP device and has no datagrams");
         }
         return reads == 0 ? Optional.of("has no RDMA READ") : Optional.empty();
+    }
+
+    private static String lacking(String adapter, String lack) {
+        return adapter + " " + lack + ", which JShmem needs";
     }
 
     private void listGids(Adapter adapter, long context, int number, Struct port, int reads) {
