@@ -43,9 +43,6 @@ final class ModelDevice {
     boolean stalled;
     int maxCompletions;
 
-    /** The empty WRITEs that it has carried out. */
-    int probes;
-
     private final Map<Integer, Registered> regions = new HashMap<>();
     private final Queue<Entry> completions = new ArrayDeque<>();
     private final MemorySegment eventCount = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG);

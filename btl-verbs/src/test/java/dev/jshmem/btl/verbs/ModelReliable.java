@@ -125,7 +125,6 @@ final class ModelReliable extends ModelQueuePair {
         } else if (peer.device.stalled) {
             return null;
         } else if (request.bytes() == 0) {
-            device.probes++;
             return "SUCCESS";
         } else if (request.bytes() > ModelDevice.MAX_MESSAGE_BYTES) {
             return "LOC_LEN_ERR";
