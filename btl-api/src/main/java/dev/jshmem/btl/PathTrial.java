@@ -20,6 +20,8 @@ public final class PathTrial {
     private static final char SYMPTOM = '?';
 
     /**
+     * Why a path is not proven.
+     *
      * @param text names the PE, the port, the reason and the remedy
      * @param certain whether it is an error that waiting cannot mend, as opposed to a missing answer
      */

@@ -19,7 +19,7 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class TrialPartnersTest {
-    private static final int PORTS = 4;
+    static final int PORTS = 4;
 
     /** A place is a host times {@link #PORTS}, plus a port. */
     @Property(tries = 200)

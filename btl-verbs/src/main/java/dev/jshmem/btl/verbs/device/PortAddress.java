@@ -1,6 +1,7 @@
 package dev.jshmem.btl.verbs.device;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,6 +18,8 @@ public record PortAddress(
     public static final int FULL_MEMBER = 0x8000;
     public static final int PARTITION = FULL_MEMBER - 1;
 
+    private static final List<Kind> KINDS = List.of(Kind.values());
+
     /** How a port is addressed. */
     public enum Kind {
         /** By its LID alone. */
@@ -29,7 +32,7 @@ public record PortAddress(
 
     public static PortAddress decode(ByteBuffer in) {
         return new PortAddress(
-                Kind.values()[in.get()],
+                KINDS.get(in.get()),
                 in.getChar(),
                 in.getLong(),
                 in.getLong(),
@@ -40,7 +43,7 @@ public record PortAddress(
     }
 
     public ByteBuffer encode(ByteBuffer out) {
-        return out.put((byte) kind.ordinal())
+        return out.put((byte) KINDS.indexOf(kind))
                 .putChar((char) lid)
                 .putLong(gidPrefix)
                 .putLong(gidSuffix)

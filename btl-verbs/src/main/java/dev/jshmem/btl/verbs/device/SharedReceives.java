@@ -14,7 +14,7 @@ public final class SharedReceives {
 
     private SharedReceives() {}
 
-    /** @param heapBytes the JVM's largest heap, which by default also limits native buffers */
+    /** The JVM's largest heap counts, since by default it also limits native buffers. */
     public static int count(int pes, int bufferBytes, long lockLimitBytes, long heapBytes) {
         int wanted = Math.clamp((long) PER_PE * pes, FOR_A_SMALL_JOB, MOST);
         return Math.clamp(Math.min(lockLimitBytes, heapBytes) / SHARE / bufferBytes, LEAST, wanted);

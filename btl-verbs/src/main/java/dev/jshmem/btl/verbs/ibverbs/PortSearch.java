@@ -48,7 +48,7 @@ public final class PortSearch {
         this.arena = arena;
     }
 
-    /** @param receives how many shared receives to make room for, if the adapter can */
+    /** Makes room for this many shared receives, or for as many as the adapter takes. */
     public static Device open(Libibverbs verbs, VerbsSettings settings, PortChoice choice, int receives)
             throws UnusableDeviceException {
         try (Arena arena = Arena.ofConfined()) {

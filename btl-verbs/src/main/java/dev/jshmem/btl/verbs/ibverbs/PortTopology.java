@@ -15,7 +15,7 @@ public final class PortTopology {
     private final String nodes;
     private final BitSet cpus;
 
-    /** @param cpus those that the PE may run on */
+    /** The CPUs are those that the PE may run on. */
     public PortTopology(String sysfs, BitSet cpus) {
         adapters = sysfs + "/class/infiniband/";
         nodes = sysfs + "/devices/system/node/";
