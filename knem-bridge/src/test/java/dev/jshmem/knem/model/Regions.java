@@ -7,6 +7,7 @@ import dev.jshmem.knem.Cma;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.linux.Mapping;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Syscall;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class Regions {
     static final int READ = 1;
     static final int WRITE = 2;
 
-    private static final int PAGE = 4096;
+    private static final long PAGE = Mapping.PAGE_BYTES;
     private static final int MADV_POPULATE_READ = 22;
     private static final int MADV_POPULATE_WRITE = 23;
     private static final long PAGEMAP_EXCLUSIVE_OR_SHARED = (1L << 56) | (1L << 61);

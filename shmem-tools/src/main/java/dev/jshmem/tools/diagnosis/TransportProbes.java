@@ -18,7 +18,7 @@ final class TransportProbes {
     /** Best first. */
     private final List<TransportProvider> providers;
 
-    /** @param allowed the transports that the parameters leave to the job */
+    /** @param allowed the transports that the parameters leave to the job, in the order in which it tries them */
     TransportProbes(List<String> allowed) {
         this(
                 allowed,
@@ -41,14 +41,14 @@ final class TransportProbes {
         List<String> reasons = new ArrayList<>();
         for (int rank = 0; rank < providers.size(); rank++) {
             TransportProvider provider = providers.get(rank);
-            boolean couldReplace = false;
-            for (TransportProvider worse : providers.subList(rank + 1, providers.size())) {
-                couldReplace |= name(provider).equals(HostRoutes.SHARED_MEMORY)
-                        ? HostRoutes.has(routes.within(), name(worse))
-                        : routes.uses(name(worse));
-            }
-            if (couldReplace) {
-                reasons.add("not " + name(provider) + ": " + obstacle(provider, routes));
+            List<String> worseInUse = providers.subList(rank + 1, providers.size()).stream()
+                    .map(TransportProbes::name)
+                    .filter(worse -> name(provider).equals(HostRoutes.SHARED_MEMORY)
+                            ? HostRoutes.has(routes.within(), worse)
+                            : routes.uses(worse))
+                    .toList();
+            if (!worseInUse.isEmpty()) {
+                reasons.add("not " + name(provider) + ": " + obstacle(provider, worseInUse.getFirst(), routes));
             }
         }
         return reasons;
@@ -65,10 +65,10 @@ final class TransportProbes {
                 : copies.getLast().detail();
     }
 
-    private String obstacle(TransportProvider provider, HostRoutes routes) {
-        if (!allowed.contains(name(provider))) {
-            return "the parameter btl is '" + parameters.text(Parameter.BTL)
-                    + "', which leaves it out. oshmem_info shows where that is set.";
+    private String obstacle(TransportProvider provider, String inUse, HostRoutes routes) {
+        int place = allowed.indexOf(name(provider));
+        if (place < 0 || place > allowed.indexOf(inUse)) {
+            return parameters.statement(Parameter.BTL) + ", which leaves it out.";
         }
         if (HostRoutes.has(routes.between(), name(provider))) {
             return "it is in use, but does not reach every host. See the other hosts' reasons, and whether they share"

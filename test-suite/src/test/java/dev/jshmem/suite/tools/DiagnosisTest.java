@@ -56,7 +56,7 @@ class DiagnosisTest {
                     "within alpha,beta: vader",
                     "among alpha,beta: tcp",
                     "PE 0 to PE 2: tcp .*10\\.77\\.0\\.2.*",
-                    "alpha,beta: not verbs: the parameter btl is '\\^verbs'.*",
+                    "alpha,beta: not verbs: \\w+_MCA_btl is '\\^verbs', which leaves it out\\.",
                     "beta: open files are limited to 36, .*ulimit -Hn.*",
                     "beta: file size is limited to .*",
                     "vader within alpha" + FIGURES,
