@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Chooses the addresses on which a PE listens. */
 public final class Interfaces {
-    /** @param megabits the interface's speed, as {@link TcpEndpoint} has it */
+    /** An address of this host, with its interface's speed as {@link TcpEndpoint} has it. */
     public record Address(String interfaceName, Subnet subnet, boolean isLoopback, boolean isRunning, int megabits) {
         @Override
         public String toString() {
