@@ -5,9 +5,9 @@ import static dev.jshmem.linux.Mapping.HUGE_PAGE_BYTES;
 
 import dev.jshmem.Shmem;
 import dev.jshmem.linux.Cgroups;
-import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Mapping;
 import dev.jshmem.linux.Memory;
+import dev.jshmem.spml.peers.MachineShare;
 import java.util.BitSet;
 
 /**
@@ -31,7 +31,7 @@ public final class SymmetricHeap {
     private final long base;
     private final long capacity;
     private final long maxAlignment;
-    private final int pesOnThisMachine;
+    private final MachineShare share;
     private final boolean hugePages;
     private final Allocator allocator;
     private final Cgroups cgroups = Cgroups.ofThisProcess();
@@ -39,11 +39,11 @@ public final class SymmetricHeap {
     /** The granules that have pages. All others read as zeros. */
     private final BitSet committed = new BitSet();
 
-    SymmetricHeap(long base, long capacity, long maxAlignment, int pesOnThisMachine, boolean hugePages) {
+    SymmetricHeap(long base, long capacity, long maxAlignment, MachineShare share, boolean hugePages) {
         this.base = base;
         this.capacity = capacity;
         this.maxAlignment = maxAlignment;
-        this.pesOnThisMachine = pesOnThisMachine;
+        this.share = share;
         this.hugePages = hugePages;
         allocator = new Allocator(capacity);
     }
@@ -92,8 +92,8 @@ public final class SymmetricHeap {
 
     /** This PE's share of the memory that the machine and the cgroup have left. */
     public long availableBytes() {
-        long available = Math.min(Machine.availableMemoryBytes(), cgroups.availableMemoryBytes());
-        return (available - available / RESERVE_FRACTION) / pesOnThisMachine;
+        long available = share.availableMemoryBytes(cgroups);
+        return available - available / RESERVE_FRACTION;
     }
 
     /** Gives a reserved range pages, and zeroes it. Returns false if the kernel refused. */

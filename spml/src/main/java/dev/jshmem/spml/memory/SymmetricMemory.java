@@ -27,7 +27,7 @@ public final class SymmetricMemory {
                 file.address(),
                 heapBytes,
                 file.alignment(),
-                roster.pesOnThisMachine(),
+                roster.machineShare(),
                 parameters.flag(Parameter.HEAP_HUGE_PAGES));
         controlZone = new ControlZone(file.address() + heapBytes, controlBytes);
         heapRegion = region(Region.HEAP, 0, heapBytes, roster, links);

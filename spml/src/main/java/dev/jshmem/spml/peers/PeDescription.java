@@ -9,13 +9,17 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * What a PE tells all others about itself at start.
  *
  * @param settings the parameters that must be the same on every PE
+ * @param bootId the last 12 digits of the kernel's, which tell machines apart and keep the card short
  * @param processToken tells processes apart, which ids in different namespaces do not
+ * @param cgroups those that limit its memory or CPU time
  * @param spanBytes the address space that it would like for each PE's symmetric memory
  * @param addressBudgetBytes the address space that it has for all its host's PEs together
  */
@@ -26,7 +30,7 @@ public record PeDescription(
         long processId,
         long processToken,
         BitSet cpus,
-        int cpuQuota,
+        List<Cgroups.Group> cgroups,
         long spanBytes,
         long addressBudgetBytes) {
 
@@ -48,14 +52,15 @@ public record PeDescription(
         long budget = limited ? (addressLimit - Machine.mappedBytes()) / 2 : Long.MAX_VALUE;
         // More than twice the machine's memory, so that fragmentation is never what fills the heap.
         long span = Long.highestOneBit(Machine.totalMemoryBytes()) * 8;
+        String bootId = Machine.bootId();
         return new PeDescription(
                 settings.toString(),
-                Machine.bootId(),
+                bootId.substring(bootId.lastIndexOf('-') + 1),
                 Machine.hostName(),
                 Machine.pid(),
                 PROCESS_TOKEN,
                 Machine.allowedCpus(),
-                Cgroups.ofThisProcess().cpuQuota(),
+                Cgroups.ofThisProcess().limitingGroups(),
                 Math.min(span, Machine.limit(Machine.RLIMIT_FSIZE)),
                 Math.min(budget, MAX_ADDRESS_BUDGET_BYTES));
     }
@@ -68,7 +73,7 @@ public record PeDescription(
                 in.readInt(),
                 in.readLong(),
                 BitSet.valueOf(in.readNBytes(in.readUnsignedShort())),
-                in.readInt(),
+                readGroups(in),
                 in.readLong(),
                 in.readLong());
     }
@@ -82,8 +87,20 @@ public record PeDescription(
         byte[] mask = cpus.toByteArray();
         out.writeShort(mask.length);
         out.write(mask);
-        out.writeInt(cpuQuota);
+        out.writeShort(cgroups.size());
+        for (Cgroups.Group group : cgroups) {
+            out.writeLong(group.id());
+            out.writeInt(group.cpuQuota());
+        }
         out.writeLong(spanBytes);
         out.writeLong(addressBudgetBytes);
+    }
+
+    private static List<Cgroups.Group> readGroups(DataInputStream in) throws IOException {
+        List<Cgroups.Group> groups = new ArrayList<>();
+        for (int left = in.readUnsignedShort(); left > 0; left--) {
+            groups.add(new Cgroups.Group(in.readLong(), in.readInt()));
+        }
+        return groups;
     }
 }

@@ -3,6 +3,7 @@ package dev.jshmem.spml.peers;
 import dev.jshmem.ShmemException;
 import dev.jshmem.linux.Mapping;
 import dev.jshmem.mca.Sizes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -26,8 +27,7 @@ public final class Roster {
     private final byte[] secret;
     private final String jobName;
     private final long spanBytes;
-    private final int pesOnThisMachine;
-    private final boolean crowded;
+    private final MachineShare machineShare;
     private final boolean oneHost;
 
     Roster(int me, List<Card> cards) {
@@ -40,9 +40,7 @@ public final class Roster {
         long[] budgets = new long[size];
         int[] hostSizes = new int[size];
         Map<String, Integer> firstOnHost = new HashMap<>();
-        BitSet machineCpus = new BitSet();
-        int machinePes = 0;
-        int machineQuota = 0;
+        List<PeDescription> onMachine = new ArrayList<>();
         long span = Long.MAX_VALUE;
         for (int pe = 0; pe < size; pe++) {
             PeDescription peer = cards.get(pe).description();
@@ -56,9 +54,7 @@ public final class Roster {
             budgets[pe] = peer.addressBudgetBytes();
             span = Math.min(span, peer.spanBytes());
             if (peer.bootId().equals(own.bootId())) {
-                machinePes++;
-                machineCpus.or(peer.cpus());
-                machineQuota = Math.max(machineQuota, peer.cpuQuota());
+                onMachine.add(peer);
             }
         }
         for (int pe = 0; pe < size; pe++) {
@@ -70,8 +66,7 @@ public final class Roster {
                     + ". Raise ulimit -v and ulimit -f, or lower -Xmx.");
         }
         spanBytes = span & -Mapping.HUGE_PAGE_BYTES;
-        pesOnThisMachine = machinePes;
-        crowded = machinePes > Math.min(machineCpus.cardinality(), machineQuota);
+        machineShare = new MachineShare(onMachine);
         byte[] random = cards.get(0).random();
         secret = Arrays.copyOf(random, SECRET_BYTES);
         jobName = HexFormat.of().formatHex(random, SECRET_BYTES, RANDOM_BYTES);
@@ -107,9 +102,9 @@ public final class Roster {
         return hostNames[pe];
     }
 
-    /** Whether this machine's PEs outnumber the cores that they may use. All PEs of a host agree. */
+    /** Whether this machine's PEs outnumber its cores, or those of a cgroup its quota. All PEs of a host agree. */
     public boolean isCrowded() {
-        return crowded;
+        return machineShare.isCrowded();
     }
 
     public long processId(int pe) {
@@ -120,9 +115,8 @@ public final class Roster {
         return inThisProcess.get(pe);
     }
 
-    /** The PEs that draw on this machine's memory, whatever namespaces they are in. */
-    public int pesOnThisMachine() {
-        return pesOnThisMachine;
+    public MachineShare machineShare() {
+        return machineShare;
     }
 
     /** The size of every PE's symmetric memory, nearly all of which stays untouched. */

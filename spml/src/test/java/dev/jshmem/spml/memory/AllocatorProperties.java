@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.linux.Mapping;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.SharedMemory;
+import dev.jshmem.spml.peers.MachineShare;
 import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
@@ -49,7 +50,8 @@ class AllocatorProperties {
             @ForAll("steps") List<Step> steps, @ForAll boolean hugePages) {
         SharedMemory memory = new SharedMemory("test", CAPACITY, Mapping.HUGE_PAGE_BYTES);
         try {
-            SymmetricHeap heap = new SymmetricHeap(memory.address(), CAPACITY, Mapping.HUGE_PAGE_BYTES, 1, hugePages);
+            SymmetricHeap heap = new SymmetricHeap(
+                    memory.address(), CAPACITY, Mapping.HUGE_PAGE_BYTES, new MachineShare(List.of()), hugePages);
             List<Block> live = new ArrayList<>();
             for (Step step : steps) {
                 if (step.action == Action.ALLOCATE || live.isEmpty()) {
