@@ -48,6 +48,7 @@ final class ClusterBootstrap extends ProcessBootstrap {
 
     static ClusterBootstrap connect(LauncherProtocol protocol, Map<String, String> environment) {
         try {
+            RankClaim.take(protocol, environment);
             LauncherLink link = switch (protocol) {
                 case PMIX -> PmixLink.connect();
                 case PMI_FD -> PmiLink.overDescriptor(environment);
@@ -60,13 +61,14 @@ final class ClusterBootstrap extends ProcessBootstrap {
         } catch (IOException e) {
             throw new ShmemException(
                     LauncherProtocol.presumedPe(environment) + ": init cannot join the launcher's job: "
-                            + e.getMessage(),
+                            + e.getMessage()
+                            + (protocol == LauncherProtocol.PMI_FD ? " " + RankClaim.CHILD_REMEDY : ""),
                     e);
         }
     }
 
     @Override
-    void join() {
+    protected void join() {
         joined = true;
     }
 
@@ -86,7 +88,7 @@ final class ClusterBootstrap extends ProcessBootstrap {
     }
 
     @Override
-    Exchanges exchanges() {
+    protected Exchanges exchanges() {
         return link.exchanges();
     }
 

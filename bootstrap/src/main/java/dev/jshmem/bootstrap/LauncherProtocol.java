@@ -2,6 +2,7 @@ package dev.jshmem.bootstrap;
 
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -79,16 +80,35 @@ enum LauncherProtocol {
     }
 
     private static void requireAlone(Map<String, String> environment) {
+        List<String> names = sizesAboveOne(environment);
+        if (!names.isEmpty()) {
+            String size = environment.get(names.getFirst());
+            String remedy = startedBySrun(environment)
+                    ? "Give srun --mpi=pmix or --mpi=pmi2. HPE Cray's default, cray_shasta, offers neither."
+                    : "A wrapper must pass the PMI_ and PMIX_ variables on unchanged.";
+            throw new ShmemException(presumedPe(environment) + ": init: the launcher started " + size
+                    + " processes, but offers them neither PMI-1 nor PMIx to find each other. " + remedy
+                    + " To run each as a job of one PE, unset " + String.join(" and ", names) + ".");
+        }
+    }
+
+    private static List<String> sizesAboveOne(Map<String, String> environment) {
+        List<String> names = new ArrayList<>();
         for (String name : SIZE_VARIABLES) {
-            String size = environment.getOrDefault(name, "1");
-            if (!size.equals("1")) {
-                String remedy = name.equals(SLURM_STEP_SIZE)
-                        ? "Give srun --mpi=pmix or --mpi=pmi2."
-                        : "A wrapper must pass the PMI_ and PMIX_ variables on unchanged.";
-                throw new ShmemException(presumedPe(environment) + ": init: the launcher started " + size
-                        + " processes, but offers them neither PMI-1 nor PMIx to find each other. " + remedy
-                        + " To run each as a job of one PE, unset " + name + ".");
+            if (!environment.getOrDefault(name, "1").equals("1")) {
+                names.add(name);
             }
         }
+        return names;
+    }
+
+    /**
+     * Whether srun started the processes itself, and no mpirun or mpiexec did inside its step. PMI_SIZE does not tell,
+     * since the default plugin of HPE Cray's Slurm sets it for a protocol of its own.
+     */
+    private static boolean startedBySrun(Map<String, String> environment) {
+        return environment.containsKey(SLURM_STEP_SIZE)
+                && !environment.containsKey("MPI_LOCALNRANKS")
+                && !environment.containsKey("OMPI_COMM_WORLD_SIZE");
     }
 }

@@ -95,12 +95,12 @@ final class OshrunBootstrap extends ProcessBootstrap {
                 "PE " + environment.get(OshrunProtocol.RANK_VARIABLE) + ": init cannot join oshrun's job at port "
                         + environment.get(OshrunProtocol.PORT_VARIABLE) + ": " + cause.getMessage()
                         + ". A wrapper must pass the JSHMEM_ variables on unchanged. To run as a job of one PE,"
-                        + " unset " + OshrunProtocol.PORT_VARIABLE + ".",
+                        + " unset " + OshrunProtocol.PORT_VARIABLE + ". " + RankClaim.CHILD_REMEDY,
                 cause);
     }
 
     @Override
-    void join() {
+    protected void join() {
         joined = true;
         announce(OshrunProtocol.JOINED, "init");
     }
@@ -127,7 +127,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
     }
 
     @Override
-    Exchanges exchanges() {
+    protected Exchanges exchanges() {
         return client;
     }
 

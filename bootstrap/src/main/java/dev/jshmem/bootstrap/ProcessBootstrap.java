@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** A process's one connection to its launcher. It outlives a finalize, since the process may init again. */
-abstract class ProcessBootstrap implements Bootstrap {
+public abstract class ProcessBootstrap implements Bootstrap {
     private static final int MAX_CAUSES = 32;
     private static final String SHARING_PROBLEMS = "an exchange of status";
 
@@ -24,14 +24,14 @@ abstract class ProcessBootstrap implements Bootstrap {
 
     private final String launcher;
 
-    ProcessBootstrap(String launcher) {
+    protected ProcessBootstrap(String launcher) {
         this.launcher = launcher;
     }
 
     /** Says that the job needs this PE from now until it leaves. */
-    abstract void join();
+    protected abstract void join();
 
-    abstract Exchanges exchanges();
+    protected abstract Exchanges exchanges();
 
     @Override
     public final List<byte[]> allGather(byte[] contribution) {
@@ -67,8 +67,9 @@ abstract class ProcessBootstrap implements Bootstrap {
         byte[] text = problem.getBytes(UTF_8);
         reading.lock();
         try {
-            int round = exchanges().shareProblem(Arrays.copyOf(text, Math.min(text.length, MAX_CONTRIBUTION_BYTES)));
-            return round == Exchanges.NO_PROBLEMS ? List.of() : new Problems(round);
+            Exchanges.Problems problems =
+                    exchanges().shareProblem(Arrays.copyOf(text, Math.min(text.length, MAX_CONTRIBUTION_BYTES)));
+            return problems == null ? List.of() : new Texts(problems);
         } catch (IOException e) {
             throw lostLauncher(SHARING_PROBLEMS, e);
         } finally {
@@ -112,11 +113,11 @@ abstract class ProcessBootstrap implements Bootstrap {
         }
     }
 
-    private final class Problems extends AbstractList<String> {
-        private final int round;
+    private final class Texts extends AbstractList<String> {
+        private final Exchanges.Problems problems;
 
-        Problems(int round) {
-            this.round = round;
+        Texts(Exchanges.Problems problems) {
+            this.problems = problems;
         }
 
         @Override
@@ -128,7 +129,7 @@ abstract class ProcessBootstrap implements Bootstrap {
         public String get(int pe) {
             reading.lock();
             try {
-                return new String(exchanges().problemOf(round, Objects.checkIndex(pe, size())), UTF_8);
+                return new String(problems.of(Objects.checkIndex(pe, size())), UTF_8);
             } catch (IOException e) {
                 throw lostLauncher(SHARING_PROBLEMS, e);
             } finally {

@@ -30,12 +30,30 @@ class LauncherProtocolTest {
     @CsvSource({
         "SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4, --mpi=pmi2",
         "PMI_RANK=3 PMI_SIZE=4, wrapper must pass",
+        "PMI_RANK=3 PMI_SIZE=4 PMI_CONTROL_PORT=63001 SLURM_STEP_NUM_TASKS=4, --mpi=pmi2",
+        "PMI_RANK=3 PMI_SIZE=4 SLURM_STEP_NUM_TASKS=4, unset PMI_SIZE and SLURM_STEP_NUM_TASKS",
+        "PMI_RANK=3 PMI_SIZE=4 MPI_LOCALNRANKS=2 SLURM_STEP_NUM_TASKS=2, wrapper must pass",
         "PMI_RANK=3 PMI_SIZE=4 PMI_FD=999999, was closed",
         "PMI_RANK=3 PMI_SIZE=4 PMI_FD=x, not a number",
         "PMI_ID=3 PMI_PORT=nonsense, HOST:PORT"
     })
     void aLauncherWithNoUsableExchangeIsRefused(String variables, String remedy) {
         assertRefused(variables, remedy);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PMI_FD=3 MPI_LOCALNRANKS=4, true",
+        "PMI_FD=3 MPI_LOCALNRANKS=2 OMPI_COMM_WORLD_LOCAL_SIZE=4, false",
+        "PMIX_NAMESPACE=n OMPI_COMM_WORLD_LOCAL_SIZE=4, true",
+        "PMIX_NAMESPACE=n OMPI_COMM_WORLD_LOCAL_SIZE=3 SLURM_STEP_NUM_TASKS=4 SLURM_STEP_NUM_NODES=1, false",
+        "PMIX_NAMESPACE=n SLURM_STEP_NUM_TASKS=4 SLURM_STEP_NUM_NODES=1, true",
+        "PMI_FD=3 SLURM_STEP_NUM_TASKS=4 SLURM_STEP_NUM_NODES=2, false",
+        "PMI_FD=3, false"
+    })
+    void theVariablesSayWhetherFourPesShareOneHost(String variables, boolean expected) {
+        Map<String, String> environment = environment(variables);
+        assertEquals(expected, LauncherProtocol.of(environment).saysOneHost(environment, 4));
     }
 
     @Test

@@ -77,7 +77,7 @@ public final class DescriptorSocket implements AutoCloseable {
         }
     }
 
-    private static long open(Syscall bindOrConnect, String name) {
+    static long open(Syscall bindOrConnect, String name) {
         long socket = Syscall.SOCKET.check(Syscall.SOCKET.call(AF_UNIX, SOCK_SEQPACKET | O_CLOEXEC, 0));
         try (Arena arena = Arena.ofConfined()) {
             byte[] path = name.getBytes(StandardCharsets.US_ASCII);

@@ -56,7 +56,7 @@ public final class SimulatedNetwork implements TransportProvider, TransportOffer
     private boolean shutDown;
     private Runnable afterEachStep = () -> {};
 
-    SimulatedNetwork(Kind kind, int size, long seed) {
+    public SimulatedNetwork(Kind kind, int size, long seed) {
         this.kind = kind;
         random = new Random(seed);
         endpoints = new Endpoint[size];

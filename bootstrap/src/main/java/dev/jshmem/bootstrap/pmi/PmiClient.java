@@ -72,7 +72,7 @@ public final class PmiClient implements Exchanges {
 
     /** All PEs with a problem put one more key, the same with the same value. So one get tells whether there are any. */
     @Override
-    public int shareProblem(byte[] problem) throws IOException {
+    public @Nullable Problems shareProblem(byte[] problem) throws IOException {
         int round = exchange;
         String flag = "kvsname=" + store + " key=jshmem-" + round + "-problem";
         if (problem.length > 0) {
@@ -84,13 +84,7 @@ public final class PmiClient implements Exchanges {
         if (problem.length > 0 && !flagged) {
             throw damaged(rank);
         }
-        return flagged ? round : NO_PROBLEMS;
-    }
-
-    @Override
-    public byte[] problemOf(int round, int pe) throws IOException {
-        byte[] problem = get(round, pe);
-        return problem == null ? new byte[0] : problem;
+        return flagged ? new Published(round) : null;
     }
 
     /** Asks the launcher to end the job. There is no reply, and any thread may call it. */
@@ -151,5 +145,19 @@ public final class PmiClient implements Exchanges {
 
     private String address(int round, int pe, int piece) {
         return "kvsname=" + store + " key=jshmem-" + round + "-" + pe + "-" + piece;
+    }
+
+    private final class Published implements Problems {
+        private final int round;
+
+        Published(int round) {
+            this.round = round;
+        }
+
+        @Override
+        public byte[] of(int pe) throws IOException {
+            byte[] problem = get(round, pe);
+            return problem == null ? new byte[0] : problem;
+        }
     }
 }

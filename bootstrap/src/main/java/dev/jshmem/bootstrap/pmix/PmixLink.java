@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * PMIx, as mpirun, prterun and srun --mpi=pmix serve it. The structs are filled by hand, since PMIx 4 makes them with
@@ -25,7 +23,7 @@ import java.util.List;
  * </pre>
  */
 @SuppressWarnings("restricted")
-public final class PmixLink implements LauncherLink, Exchanges {
+public final class PmixLink implements LauncherLink, PmixStore {
     private static final int PROC_BYTES = 260;
     private static final int PROC_RANK_OFFSET = 256;
     private static final int VALUE_BYTES = 32;
@@ -46,7 +44,7 @@ public final class PmixLink implements LauncherLink, Exchanges {
     private final PmixLibrary pmix;
     private final MemorySegment self = Arena.global().allocate(PROC_BYTES, Integer.BYTES);
     private final int size;
-    private int exchange;
+    private final Exchanges exchanges;
 
     private PmixLink(PmixLibrary pmix) throws IOException {
         this.pmix = pmix;
@@ -54,6 +52,7 @@ public final class PmixLink implements LauncherLink, Exchanges {
         MemorySegment value = get(WILDCARD_RANK, "pmix.job.size", UINT32);
         size = value.get(JAVA_INT, VALUE_DATA_OFFSET);
         release(value);
+        exchanges = new PmixExchanges(this, rank(), size);
     }
 
     /** Loads libpmix, and connects to the server that the environment names. */
@@ -81,47 +80,7 @@ public final class PmixLink implements LauncherLink, Exchanges {
 
     @Override
     public Exchanges exchanges() {
-        return this;
-    }
-
-    @Override
-    public List<byte[]> allGather(byte[] contribution) throws IOException {
-        String key = key(exchange++);
-        put(key, contribution);
-        fence();
-        List<byte[]> all = new ArrayList<>(size);
-        for (int pe = 0; pe < size; pe++) {
-            all.add(pe == rank() ? contribution.clone() : contributionOf(pe, key));
-        }
-        return all;
-    }
-
-    @Override
-    public void barrier() throws IOException {
-        pmix.require("PMIx_Fence", 0, 0, 0, 0);
-    }
-
-    /** A Get of a key that nobody has put would wait. So every PE puts, and rank 0 reads all and tells the others. */
-    @Override
-    public int shareProblem(byte[] problem) throws IOException {
-        int round = exchange;
-        exchange += 2;
-        put(key(round), problem);
-        fence();
-        if (rank() == 0) {
-            boolean any = false;
-            for (int pe = 0; pe < size && !any; pe++) {
-                any = problemOf(round, pe).length > 0;
-            }
-            put(key(round + 1), new byte[any ? 1 : 0]);
-        }
-        fence();
-        return contributionOf(0, key(round + 1)).length > 0 ? round : NO_PROBLEMS;
-    }
-
-    @Override
-    public byte[] problemOf(int round, int pe) throws IOException {
-        return contributionOf(pe, key(round));
+        return exchanges;
     }
 
     @Override
@@ -137,12 +96,8 @@ public final class PmixLink implements LauncherLink, Exchanges {
         pmix.require("PMIx_Finalize", 0, 0);
     }
 
-    /** A key is used once, or a Get could answer from an earlier exchange's cache. */
-    private static String key(int round) {
-        return "jshmem." + round;
-    }
-
-    private void put(String key, byte[] contribution) throws IOException {
+    @Override
+    public void put(String key, byte[] contribution) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = arena.allocate(PADDING_BYTES + (long) contribution.length);
             MemorySegment.copy(contribution, 0, bytes, JAVA_BYTE, PADDING_BYTES, contribution.length);
@@ -155,21 +110,23 @@ public final class PmixLink implements LauncherLink, Exchanges {
         }
     }
 
-    private void fence() throws IOException {
+    @Override
+    public void fence(boolean collecting) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment collect = arena.allocate(INFO_BYTES, Long.BYTES);
             collect.setString(0, "pmix.collect");
             collect.set(JAVA_SHORT, INFO_VALUE_OFFSET, BOOL);
             collect.set(JAVA_BYTE, INFO_VALUE_OFFSET + VALUE_DATA_OFFSET, (byte) 1);
-            pmix.require("PMIx_Fence", 0, 0, collect.address(), 1);
+            pmix.require("PMIx_Fence", 0, 0, collecting ? collect.address() : 0, collecting ? 1 : 0);
         }
     }
 
-    private byte[] contributionOf(int pe, String key) throws IOException {
+    @Override
+    public byte[] get(int pe, String key) throws IOException {
         MemorySegment value = get(pe, key, BYTE_OBJECT);
         try {
             long length = value.get(JAVA_LONG, VALUE_SIZE_OFFSET) - PADDING_BYTES;
-            if (length < 0 || length > MAX_CONTRIBUTION_BYTES) {
+            if (length < 0 || length > 2 * PmixExchanges.PART_BYTES) {
                 throw new ProtocolException("the launcher damaged what PE " + pe + " gave to an exchange");
             }
             return MemorySegment.ofAddress(value.get(JAVA_LONG, VALUE_DATA_OFFSET) + PADDING_BYTES)

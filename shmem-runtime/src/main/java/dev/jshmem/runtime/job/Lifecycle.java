@@ -8,6 +8,7 @@ import dev.jshmem.bootstrap.Bootstraps;
 import dev.jshmem.bootstrap.watch.Activity;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.spml.peers.Preferences;
+import dev.jshmem.spml.Spml;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -76,7 +77,7 @@ final class Lifecycle {
             stallWatch = new StallWatch(joined, activity, parameters);
             stallWatch.start();
         }
-        return Pe.init(this, joined, parameters, embedded != null);
+        return Pe.init(this, joined, Spml.open(joined, parameters), parameters, embedded != null);
     }
 
     private void runOn(@Nullable Pe pe) {

@@ -49,9 +49,8 @@ final class Pe implements Shmem, SpmlOwner {
     private final Lifecycle lifecycle;
     private final Bootstrap bootstrap;
 
-    /** Collective. If it fails, it stops and frees what it had started. */
-    static Pe init(Lifecycle lifecycle, Bootstrap bootstrap, Parameters parameters, boolean embedded) {
-        Spml spml = Spml.open(bootstrap, parameters);
+    /** Collective. If it fails, it stops and frees what it had started, and closes {@code spml}. */
+    static Pe init(Lifecycle lifecycle, Bootstrap bootstrap, Spml spml, Parameters parameters, boolean embedded) {
         Observers observers = Observers.NONE;
         try {
             PeState state = new PeState(
