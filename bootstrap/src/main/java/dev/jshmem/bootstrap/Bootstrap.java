@@ -3,6 +3,7 @@ package dev.jshmem.bootstrap;
 import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.watch.Activity;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One PE's link to whatever started the job, from an init to its finalize.
@@ -53,6 +54,15 @@ public interface Bootstrap {
      * that is known.
      */
     void failJob(Throwable cause);
+
+    /** Sets the time that shutdown hooks get when the job is ended, where the launcher does not keep it. */
+    default void allowHooks(long millis) {}
+
+    /** Gives the way to tell the other PEs that the job ends, or takes it back. Only a cluster's launcher needs one. */
+    default void setMessenger(JobEnd.@Nullable Messenger messenger) {}
+
+    /** Takes what another PE's messenger has spread. It returns at once. */
+    default void peerEndsJob(JobEnd news) {}
 
     /** Offers this PE's activity to the launcher. Returns whether that reports long waits and keeps the time limit. */
     default boolean reportThroughLauncher(Activity activity) {

@@ -7,14 +7,9 @@ import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.bootstrap.pmi.PmiLink;
 import dev.jshmem.bootstrap.pmix.PmixLink;
 import dev.jshmem.linux.Machine;
-import dev.jshmem.linux.Syscall;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A PE under a cluster's own launcher, which knows nothing of JShmem: it can exchange data, and kill the job. */
 final class ClusterBootstrap extends ProcessBootstrap {
@@ -27,23 +22,16 @@ final class ClusterBootstrap extends ProcessBootstrap {
     /** How long the exit hook waits, since the program may finalize in a shutdown hook of its own. */
     private static final long OTHER_HOOKS_MILLIS = 500;
 
-    private static final long DRAIN_LIMIT_MILLIS = 2000;
-
-    /** For output to get from the launcher's daemon on this host to the launcher itself. */
-    private static final long FORWARDING_MILLIS = 50;
-
-    private static final long KILL_LIMIT_MILLIS = 5000;
-    private static final int FIONREAD = 0x541B;
-
     private final LauncherLink link;
     private final boolean oneHost;
+    private final ClusterEnding ending;
     private volatile boolean joined;
-    private volatile boolean ending;
 
     private ClusterBootstrap(LauncherLink link, boolean oneHost) {
         super("its launcher");
         this.link = link;
         this.oneHost = oneHost;
+        ending = new ClusterEnding(link, this);
     }
 
     static ClusterBootstrap connect(LauncherProtocol protocol, Map<String, String> environment) {
@@ -101,66 +89,39 @@ final class ClusterBootstrap extends ProcessBootstrap {
     public void abortJob(int status) {
         StandardStreams.flushOrGiveUp();
         // srun often reports its own SIGKILL in place of the status.
-        if (System.getenv("SLURM_STEP_ID") != null) {
+        if (System.getenv("SLURM_STEP_ID") != null && !ending.hasBegun()) {
             StandardStreams.printErrorOrGiveUp("PE " + pe() + " ends the job with status " + status + ".");
         }
-        abortAndExit(status);
+        ending.abort(status);
     }
 
     @Override
     public void failJob(Throwable cause) {
         StandardStreams.flushOrGiveUp();
-        if (lostPe(cause) != OshrunProtocol.NO_PE) {
+        boolean consequence = lostPe(cause) != OshrunProtocol.NO_PE;
+        if (consequence && !ending.hasBegun()) {
             pause(CAUSE_GRACE_MILLIS);
         }
-        StandardStreams.printErrorOrGiveUp("PE " + pe() + " on " + Machine.hostName() + " failed: "
-                + StackTraces.of(cause).stripTrailing());
-        abortAndExit(1);
-    }
-
-    @SuppressWarnings("SystemExitOutsideMain") // the job is over
-    private void abortAndExit(int status) {
-        abort(status);
-        System.exit(status);
-    }
-
-    private void abort(int status) {
-        ending = true;
-        awaitOutput();
-        try {
-            link.abort(status);
-            // An exit that the launcher saw before the abort would count as a crash, with another status.
-            pause(KILL_LIMIT_MILLIS);
-        } catch (IOException e) {
-            // With the launcher gone the job is ending anyway.
+        if (!consequence || !ending.hasBegun()) {
+            StandardStreams.printErrorOrGiveUp("PE " + pe() + " on " + Machine.hostName() + " failed: "
+                    + StackTraces.of(cause).stripTrailing());
         }
+        ending.abort(1);
     }
 
-    /** Launchers drop the output that they have not yet read when an abort comes. */
-    private static void awaitOutput() {
-        for (int waited = 0; waited < DRAIN_LIMIT_MILLIS && (hasUnread(1) || hasUnread(2)); waited++) {
-            pause(1);
-        }
-        pause(FORWARDING_MILLIS);
+    @Override
+    public void allowHooks(long millis) {
+        ending.allowHooks(millis);
     }
 
-    private static boolean hasUnread(int descriptor) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment count = arena.allocate(ValueLayout.JAVA_INT);
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
-                            .toString()
-                            .startsWith("pipe:")
-                    && Syscall.IOCTL.call(descriptor, FIONREAD, count.address()) == 0
-                    && count.get(ValueLayout.JAVA_INT, 0) > 0;
-        } catch (IOException closed) {
-            return false;
-        }
+    @Override
+    public void setMessenger(JobEnd.@Nullable Messenger messenger) {
+        ending.setMessenger(messenger);
     }
 
-    /** The JVM runs its shutdown hooks for a signal from a thread that is named after it. */
-    private static boolean isSignalled() {
-        return Thread.getAllStackTraces().keySet().stream()
-                .anyMatch(thread -> thread.getName().matches("SIG\\w+ handler"));
+    @Override
+    public void peerEndsJob(JobEnd news) {
+        ending.follow(news);
     }
 
     /**
@@ -173,20 +134,31 @@ final class ClusterBootstrap extends ProcessBootstrap {
         }
 
         @Override
+        public void start() {
+            ending.shutdownRunsOn(Thread.currentThread());
+            super.start();
+        }
+
+        @Override
         public void run() {
-            if (ending || (joined && isSignalled())) {
+            int signalStatus = joined ? ShutdownHooks.signalStatus() : 0;
+            if (signalStatus != 0) {
+                ending.exitTogether(signalStatus);
                 return;
             }
-            for (int waited = 0; joined && waited < OTHER_HOOKS_MILLIS; waited++) {
+            for (int waited = 0; joined && !ending.hasBegun() && waited < OTHER_HOOKS_MILLIS; waited++) {
                 pause(1);
+            }
+            if (ending.hasBegun()) {
+                ending.awaitEnd();
+                return;
             }
             if (joined) {
                 StandardStreams.flushOrGiveUp();
                 StandardStreams.printErrorOrGiveUp(
                         "PE " + pe() + " on " + Machine.hostName() + " exited between init and finalize."
                                 + " Close the Shmem first, or end the job with globalExit." + StackTraces.ofExit());
-                abort(1);
-                return;
+                ending.abort(1);
             }
             try {
                 link.finish();

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One PE's end of the job's memory, assembled. */
 public final class Spml {
+    private final Bootstrap bootstrap;
     private final Roster roster;
     private final Links links;
     private final Health health;
@@ -66,6 +67,7 @@ public final class Spml {
 
     private Spml(Bootstrap bootstrap, Parameters parameters, List<TransportChoice> transports, CardExchange cards) {
         int me = bootstrap.pe();
+        this.bootstrap = bootstrap;
         roster = cards.meet();
         links = new Links(me, roster.size(), transports);
         health = new Health(bootstrap);
@@ -161,6 +163,7 @@ public final class Spml {
 
     /** Stops serving peers, and lets go of all memory and connections. */
     public void close() {
+        bootstrap.setMessenger(null);
         health.markFinalized();
         messages.notices().stalls().stop();
         if (lazy != null) {
@@ -193,6 +196,7 @@ public final class Spml {
             lazy.start();
         }
         messages.notices().run(); // its first call allocates, and the first failure may be a full Java heap
+        bootstrap.setMessenger(messages.notices());
         for (Link link : links.all()) {
             agents.add(new ProgressAgent(roster.me(), link, progress, health, roster.isCrowded()));
             agents.getLast().start();

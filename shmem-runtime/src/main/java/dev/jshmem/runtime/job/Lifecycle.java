@@ -5,6 +5,7 @@ import dev.jshmem.Program;
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.bootstrap.Bootstraps;
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.bootstrap.watch.Activity;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.spml.peers.Preferences;
@@ -74,6 +75,7 @@ final class Lifecycle {
         }
         Parameters parameters = parameters(joined);
         if (embedded == null && !joined.reportThroughLauncher(activity)) {
+            joined.allowHooks(ShutdownHooks.allowedMillis(parameters));
             stallWatch = new StallWatch(joined, activity, parameters);
             stallWatch.start();
         }

@@ -2,6 +2,7 @@ package dev.jshmem.spml.peers;
 
 import dev.jshmem.PeFailedException;
 import dev.jshmem.bootstrap.Bootstrap;
+import dev.jshmem.bootstrap.JobEnd;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,11 @@ public final class Health {
     /** Takes the news of a failure from a peer. */
     public void failAsTold(int teller, int pe, String why) {
         record(pe, teller, why, null);
+    }
+
+    /** Takes the news that a peer ends the job. That is no failure: waits go on, and the JVM shuts down beside them. */
+    public void endAsTold(JobEnd news) {
+        bootstrap.peerEndsJob(news);
     }
 
     /** Throws if there is no point in waiting for peers any more. The caller holds no lock of a queue or a transport. */

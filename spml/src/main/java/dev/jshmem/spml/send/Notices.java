@@ -1,5 +1,6 @@
 package dev.jshmem.spml.send;
 
+import dev.jshmem.bootstrap.JobEnd;
 import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.Transport;
@@ -8,6 +9,8 @@ import dev.jshmem.spml.peers.Health;
 import dev.jshmem.spml.peers.Links;
 import dev.jshmem.spml.progress.Progress;
 import dev.jshmem.spml.progress.Task;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,17 +19,21 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * News that every PE must hear, whatever it is doing: the job has failed, or a PE waits in its finalize.
+ * News that every PE must hear, whatever it is doing: the job has failed or is ending, or a PE waits in its finalize.
  *
  * <p>A notice is passed along a binary tree of PEs, so that nobody needs a connection to everybody. Each PE queues one
- * failure, one notice per finalizing PE and one about a stall at most for each neighbour, which bounds the queue. A
+ * failure, one ending, one notice per finalizing PE and one about a stall at most for each neighbour, which bounds the queue. A
  * neighbour that has no room, perhaps because it is dead, holds up only the notices for itself.
  */
-public final class Notices extends Task implements Runnable {
+public final class Notices extends Task implements Runnable, JobEnd.Messenger {
     private static final int FAILED = 0;
     private static final int FINALIZING = 1;
     static final int STALLED = 2;
     static final int REPORT = 3;
+
+    // Their text is the status, as 32 bits.
+    private static final int ABORTING = 4;
+    private static final int SIGNALLED = 5;
 
     private static final int MAX_TEXT_BYTES = 1024;
     private static final byte[] NO_TEXT = {};
@@ -42,6 +49,7 @@ public final class Notices extends Task implements Runnable {
     private final Queue<Outgoing> outgoing = new ConcurrentLinkedQueue<>();
     private final BitSet finalizing = new BitSet();
     private final Stalls stalls;
+    private final AtomicBoolean ending = new AtomicBoolean();
 
     /** Held by the one thread that sends. It guards the next field. */
     private final AtomicBoolean sending = new AtomicBoolean();
@@ -60,6 +68,11 @@ public final class Notices extends Task implements Runnable {
 
     public void announceFinalizing() {
         acceptFinalizing(me, me);
+    }
+
+    @Override
+    public void spread(JobEnd news) {
+        passOn(me, news);
     }
 
     /** Grows whenever another PE is known to be finalizing. */
@@ -106,13 +119,21 @@ public final class Notices extends Task implements Runnable {
 
     boolean receive(int source, long head, long message, int textBytes) {
         long subject = Memory.getLong(message + Frames.SUBJECT);
-        if (subject < 0 || subject >= size || Frames.detail(head) > REPORT) {
+        if (subject < 0 || subject >= size || Frames.detail(head) > SIGNALLED) {
             return false;
         }
         switch (Frames.detail(head)) {
             case STALLED -> stalls.heardFrom(source);
             case REPORT -> stalls.callToReport();
             case FINALIZING -> acceptFinalizing(source, (int) subject);
+            case ABORTING, SIGNALLED -> {
+                if (textBytes < Integer.BYTES) {
+                    return false;
+                }
+                JobEnd news = new JobEnd(Memory.getInt(message + Frames.PAYLOAD), Frames.detail(head) == SIGNALLED);
+                passOn(source, news);
+                health.endAsTold(news);
+            }
             default -> {
                 byte[] text = new byte[textBytes];
                 Buffers.write(message + Frames.PAYLOAD, text, 0, textBytes);
@@ -140,6 +161,18 @@ public final class Notices extends Task implements Runnable {
     private void acceptFinalizing(int source, int pe) {
         if (markFinalizing(pe)) {
             queueForNeighbours(me, source, FINALIZING, pe, NO_TEXT);
+            run();
+        }
+    }
+
+    /** The first news stands. Neighbours that this one does not tell have had some already. */
+    private void passOn(int source, JobEnd news) {
+        if (ending.compareAndSet(false, true)) {
+            byte[] status = ByteBuffer.allocate(Integer.BYTES)
+                    .order(ByteOrder.nativeOrder())
+                    .putInt(news.status())
+                    .array();
+            queueForNeighbours(me, source, news.bySignal() ? SIGNALLED : ABORTING, me, status);
             run();
         }
     }
