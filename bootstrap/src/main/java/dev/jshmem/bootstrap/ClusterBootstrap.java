@@ -50,7 +50,7 @@ final class ClusterBootstrap extends ProcessBootstrap {
             throw new ShmemException(
                     LauncherProtocol.presumedPe(environment) + ": init cannot join the launcher's job: "
                             + e.getMessage()
-                            + (protocol == LauncherProtocol.PMI_FD ? " " + RankClaim.CHILD_REMEDY : ""),
+                            + " " + RankClaim.CHILD_REMEDY,
                     e);
         }
     }

@@ -3,6 +3,8 @@ package dev.jshmem.bootstrap;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.NameClaim;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -15,7 +17,7 @@ final class RankClaim {
     static final String CHILD_REMEDY =
             "If a PE has started this program, start it through oshrun, as a job of its own.";
 
-    /** They tell apart the jobs that run at one time, and their ranks. A descriptor is not passed on to a child. */
+    /** They tell apart the jobs that run at one time, and their ranks. */
     private static final List<String> PMIX_IDENTITY =
             List.of("PMIX_NAMESPACE", "PMIX_SERVER_URI2", "PMIX_SERVER_URI4", "PMIX_SERVER_TMPDIR", "PMIX_RANK");
 
@@ -29,13 +31,18 @@ final class RankClaim {
     private RankClaim() {}
 
     static synchronized void take(LauncherProtocol protocol, Map<String, String> environment) throws IOException {
-        if (protocol == LauncherProtocol.PMI_FD) {
+        String identity = identity(protocol, environment);
+        if (identity.isEmpty()) {
             return;
         }
-        String name = name(protocol == LauncherProtocol.PMIX ? PMIX_IDENTITY : PORT_IDENTITY, environment);
+        long hash = 0;
+        for (char character : identity.toCharArray()) {
+            hash = (hash ^ character) * FNV_PRIME;
+        }
+        String name = "jshmem-rank-".concat(Long.toHexString(hash));
         try {
             if (!name.equals(held) && !NameClaim.take(name)) {
-                throw new IOException("another process is this PE already. " + CHILD_REMEDY);
+                throw new IOException("another process is this PE already.");
             }
             held = name;
         } catch (ErrnoException forbidden) {
@@ -43,14 +50,18 @@ final class RankClaim {
         }
     }
 
-    private static String name(List<String> variables, Map<String, String> environment) {
-        long hash = 0;
-        for (String variable : variables) {
-            for (char character :
-                    environment.getOrDefault(variable, "").concat("\n").toCharArray()) {
-                hash = (hash ^ character) * FNV_PRIME;
-            }
+    /** Empty for a descriptor that is no socket, which the link itself refuses. */
+    private static String identity(LauncherProtocol protocol, Map<String, String> environment) throws IOException {
+        if (protocol == LauncherProtocol.PMI_FD) {
+            Path link = Path.of("/proc/self/fd/".concat(environment.getOrDefault("PMI_FD", "")));
+            String inode =
+                    Files.isSymbolicLink(link) ? Files.readSymbolicLink(link).toString() : "";
+            return inode.startsWith("socket:") ? inode : "";
         }
-        return "jshmem-rank-".concat(Long.toHexString(hash));
+        StringBuilder values = new StringBuilder();
+        for (String variable : protocol == LauncherProtocol.PMIX ? PMIX_IDENTITY : PORT_IDENTITY) {
+            values.append(environment.get(variable)).append('\n');
+        }
+        return values.toString();
     }
 }

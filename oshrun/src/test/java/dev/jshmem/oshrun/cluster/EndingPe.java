@@ -41,7 +41,6 @@ public final class EndingPe {
                 signal("STOP", processes[2]);
                 shmem.globalExit(7);
             }
-            case "wait" -> System.out.println("waiting");
             default -> shmem.globalExit(Integer.parseInt(how));
         }
         while (true) {
