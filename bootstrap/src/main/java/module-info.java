@@ -4,8 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.jshmem.bootstrap {
     requires transitive dev.jshmem;
+    requires transitive dev.jshmem.mca;
     requires dev.jshmem.linux;
-    requires dev.jshmem.mca;
 
     exports dev.jshmem.bootstrap;
     exports dev.jshmem.bootstrap.pmi;

@@ -122,8 +122,7 @@ final class ClusterEnding {
             pause(POLL_MILLIS);
         }
         long deadline = now() + hookMillis;
-        boolean finished;
-        while (!(finished = haveHooksFinished()) && now() < deadline) {
+        while (!haveHooksFinished() && now() < deadline) {
             pause(POLL_MILLIS);
         }
         StandardStreams.flushOrGiveUp();
@@ -134,7 +133,7 @@ final class ClusterEnding {
                 pause(POLL_MILLIS);
             }
         }
-        return finished;
+        return haveHooksFinished();
     }
 
     private boolean haveHooksFinished() {

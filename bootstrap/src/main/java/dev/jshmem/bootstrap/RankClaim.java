@@ -36,8 +36,8 @@ final class RankClaim {
             return;
         }
         long hash = 0;
-        for (char character : identity.toCharArray()) {
-            hash = (hash ^ character) * FNV_PRIME;
+        for (int index = 0; index < identity.length(); index++) {
+            hash = (hash ^ identity.charAt(index)) * FNV_PRIME;
         }
         String name = "jshmem-rank-".concat(Long.toHexString(hash));
         try {
