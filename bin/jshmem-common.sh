@@ -175,6 +175,10 @@ widen_locale() {
 # it and says nothing. Mapping the archive where it was dumped saves patching all its pointers at each start.
 exec_java() {
     widen_locale "$@"
+    # Schedulers warn with these signals. They do no harm until the program handles them, and the JVM, which would take
+    # SIGUSR2 for its own use, gets a real-time signal for that.
+    trap '' USR1 USR2
+    export _JAVA_SR_SIGNUM="${_JAVA_SR_SIGNUM:-45}"
     add_default_flags -XX:-UsePerfData $tight_flags
     user_mentions -UnlockDiagnosticVMOptions ArchiveRelocationMode ||
         set -- -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 "$@"

@@ -24,8 +24,17 @@ public final class Spelling {
 
     /** The name that is fewest slips of the finger away: at most one for a short word, else two. */
     public static Optional<String> nearMiss(String word, Collection<String> names) {
+        return nearest(word, names, word.length() <= SHORT_WORD ? 1 : 2);
+    }
+
+    /** The same with one slip at most, for names that lie close together and mean different things. */
+    public static Optional<String> oneSlipAway(String word, Collection<String> names) {
+        return nearest(word, names, 1);
+    }
+
+    private static Optional<String> nearest(String word, Collection<String> names, int mostSlips) {
         Optional<String> best = Optional.empty();
-        int least = word.length() > LONGEST_WORD ? 0 : word.length() <= SHORT_WORD ? 2 : 3;
+        int least = word.length() > LONGEST_WORD ? 0 : mostSlips + 1;
         for (String name : names) {
             int slips = least == 0 ? 0 : slips(word.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
             if (slips < least) {

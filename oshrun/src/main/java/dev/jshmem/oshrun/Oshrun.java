@@ -3,9 +3,13 @@ package dev.jshmem.oshrun;
 import dev.jshmem.Shmem;
 import dev.jshmem.linux.Platform;
 import dev.jshmem.linux.Syscall;
+import dev.jshmem.mca.Parameter;
+import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.ShellWords;
 import dev.jshmem.oshrun.base.Shortage;
+import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.base.SignalCounter;
 import dev.jshmem.oshrun.cluster.ClusterJob;
 import dev.jshmem.oshrun.local.LocalJob;
@@ -14,12 +18,15 @@ import dev.jshmem.oshrun.options.ArgumentParser;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.options.ParameterCheck;
-import dev.jshmem.oshrun.placement.CpuBinding;
 import dev.jshmem.oshrun.placement.CpuTree;
+import dev.jshmem.oshrun.placement.Mapper;
 import dev.jshmem.oshrun.placement.Placement;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The launcher's entry point, which bin/oshrun starts. */
 public final class Oshrun {
@@ -54,36 +61,65 @@ public final class Oshrun {
             System.out.print(spec.has(Option.HELP) ? Option.help() : "oshrun: " + version() + "\n");
             return 0;
         }
+        if (spec.has(Option.QUIET)) {
+            Notes.silence();
+        }
         new Preparation().start();
         SignalCounter questions = new SignalCounter();
-        questions.listenFor("USR1");
+        Signal.USR1.listen(questions);
+        Signal.USR2.listen(
+                new SignalCounter()); // the script ignores it, and without a handler the PEs would inherit that
         ParameterCheck check = new ParameterCheck(spec, System.getenv());
         Path home = Path.of(System.getProperty("jshmem.home"));
         CpuTree tree = CpuTree.ofThisHost();
-        int slots = new CpuBinding(spec.binding(), tree)
-                .defaultPes(Runtime.getRuntime().availableProcessors());
-        Placement placement = Placement.of(spec.pes(), spec.hosts(), System.getenv(), slots);
-        int pes = placement.pes();
-        if (spec.stdin() >= pes) {
-            throw LaunchException.usage("--stdin names PE " + spec.stdin() + ", but the last PE is " + (pes - 1) + ".");
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putAll(spec.environment());
+        Placement placement = Mapper.place(spec, environment, tree);
+        if (spec.stdin() >= placement.pes()) {
+            throw LaunchException.usage(
+                    "--stdin names PE " + spec.stdin() + ", but the last PE is " + (placement.pes() - 1) + ".");
         }
         boolean handsOver = placement.remote() || spec.launcher() != null;
         for (String note : check.notes(handsOver)) {
             Notes.print(note);
         }
+        display(spec, placement);
+        long hookMillis = hookMillis(check.parameters());
         if (handsOver) {
-            return ClusterJob.run(spec, placement, home, questions);
+            return ClusterJob.run(spec, placement, home, hookMillis);
         }
-        if (pes > JobSpec.MAX_PES_PER_HOST) {
-            throw LaunchException.usage("one host takes at most " + JobSpec.MAX_PES_PER_HOST + " PEs, not " + pes
-                    + ". Lower -np, or name more hosts.");
+        if (!spec.openMpiWords().isEmpty()) {
+            Notes.print("oshrun starts these PEs itself, so no daemon of Open MPI's needs "
+                    + ShellWords.join(spec.openMpiWords()) + ".");
         }
-        LocalPlan plan = new LocalPlan(spec, pes, home, tree);
+        LocalPlan plan = new LocalPlan(spec, placement, home, tree);
         if (spec.has(Option.DRY_RUN)) {
             System.out.print(plan.describe());
             return 0;
+        } else if (spec.has(Option.VERBOSE)) {
+            System.err.print(plan.describe());
         }
-        return new LocalJob(spec, plan, check.parameters(), questions).run();
+        return new LocalJob(spec, plan, check.parameters(), hookMillis, questions).run();
+    }
+
+    private static long hookMillis(Parameters parameters) {
+        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT)
+                ? 1000 * Math.min(parameters.number(Parameter.ODLS_BASE_SIGKILL_TIMEOUT), Integer.MAX_VALUE)
+                : 700;
+    }
+
+    /** A dry run's output is for a shell, so there the lines are comments. */
+    private static void display(JobSpec spec, Placement placement) {
+        List<String> lines = new ArrayList<>();
+        if (spec.has(Option.DISPLAY_ALLOCATION)) {
+            lines.addAll(placement.describeHosts());
+        }
+        if (spec.has(Option.DISPLAY_MAP) || spec.has(Option.VERBOSE) || spec.has(Option.DIAGNOSE)) {
+            lines.addAll(placement.describeMap());
+        }
+        for (String line : lines) {
+            System.out.println(spec.has(Option.DRY_RUN) ? "# " + line.replace('\n', ' ') : line);
+        }
     }
 
     /**

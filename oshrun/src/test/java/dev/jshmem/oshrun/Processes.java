@@ -18,14 +18,14 @@ public final class Processes {
     private Processes() {}
 
     /** The ids in lines such as "pid 123". */
-    static List<Long> named(String output) {
+    public static List<Long> named(String output) {
         return output.lines()
                 .filter(line -> line.startsWith("pid "))
                 .map(line -> Long.valueOf(line.substring("pid ".length())))
                 .toList();
     }
 
-    static void signal(String name, long pid) {
+    public static void signal(String name, long pid) {
         assertEquals(
                 0,
                 Launch.command(Path.of("sh"), "-c", "kill -" + name + " " + pid)
@@ -34,7 +34,7 @@ public final class Processes {
     }
 
     /** Reads up to the first line that contains {@code text}, and returns all that was read. */
-    static String readUntil(BufferedReader reader, String text) throws IOException {
+    public static String readUntil(BufferedReader reader, String text) throws IOException {
         StringBuilder read = new StringBuilder();
         for (String line; (line = reader.readLine()) != null; ) {
             read.append(line).append('\n');

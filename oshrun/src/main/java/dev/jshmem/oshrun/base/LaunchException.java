@@ -7,6 +7,7 @@ public final class LaunchException extends Exception {
     public static final int NOT_EXECUTABLE = 126;
     public static final int NOT_FOUND = 127;
 
+    private static final String HINT = " See oshrun --help.";
     private static final long serialVersionUID = 1;
 
     private final int status;
@@ -17,7 +18,12 @@ public final class LaunchException extends Exception {
     }
 
     public static LaunchException usage(String message) {
-        return new LaunchException(USAGE, message + " See oshrun --help.");
+        return new LaunchException(USAGE, message + HINT);
+    }
+
+    /** The message, for use inside another. */
+    public String withoutHint() {
+        return String.valueOf(getMessage()).replace(HINT, "");
     }
 
     public int status() {

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
-import dev.jshmem.oshrun.base.SignalCounter;
+import dev.jshmem.oshrun.base.Signal;
+import dev.jshmem.oshrun.base.SignalRelay;
+import dev.jshmem.oshrun.base.SiteEnvironment;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.options.ProgramSpec;
@@ -19,33 +21,47 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a job through a cluster's launcher, which gets oshrun's streams and gives the exit status. */
-public final class ClusterJob {
+public final class ClusterJob implements SignalRelay.Job {
     private static final long SIGNAL_EXIT_SECONDS = 10;
-    private static final long TICK_MILLIS = 500;
 
     /** Reads a line if the launcher has ended, and the end of its input if oshrun was killed first. */
-    private static final String WATCHER = "trap '' HUP INT TERM; read -r _ || kill -TERM \"$1\"";
+    private static final String WATCHER =
+            "trap '' HUP INT TERM USR1 USR2; read -r _ || { kill -TERM \"$1\"; kill -CONT \"$1\"; }";
 
-    private ClusterJob() {}
+    private final Handover handover;
+    private final Process launcher;
+    private final long hookMillis;
 
-    public static int run(JobSpec spec, Placement placement, Path home, SignalCounter questions)
+    private ClusterJob(Handover handover, Process launcher, long hookMillis) {
+        this.handover = handover;
+        this.launcher = launcher;
+        this.hookMillis = hookMillis;
+    }
+
+    /** @param hookMillis the time that shutdown hooks get when the job is ended */
+    public static int run(JobSpec spec, Placement placement, Path home, long hookMillis)
             throws LaunchException, IOException, InterruptedException {
-        ClusterLauncher launcher = ClusterLauncher.find(spec.launcher(), System.getenv());
-        List<String> options = new OptionTranslation(launcher, spec).words();
+        Handover handover = Handover.choose(spec, placement, SiteEnvironment.inherited());
         List<Process> removers = new ArrayList<>();
         try {
             List<List<String>> programs = new ArrayList<>();
             for (ProgramSpec part : spec.parts()) {
                 SharedJar jar = SharedJar.choose(spec.has(Option.DRY_RUN));
-                removers.add(jar.startRemover());
+                if (part.words().getFirst().endsWith(".java")) {
+                    removers.add(jar.startRemover());
+                }
                 programs.add(Application.of(part).command(home, jar, spec.environmentOf(part)));
             }
-            Handover handover = new Handover(launcher, placement, spec, System.getenv(), options, programs);
+            LauncherCommand command = handover.command(programs, home);
             if (spec.has(Option.DRY_RUN)) {
-                System.out.println(handover.describe());
+                System.out.println(command.describe());
                 return 0;
+            } else if (spec.has(Option.VERBOSE)) {
+                System.err.println("oshrun: running: " + command.describe());
+            } else if (spec.has(Option.DIAGNOSE)) {
+                System.out.println("The job's launcher: " + handover.launcher.program());
             }
-            return supervise(handover.process().start(), questions);
+            return new ClusterJob(handover, command.start(), hookMillis).supervise();
         } finally {
             for (Process remover : removers) {
                 remover.getOutputStream().close();
@@ -54,23 +70,37 @@ public final class ClusterJob {
         }
     }
 
+    @Override
+    public void pass(Signal signal) {
+        if (signal == Signal.USR1) {
+            Notes.print("under another launcher, oshrun cannot ask the PEs what they are doing. They say so"
+                    + " themselves after wait_report_seconds, and at --timeout.");
+            // bin/oshjava ignores it, but it would kill a wrapper.
+            if (handover.spec.parts().stream()
+                    .allMatch(part -> Application.of(part).isJava())) {
+                handover.pass(signal, launcher);
+            }
+        } else if (handover.passes(signal)) {
+            handover.pass(signal, launcher);
+        } else if (signal != Signal.CONT) {
+            Notes.print(handover.launcher.program() + " cannot pass " + signal + " on, so the PEs do not get it."
+                    + " Open MPI's launcher and srun can" + (signal == Signal.USR2 ? ", and all pass SIGUSR1." : "."));
+        }
+    }
+
     /** Only the launcher can end the PEs on other hosts, so it is asked to, and never killed. */
-    private static int supervise(Process launcher, SignalCounter questions) throws IOException, InterruptedException {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> terminate(launcher)));
+    private int supervise() throws IOException, InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::terminate));
         Process watcher;
         try {
             watcher = new ProcessBuilder("/bin/sh", "-c", WATCHER, "oshrun-watcher", Long.toString(launcher.pid()))
                     .start();
         } catch (IOException | OutOfMemoryError e) {
-            terminate(launcher); // the shutdown hook may get no thread either
+            launcher.destroy(); // the shutdown hook may get no thread either
             throw e;
         }
-        while (!launcher.waitFor(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
-            if (questions.take(0)) {
-                Notes.print("under another launcher, oshrun cannot ask the PEs what they are doing. They say so"
-                        + " themselves after wait_report_seconds, and at --timeout.");
-            }
-        }
+        SignalRelay.start(this);
+        launcher.waitFor();
         try (OutputStream news = watcher.getOutputStream()) {
             news.write("\n".getBytes(UTF_8));
         } catch (IOException e) {
@@ -80,12 +110,18 @@ public final class ClusterJob {
         return launcher.exitValue();
     }
 
-    private static void terminate(Process launcher) {
-        launcher.destroy();
+    private void terminate() {
+        if (!launcher.isAlive()) {
+            return;
+        }
         try {
+            boolean launcherIsTold = handover.endPes(launcher);
+            if (!launcher.waitFor(hookMillis, TimeUnit.MILLISECONDS) && !launcherIsTold) {
+                launcher.destroy();
+            }
             launcher.waitFor(SIGNAL_EXIT_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
-            // It has been told, and ends by itself.
+            // The watcher tells the launcher.
         }
     }
 }

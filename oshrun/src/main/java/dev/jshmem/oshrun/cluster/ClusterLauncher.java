@@ -10,12 +10,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's own launcher, found on this host. */
 record ClusterLauncher(Kind kind, Path program) {
     private static final long QUESTION_SECONDS = 10;
+    private static final int MAX_ANSWER_BYTES = 16 << 20;
 
     /** In order of preference outside a Slurm allocation. */
     enum Kind {
@@ -41,44 +45,44 @@ record ClusterLauncher(Kind kind, Path program) {
         }
     }
 
-    /** @param choice what followed --launcher, if anything */
-    static ClusterLauncher find(@Nullable String choice, Map<String, String> environment)
-            throws LaunchException, IOException, InterruptedException {
-        if (choice != null) {
-            return chosen(choice, environment);
-        }
+    /** The kinds to try if the user names none. */
+    static List<Kind> preferred(Map<String, String> environment) {
         List<Kind> kinds = new ArrayList<>(List.of(Kind.values()));
         if (environment.containsKey("SLURM_JOB_ID")) {
             kinds.addFirst(kinds.removeLast());
         }
-        for (Kind kind : kinds) {
-            ClusterLauncher launcher = ofKind(kind, environment);
-            if (launcher != null) {
-                return launcher;
-            }
-        }
-        throw new LaunchException(
+        return kinds;
+    }
+
+    static LaunchException noneFound() {
+        return new LaunchException(
                 LaunchException.NOT_FOUND,
                 "a job on other hosts needs mpiexec, mpirun, prterun or srun, and none is on the PATH. Install "
                         + Kind.HYDRA.source + " or " + Kind.OPEN_MPI.source + " on every host.");
     }
 
-    /** What the program prints for one option, or nothing if it does not answer. */
-    static String ask(Path program, String option) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(program.toString(), option)
-                .redirectInput(new File("/dev/null"))
+    /** What the program prints, or nothing if it does not answer. */
+    static String ask(Path program, String... arguments) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(program.toString());
+        builder.command().addAll(List.of(arguments));
+        Process process = builder.redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .start();
+        // Read meanwhile, since the answer may not fit the pipe.
+        FutureTask<byte[]> answer =
+                new FutureTask<>(() -> process.getInputStream().readNBytes(MAX_ANSWER_BYTES));
         try {
-            return process.waitFor(QUESTION_SECONDS, TimeUnit.SECONDS)
-                    ? new String(process.getInputStream().readAllBytes(), UTF_8)
-                    : "";
+            Thread.ofPlatform().name("oshrun-question").daemon().start(answer);
+            return new String(answer.get(QUESTION_SECONDS, TimeUnit.SECONDS), UTF_8);
+        } catch (ExecutionException | TimeoutException e) {
+            return "";
         } finally {
-            process.destroyForcibly();
+            process.toHandle().destroyForcibly();
         }
     }
 
-    private static ClusterLauncher chosen(String choice, Map<String, String> environment)
+    /** @param choice what followed --launcher */
+    static ClusterLauncher chosen(String choice, Map<String, String> environment)
             throws LaunchException, IOException, InterruptedException {
         Kind kind = switch (choice) {
             case "hydra", "mpich", "mpiexec.hydra" -> Kind.HYDRA;
@@ -100,7 +104,7 @@ record ClusterLauncher(Kind kind, Path program) {
                                         + " of one of their programs."));
     }
 
-    private static @Nullable ClusterLauncher ofKind(Kind kind, Map<String, String> environment)
+    static @Nullable ClusterLauncher ofKind(Kind kind, Map<String, String> environment)
             throws IOException, InterruptedException {
         for (String command : kind.commands()) {
             ClusterLauncher launcher = identify(command, environment);

@@ -5,21 +5,22 @@ import dev.jshmem.linux.Syscall;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** All processes below the launcher, even those whose parents have died, and their end. */
 final class Descendants {
-    /** How long shutdown hooks and signal handlers get between SIGTERM and SIGKILL. */
-    private static final long TERMINATION_GRACE_NANOS = 700_000_000;
-
     private static final int PR_SET_CHILD_SUBREAPER = 36;
     private static final int WNOHANG = 1;
     private static final int KILL_ROUNDS = 20;
     private static final long POLL_MILLIS = 5;
 
     private final Guardian guardian;
+    private final long graceNanos;
     private final Set<Long> adopted = new HashSet<>();
 
-    Descendants(Guardian guardian) {
+    /** @param graceMillis how long shutdown hooks and signal handlers get between SIGTERM and SIGKILL */
+    Descendants(Guardian guardian, long graceMillis) {
+        graceNanos = TimeUnit.MILLISECONDS.toNanos(graceMillis);
         this.guardian = guardian;
     }
 
@@ -51,8 +52,8 @@ final class Descendants {
     void terminate(List<PeProcess> spared) throws InterruptedException {
         List<ProcessHandle> targets = list(spared);
         targets.forEach(ProcessHandle::destroy);
-        long deadline = System.nanoTime() + TERMINATION_GRACE_NANOS;
-        while (targets.stream().anyMatch(ProcessHandle::isAlive) && deadline - System.nanoTime() > 0) {
+        long start = System.nanoTime();
+        while (targets.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - start < graceNanos) {
             pause();
         }
         // Again and again, because a dying process may have started another.
@@ -61,6 +62,11 @@ final class Descendants {
             pause();
             targets = list(spared);
         }
+    }
+
+    /** Any thread may call it. */
+    List<ProcessHandle> all() {
+        return list(List.of());
     }
 
     private void pause() throws InterruptedException {

@@ -24,7 +24,7 @@ final class Guardian {
      * taken the last process that {@code ulimit -u} allows.
      */
     private static final String WATCH = """
-            trap '' HUP INT QUIT TERM
+            trap '' HUP INT QUIT TERM USR1 USR2
             kill_tree() {
                 kill -STOP "$1" || return
                 for list in /proc/"$1"/task/*/children; do

@@ -7,6 +7,7 @@ import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.base.Shortage;
 import dev.jshmem.oshrun.base.SignalCounter;
+import dev.jshmem.oshrun.base.SignalRelay;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.output.JobOutput;
@@ -29,6 +30,7 @@ public final class LocalJob {
 
     private final JobSpec spec;
     private final LocalPlan plan;
+    private final long hookMillis;
     private final JobWatch watch;
     private final Reporter reporter;
     private final JobOutput output;
@@ -39,10 +41,11 @@ public final class LocalJob {
     private final @Nullable Controllers controllers;
     private final CountDownLatch finished = new CountDownLatch(1);
 
-    public LocalJob(JobSpec spec, LocalPlan plan, Parameters parameters, SignalCounter questions)
+    public LocalJob(JobSpec spec, LocalPlan plan, Parameters parameters, long hookMillis, SignalCounter questions)
             throws LaunchException, IOException {
         this.spec = spec;
         this.plan = plan;
+        this.hookMillis = hookMillis;
 
         boolean debugged = spec.has(Option.DEBUG);
         if (debugged && parameters.number(Parameter.JOB_TIMEOUT) > 0) {
@@ -55,7 +58,7 @@ public final class LocalJob {
         output = new JobOutput(spec, plan.size());
         hold = spec.has(Option.HOLD) ? new HeldPes(plan.size(), output) : null;
         guardian = new Guardian();
-        descendants = new Descendants(guardian);
+        descendants = new Descendants(guardian, hookMillis);
         job = new PeGroup(plan.size(), guardian, hold);
         controllers = spec.has(Option.CONTROLLER) ? new Controllers(spec, plan.size(), guardian, output) : null;
         reporter = new Reporter(job, output, questions, spec.stdin());
@@ -85,6 +88,7 @@ public final class LocalJob {
             job.start(plan.command(pe), pe == spec.stdin() ? Redirect.INHERIT : others, output.ofPe(pe));
         }
         reporter.start();
+        SignalRelay.start(new LocalSignals(job, descendants));
     }
 
     /** Waits for the verdict. Nothing here prints, so that the time limit holds even if nobody reads the output. */
@@ -172,7 +176,7 @@ public final class LocalJob {
                 controllers.group.referee.interrupted();
             }
             try {
-                finished.await(SIGNAL_EXIT_MILLIS, TimeUnit.MILLISECONDS);
+                finished.await(hookMillis + SIGNAL_EXIT_MILLIS, TimeUnit.MILLISECONDS);
             } catch (InterruptedException e) {
                 // The guardian ends what is left.
             }

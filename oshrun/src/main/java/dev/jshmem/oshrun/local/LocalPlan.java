@@ -1,7 +1,6 @@
 package dev.jshmem.oshrun.local;
 
 import dev.jshmem.bootstrap.watch.PeSets;
-import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.base.ShellWords;
@@ -11,6 +10,7 @@ import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.options.ProgramSpec;
 import dev.jshmem.oshrun.placement.CpuBinding;
 import dev.jshmem.oshrun.placement.CpuTree;
+import dev.jshmem.oshrun.placement.Placement;
 import dev.jshmem.oshrun.program.Application;
 import java.io.File;
 import java.io.IOException;
@@ -34,12 +34,15 @@ public final class LocalPlan {
     private final List<BitSet> cpus;
     private final @Nullable File taskset;
 
-    public LocalPlan(JobSpec spec, int pes, Path home, CpuTree tree) throws LaunchException, IOException {
+    public LocalPlan(JobSpec spec, Placement placement, Path home, CpuTree tree) throws LaunchException, IOException {
         this.spec = spec;
+        int pes = placement.pes();
         spec.debugging().check(pes);
-        List<BitSet> wanted = new CpuBinding(spec.binding(), tree).cpus(pes);
-        taskset = wanted.isEmpty() ? null : Application.find("taskset", System.getenv());
-        cpus = taskset == null ? List.of() : wanted;
+        CpuBinding binding = new CpuBinding(spec.binding(), tree);
+        List<BitSet> wanted = binding.cpus(pes, placement.cpuLists());
+        boolean binds = !Collections.nCopies(pes, new BitSet()).equals(wanted);
+        taskset = binds ? Application.find("taskset", System.getenv()) : null;
+        cpus = taskset == null ? Collections.nCopies(pes, new BitSet()) : wanted;
         for (ProgramSpec part : spec.parts()) {
             Map<String, String> environment = spec.environmentOf(part);
             if (spec.has(Option.HOLD)) {
@@ -52,15 +55,16 @@ public final class LocalPlan {
             programs.add(new PeCommand(application.command(home, null, environment), environment, part.directory()));
             ofEachPe.addAll(Collections.nCopies(part.pes().orElse(pes), programs.getLast()));
         }
-        if (cpus.isEmpty() && spec.binding().isRequested()) {
-            Notes.print("the PEs are not bound, since "
-                    + (wanted.isEmpty()
-                            ? "the CPUs that this job may use are too few."
-                            : "taskset is missing. Install util-linux."));
+        boolean asked = spec.binding().isRequested()
+                || spec.binding().choosesCpus()
+                || !placement.cpuLists().isEmpty();
+        if (binds && taskset == null && asked) {
+            Notes.print("the PEs are not bound, since taskset is missing. Install util-linux.");
+        } else if (placement.cpuLists().isEmpty()) {
+            binding.noteShortage(pes);
         }
         for (int pe = 0; pe < pes && spec.has(Option.REPORT_BINDINGS); pe++) {
-            System.err.println("oshrun: PE " + pe + " on " + Machine.hostName()
-                    + (cpus.isEmpty() ? " is not bound" : " is bound to " + tree.describe(cpus.get(pe))));
+            System.err.println(binding.describe(pe, cpus.get(pe)));
         }
     }
 
@@ -71,7 +75,7 @@ public final class LocalPlan {
     PeCommand command(int pe) {
         PeCommand program = ofEachPe.get(pe);
         List<String> words = new ArrayList<>();
-        if (taskset != null) {
+        if (taskset != null && !cpus.get(pe).isEmpty()) {
             // A JVM that is bound before it starts sizes its collector and its pools for the cores that it has.
             words.addAll(List.of(taskset.getPath(), "-c", PeSets.ranges(cpus.get(pe))));
         }

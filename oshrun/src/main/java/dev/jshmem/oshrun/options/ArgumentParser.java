@@ -2,6 +2,7 @@ package dev.jshmem.oshrun.options;
 
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
+import dev.jshmem.mca.TextFile;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Numbers;
 import java.io.File;
@@ -19,16 +20,20 @@ import org.jspecify.annotations.Nullable;
 /** Turns oshrun's arguments into a {@link JobSpec}. It is written by hand because picocli would double the time of a launch. */
 public final class ArgumentParser {
     private static final String SEPARATOR = ":";
+    private static final String DIAGNOSIS_CLASS = "dev.jshmem.tools.diagnosis.Diagnosis";
 
     private final Deque<String> rest = new ArrayDeque<>();
     private final Set<Option> given = new HashSet<>();
+    private final Map<String, String> tuned = new LinkedHashMap<>();
     private final Map<String, String> environment = new LinkedHashMap<>();
     private final List<String> exported = new ArrayList<>();
     private final List<ProgramSpec> parts = new ArrayList<>();
-    private final List<Host> hosts = new ArrayList<>();
-    private BindingSpec binding = BindingSpec.DEFAULT;
+    private final HostOptions hosts = new HostOptions();
+    private final PlacementOptions placement = new PlacementOptions();
+    private final List<String> openMpiWords = new ArrayList<>();
     private DebugSpec debugging = DebugSpec.NONE;
     private @Nullable String launcher;
+    private String appfile = "";
     private String outputDirectory = "";
     private String controller = "";
     private int controllerWaitSeconds = 3;
@@ -52,24 +57,68 @@ public final class ArgumentParser {
 
     private JobSpec takeJob() throws LaunchException {
         do {
-            parts.add(takePart());
+            parts.add(takePart(new PartBuilder(parts.isEmpty())));
         } while (rest.poll() != null);
+        if (given.contains(Option.APP)) {
+            takeAppfile();
+        }
         if (!given.contains(Option.HELP) && !given.contains(Option.VERSION)) {
             checkParts();
         }
+        tuned.putAll(environment);
         return new JobSpec(
                 given,
                 parts,
-                environment,
+                tuned,
                 exported,
                 hosts,
                 launcher,
-                binding,
+                openMpiWords,
+                placement.mapping(),
+                placement.binding(),
                 debugging,
                 outputDirectory,
                 controller,
                 controllerWaitSeconds,
                 stdin);
+    }
+
+    private void takeAppfile() throws LaunchException {
+        if (parts.size() > 1 || !parts.removeFirst().isBlank()) {
+            throw LaunchException.usage("with --app, the programs and their -np, --wdir, -cp and JVM options go in "
+                    + appfile + ", and not on the command line.");
+        }
+        String path = appfile;
+        try {
+            List<TextFile.Line> lines = TextFile.read(path, "appfile");
+            for (TextFile.Line line : lines) {
+                takeLine(line, lines.size() > 1);
+            }
+        } catch (IllegalArgumentException e) {
+            throw LaunchException.usage(String.valueOf(e.getMessage()));
+        }
+        if (parts.isEmpty()) {
+            throw LaunchException.usage(path + " names no program. Write one on each line, as in: -np 2 App.java.");
+        }
+    }
+
+    private void takeLine(TextFile.Line line, boolean oneOfSeveral) {
+        rest.addAll(Appfile.words(line));
+        appfile = "";
+        try {
+            parts.add(takePart(new PartBuilder(false)));
+        } catch (LaunchException e) {
+            throw line.refuse(e.withoutHint());
+        }
+        if (!appfile.isEmpty()) {
+            throw line.refuse("an appfile cannot name another.");
+        } else if (!rest.isEmpty()) {
+            throw line.refuse(
+                    "write one program on each line. If the colon is an argument, put -- before the program.");
+        } else if (parts.getLast().words().isEmpty()
+                || (oneOfSeveral && parts.getLast().pes().isEmpty())) {
+            throw line.refuse("each line needs its -np and a program, as in: -np 2 App.java.");
+        }
     }
 
     private void checkParts() throws LaunchException {
@@ -84,8 +133,7 @@ public final class ArgumentParser {
     }
 
     /** Stops before a separator. */
-    private ProgramSpec takePart() throws LaunchException {
-        PartBuilder part = new PartBuilder();
+    private ProgramSpec takePart(PartBuilder part) throws LaunchException {
         boolean literal = false;
         while (!part.jar && !literal && !rest.isEmpty() && rest.getFirst().startsWith("-")) {
             String word = rest.removeFirst();
@@ -101,6 +149,13 @@ public final class ArgumentParser {
         while (!rest.isEmpty() && (literal || !rest.getFirst().equals(SEPARATOR))) {
             part.words.add(rest.removeFirst());
         }
+        if (given.contains(Option.DIAGNOSE)) {
+            if (!part.words.isEmpty() || !part.first) {
+                throw LaunchException.usage("--diagnose runs a program of its own. Leave yours out.");
+            }
+            part.classPath = "";
+            part.words.add(DIAGNOSIS_CLASS);
+        }
         return part.build();
     }
 
@@ -108,36 +163,49 @@ public final class ArgumentParser {
         int equals = word.indexOf('=');
         option = equals < 0 ? word : word.substring(0, equals);
         attached = equals < 0 ? null : word.substring(equals + 1);
-        Option known = Option.named(option);
+        // With one dash, -verbose is the JVM's.
+        Option known = option.equals("-verbose") ? null : Option.named(option);
         if (known != null) {
             take(known, part);
             given.add(known);
-            if (attached != null) {
-                throw LaunchException.usage(option + " takes no value, so leave out '=" + attached + "'.");
-            }
         } else if (JvmOptions.takesValue(option)) {
             part.jvmOptions.add(option + "=" + value("a value"));
         } else if (JvmOptions.isComplete(word)) {
             part.jvmOptions.add(word);
+            return;
         } else {
-            throw LaunchException.usage("there is no option '" + option + "'." + Option.suggestion(option));
+            takeOther();
+        }
+        if (attached != null) {
+            throw LaunchException.usage(option + " takes no value, so leave out '=" + attached + "'.");
         }
     }
 
     private void take(Option known, PartBuilder part) throws LaunchException {
+        HostOptions itsHosts = part.first ? hosts : part.hosts;
         switch (known) {
             case NP ->
                 part.pes = OptionalInt.of(Numbers.ofOption(option, value("a number of PEs"), 1, JobSpec.MAX_PES));
             case MCA -> setParameter(value("a name and a value"), value("a name and a value"));
+            case TUNE -> tuned.putAll(TuneFile.read(text("a file")));
             case X -> export(value("a variable"), part);
             case WDIR -> part.directory = new File(text("a directory")).getAbsoluteFile();
             case CP -> part.classPath = value("a class path");
             case JAR -> part.jar = true;
-            case HOST -> HostSyntax.addList(value("a list of hosts"), hostList(Option.HOSTFILE));
-            case HOSTFILE -> HostSyntax.addFile(value("a file"), hostList(Option.HOST));
+            case APP -> {
+                if (!appfile.isEmpty()) {
+                    throw LaunchException.usage("give --app once, with all the programs in one file.");
+                }
+                appfile = text("a file");
+            }
+            case HOST -> itsHosts.list().addList(value("a list of hosts"), "--host");
+            case HOSTFILE -> itsHosts.file().addFile(value("a file"));
             case LAUNCHER -> launcher = value("a launcher's name or path");
-            case BIND_TO -> binding = binding.withBindTo(value("a unit, such as core or none"));
-            case MAP_BY -> binding = binding.withMapBy(value("a unit, such as socket"));
+            case MAP_BY, RANK_BY, BIND_TO -> placement.take(known, text("a unit, such as socket or core,"));
+            case NPERNODE, PPN, CPUS_PER_PROC -> placement.take(known, text("a number"));
+            case RANKFILE -> placement.take(known, text("a file"));
+            case CPU_SET -> placement.take(known, text("a list of cores"));
+            case NOLOCAL, OVERSUBSCRIBE, NOOVERSUBSCRIBE, USE_HWTHREAD_CPUS -> placement.take(known, "");
             case OUTPUT_FILENAME -> outputDirectory = text("a directory");
             case STDIN -> stdin = reader(value("a PE, all or none"));
             case TIMEOUT -> setParameter(Parameter.JOB_TIMEOUT.key(), Integer.toString(seconds()));
@@ -152,15 +220,30 @@ public final class ArgumentParser {
         }
     }
 
-    /** Open MPI reads both options together as a filter, and adding them up would surprise its users. */
-    private List<Host> hostList(Option other) throws LaunchException {
-        if (given.contains(other)) {
-            throw LaunchException.usage("give --host or --hostfile, not both.");
-        } else if (!parts.isEmpty()) {
-            throw LaunchException.usage(
-                    "give " + option + " before the first program. The programs fill the job's slots in order.");
+    /** Takes one of mpirun's other options. */
+    private void takeOther() throws LaunchException {
+        String name = Option.withoutDashes(option);
+        OtherOptions.Rule rule = name.contains(":") ? null : OtherOptions.named(name);
+        if (rule == null) {
+            throw LaunchException.usage("there is no option '" + option + "'." + Option.suggestion(option));
         }
-        return hosts;
+        List<String> values = new ArrayList<>();
+        while (values.size() < rule.values()) {
+            values.add(value(rule.values() == 1 ? "a value" : "a name and a value"));
+        }
+        switch (rule.treatment()) {
+            case SYNONYM -> readNext(rule.rewrite(values));
+            case LIST -> readNext(OtherOptions.rewriteList(name, values.getFirst()));
+            case FOR_OPEN_MPI -> {
+                openMpiWords.add((name.length() == 1 ? "-" : "--") + name);
+                openMpiWords.addAll(values);
+            }
+            case REFUSED -> throw LaunchException.usage(option + " is not offered: " + rule.text() + ".");
+        }
+    }
+
+    private void readNext(List<String> words) {
+        words.reversed().forEach(rest::addFirst);
     }
 
     private void profile() throws LaunchException {
@@ -178,9 +261,9 @@ public final class ArgumentParser {
             throw LaunchException.usage("'" + sides[0] + "' is no variable's name. Write -x NAME or -x NAME=VALUE.");
         }
         if (sides.length == 2) {
-            (parts.isEmpty() ? environment : part.environment).put(sides[0], sides[1]);
+            (part.first ? environment : part.environment).put(sides[0], sides[1]);
         }
-        if (!pattern && (sides.length == 1 || parts.isEmpty())) {
+        if (!pattern && (sides.length == 1 || part.first)) {
             exported.add(sides[0]);
         }
     }
@@ -189,7 +272,9 @@ public final class ArgumentParser {
         if (!isWord(name)) {
             throw LaunchException.usage("'" + name + "' is no parameter name. Write --mca NAME VALUE.");
         }
-        environment.putAll(Parameters.variablesFor(name, value));
+        if (!placement.takeParameter(name, value)) {
+            environment.putAll(Parameters.variablesFor(name, value));
+        }
     }
 
     private int reader(String text) throws LaunchException {
@@ -233,6 +318,10 @@ public final class ArgumentParser {
 
     /** The program that is being read. */
     private static final class PartBuilder {
+        /** Whether it is the first of the command line, whose hosts and variables are for all. */
+        final boolean first;
+
+        final HostOptions hosts = new HostOptions();
         final Map<String, String> environment = new LinkedHashMap<>();
         final List<String> jvmOptions = new ArrayList<>();
         final List<String> words = new ArrayList<>();
@@ -246,8 +335,12 @@ public final class ArgumentParser {
 
         boolean jar;
 
+        PartBuilder(boolean first) {
+            this.first = first;
+        }
+
         ProgramSpec build() {
-            return new ProgramSpec(pes, environment, directory, jvmOptions, classPath, jar, words);
+            return new ProgramSpec(pes, hosts, environment, directory, jvmOptions, classPath, jar, words);
         }
     }
 }

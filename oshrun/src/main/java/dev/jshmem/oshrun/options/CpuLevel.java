@@ -5,6 +5,7 @@ public enum CpuLevel {
     HOST,
     SOCKET,
     NUMA,
+    L3CACHE,
     CORE,
     HWTHREAD
 }

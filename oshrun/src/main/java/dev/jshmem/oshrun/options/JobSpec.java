@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param parts the programs, in the order of their PEs
  * @param environment what the options add to every PE's environment
  * @param exported the variables that {@code -x} names for all programs, with or without a value
- * @param hosts empty if none are named
+ * @param hosts for the programs that name none of their own
+ * @param openMpiWords the options that only Open MPI's launcher can obey, with their values
  * @param outputDirectory the value of {@code --output-filename}, with its modifiers
  * @param stdin the PE that reads standard input, {@link #STDIN_NONE} or {@link #STDIN_ALL}
  */
@@ -24,8 +25,10 @@ public record JobSpec(
         List<ProgramSpec> parts,
         Map<String, String> environment,
         List<String> exported,
-        List<Host> hosts,
+        HostOptions hosts,
         @Nullable String launcher,
+        List<String> openMpiWords,
+        MappingSpec mapping,
         BindingSpec binding,
         DebugSpec debugging,
         String outputDirectory,
@@ -42,7 +45,7 @@ public record JobSpec(
         parts = List.copyOf(parts);
         environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
         exported = List.copyOf(exported);
-        hosts = List.copyOf(hosts);
+        openMpiWords = List.copyOf(openMpiWords);
     }
 
     public boolean has(Option option) {

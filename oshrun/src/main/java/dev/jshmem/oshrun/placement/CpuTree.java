@@ -2,11 +2,14 @@ package dev.jshmem.oshrun.placement;
 
 import dev.jshmem.bootstrap.watch.PeSets;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Numbers;
+import dev.jshmem.oshrun.hosts.CpuList;
 import dev.jshmem.oshrun.options.CpuLevel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The CPUs that this process may use, as a tree: sockets, their NUMA nodes, cores and hardware threads. */
 public final class CpuTree {
@@ -18,8 +21,14 @@ public final class CpuTree {
     /** For each level its units, neighbours together. */
     private final List<List<BitSet>> units = new ArrayList<>();
 
+    private final String system;
+
+    /** Read when first needed, since few jobs ask for them. */
+    private @Nullable List<BitSet> caches;
+
     /** Reads a tree like /sys/devices/system. Where that says nothing, a CPU counts as a core. */
     CpuTree(BitSet allowed, String system) {
+        this.system = system;
         List<BitSet> nodes = new ArrayList<>();
         BitSet online = readList(system + "/node/online");
         for (int node = online.nextSetBit(0); node >= 0; node = online.nextSetBit(node + 1)) {
@@ -27,17 +36,7 @@ public final class CpuTree {
         }
         units.add(List.of(allowed));
         for (CpuLevel level : BELOW_HOST) {
-            List<BitSet> parts = new ArrayList<>();
-            for (BitSet whole : units.getLast()) {
-                for (BitSet left = (BitSet) whole.clone(); !left.isEmpty(); left.andNot(parts.getLast())) {
-                    int cpu = left.nextSetBit(0);
-                    BitSet part = siblings(level, cpu, system, nodes, left);
-                    part.set(cpu);
-                    part.and(left);
-                    parts.add(part);
-                }
-            }
-            units.add(parts);
+            units.add(split(units.getLast(), level, nodes));
         }
     }
 
@@ -52,9 +51,36 @@ public final class CpuTree {
         return new CpuTree(parseList(status.substring(start, status.indexOf('\n', start))), SYSTEM);
     }
 
-    @SuppressWarnings("EnumOrdinal") // the depth in the tree
     List<BitSet> units(CpuLevel level) {
-        return units.get(level.ordinal());
+        if (level != CpuLevel.L3CACHE) {
+            return units.get(BELOW_HOST.indexOf(level) + 1);
+        }
+        if (caches == null) {
+            caches = split(units(CpuLevel.NUMA), level, List.of());
+        }
+        return caches;
+    }
+
+    /** The tree of some of these CPUs. */
+    CpuTree restrictedTo(BitSet cpus) {
+        return new CpuTree(cpus, system);
+    }
+
+    /**
+     * The CPUs that a list names.
+     *
+     * @param smallest what the list counts: cores or hardware threads
+     */
+    BitSet resolve(CpuList list, CpuLevel smallest) throws LaunchException {
+        BitSet cpus = new BitSet();
+        for (CpuList.Group group : list.groups()) {
+            CpuLevel within = group.perSocket() ? CpuLevel.SOCKET : CpuLevel.HOST;
+            for (BitSet whole : pick(units(within), group.sockets(), list, "socket")) {
+                String unit = smallest == CpuLevel.CORE ? "core" : "hardware thread";
+                cpus.or(union(pick(units(smallest, whole), group.cores(), list, unit)));
+            }
+        }
+        return cpus;
     }
 
     /** The units that have CPUs in {@code cpus}. */
@@ -91,6 +117,11 @@ public final class CpuTree {
     public String describe(BitSet cpus) {
         return (cpus.cardinality() == 1 ? "CPU " : "CPUs ") + PeSets.ranges(cpus) + " (socket "
                 + numbers(CpuLevel.SOCKET, cpus) + ", NUMA node " + numbers(CpuLevel.NUMA, cpus) + ")";
+    }
+
+    /** The same for all of them. */
+    public String describeAll() {
+        return describe(units(CpuLevel.HOST).getFirst());
     }
 
     static BitSet union(List<BitSet> sets) {
@@ -133,6 +164,32 @@ public final class CpuTree {
         return shares;
     }
 
+    /** No indices mean all. */
+    private static List<BitSet> pick(List<BitSet> units, BitSet indices, CpuList list, String unit)
+            throws LaunchException {
+        if (indices.length() > units.size()) {
+            throw LaunchException.usage(
+                    "'" + list.text() + "' names " + unit + " " + (indices.length() - 1) + ", but on "
+                            + Machine.hostName() + " the last that this job may use is " + (units.size() - 1)
+                            + ". They count from 0 within the job's CPUs.");
+        }
+        return indices.isEmpty() ? units : indices.stream().mapToObj(units::get).toList();
+    }
+
+    private List<BitSet> split(List<BitSet> wholes, CpuLevel level, List<BitSet> nodes) {
+        List<BitSet> parts = new ArrayList<>();
+        for (BitSet whole : wholes) {
+            for (BitSet left = (BitSet) whole.clone(); !left.isEmpty(); left.andNot(parts.getLast())) {
+                int cpu = left.nextSetBit(0);
+                BitSet part = siblings(level, cpu, nodes, left);
+                part.set(cpu);
+                part.and(left);
+                parts.add(part);
+            }
+        }
+        return parts;
+    }
+
     private String numbers(CpuLevel level, BitSet cpus) {
         BitSet numbers = new BitSet();
         for (int index = 0; index < units(level).size(); index++) {
@@ -141,7 +198,7 @@ public final class CpuTree {
         return PeSets.ranges(numbers);
     }
 
-    private static BitSet siblings(CpuLevel level, int cpu, String system, List<BitSet> nodes, BitSet left) {
+    private BitSet siblings(CpuLevel level, int cpu, List<BitSet> nodes, BitSet left) {
         String directory = system + "/cpu/cpu" + cpu + "/topology/";
         if (level == CpuLevel.SOCKET) {
             return readList(directory + "core_siblings_list");
@@ -149,6 +206,10 @@ public final class CpuTree {
             return readList(directory + "thread_siblings_list");
         } else if (level == CpuLevel.HWTHREAD) {
             return new BitSet();
+        } else if (level == CpuLevel.L3CACHE) {
+            // The kernel lists the two caches of level 1 first.
+            BitSet sharing = readList(system + "/cpu/cpu" + cpu + "/cache/index3/shared_cpu_list");
+            return sharing.isEmpty() ? (BitSet) left.clone() : sharing;
         }
         for (BitSet node : nodes) {
             if (node.get(cpu)) {

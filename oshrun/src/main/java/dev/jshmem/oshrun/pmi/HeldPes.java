@@ -1,6 +1,7 @@
 package dev.jshmem.oshrun.pmi;
 
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.base.SignalCounter;
 import dev.jshmem.oshrun.output.JobOutput;
 import java.io.IOException;
@@ -17,7 +18,7 @@ public final class HeldPes {
     public HeldPes(int size, JobOutput output) {
         this.output = output;
         processIds = new long[size];
-        continuations.listenFor("CONT");
+        Signal.CONT.listen(continuations);
     }
 
     /** Called for a PE that has said hello. It returns on the release. */

@@ -1,6 +1,7 @@
 package dev.jshmem.oshrun.program;
 
 import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.MemoryFile;
 import dev.jshmem.oshrun.options.ProgramSpec;
 import java.io.File;
 import java.io.IOException;
@@ -36,7 +37,7 @@ public record Application(
                 part.directory());
     }
 
-    private boolean isJava() {
+    public boolean isJava() {
         return jar || classPath != null || name.endsWith(".java");
     }
 
@@ -86,7 +87,8 @@ public record Application(
         }
         CompiledProgram compiled =
                 SourceProgram.classesOf(Path.of(requireFile()), userPath, jvmOptions, ProgramCache.of(environment));
-        String classes = shared == null ? MemoryFile.publish(compiled.jar()) : shared.write(compiled.jar());
+        String classes =
+                shared == null ? MemoryFile.publish("oshrun-classes", compiled.jar()) : shared.write(compiled.jar());
         List<String> words = new ArrayList<>(compiled.jvmOptions());
         words.addAll(List.of("-cp", classes + ":" + (userPath.isEmpty() ? "." : userPath), compiled.mainClass()));
         return words;

@@ -36,7 +36,7 @@ public record SharedJar(Path path, boolean dryRun) {
 
     /** Starts a process that removes the file when its input closes, as that does however oshrun ends. */
     public Process startRemover() throws IOException {
-        String script = "trap '' HUP INT TERM; read -r _; rm -f -- \"$1\"";
+        String script = "trap '' HUP INT TERM USR1 USR2; read -r _; rm -f -- \"$1\"";
         return new ProcessBuilder(List.of("/bin/sh", "-c", script, "oshrun-remover", path.toString())).start();
     }
 }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Two hosts for a test: network namespaces with their own host names, joined by a veth pair and to nothing else. Each
+ * Hosts for a test: network namespaces with their own host names, joined to each other and to nothing else. Each
  * has loopback and {@link #LINK}. They share the file system, and vanish with this JVM even if it is killed.
  */
 public final class Namespaces implements AutoCloseable {
@@ -36,12 +36,27 @@ public final class Namespaces implements AutoCloseable {
                     0,
                     "ip link add " + LINK + " type veth peer name " + LINK + " netns "
                             + hosts.holders.get(1).pid());
-            for (int host = 0; host < 2; host++) {
+            hosts.bringUp();
+            return hosts;
+        } catch (RuntimeException e) {
+            hosts.close();
+            throw e;
+        }
+    }
+
+    /** Makes a host for each name, all on one network. Host 0's {@link #LINK} is the bridge that joins them. */
+    public static Namespaces create(List<String> names) {
+        Namespaces hosts = new Namespaces();
+        try {
+            names.forEach(hosts::add);
+            hosts.shell(0, "ip link add " + LINK + " type bridge");
+            for (int host = 1; host < names.size(); host++) {
                 hosts.shell(
-                        host,
-                        "ip addr add " + address(host) + "/24 dev " + LINK + "; ip link set " + LINK
-                                + " up; ip link set lo up");
+                        0,
+                        "ip link add port" + host + " master " + LINK + " up type veth peer name " + LINK + " netns "
+                                + hosts.holders.get(host).pid());
             }
+            hosts.bringUp();
             return hosts;
         } catch (RuntimeException e) {
             hosts.close();
@@ -77,6 +92,15 @@ public final class Namespaces implements AutoCloseable {
     @Override
     public void close() {
         holders.forEach(Process::destroy);
+    }
+
+    private void bringUp() {
+        for (int host = 0; host < holders.size(); host++) {
+            shell(
+                    host,
+                    "ip addr add " + address(host) + "/24 dev " + LINK + "; ip link set " + LINK
+                            + " up; ip link set lo up");
+        }
     }
 
     private void add(String name) {

@@ -15,7 +15,7 @@ class ReleasedLaunchersTest {
     void everyLauncherIsKnownByItsNames(String names, String source) {
         for (String name : names.split(" ", -1)) {
             String refusal = assertThrows(
-                            LaunchException.class, () -> ClusterLauncher.find(name, Map.of("PATH", "/nonexistent")))
+                            LaunchException.class, () -> ClusterLauncher.chosen(name, Map.of("PATH", "/nonexistent")))
                     .getMessage();
             assertTrue(refusal.contains("it is not on the PATH") && refusal.contains(source), refusal);
         }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,7 @@ class ArgumentParserTest {
         assertEquals(
                 new ProgramSpec(
                         OptionalInt.of(3),
+                        spec.parts().getFirst().hosts(),
                         Map.of(),
                         null,
                         List.of("-Xmx1g", "--add-modules=m"),
@@ -39,7 +41,6 @@ class ArgumentParserTest {
     @CsvSource(delimiter = '|', textBlock = """
             -np 0 a          | from 1 to 1048576, not '0'
             -np 1048577 a    | not '1048577'
-            -H a -f b c      | --host or --hostfile, not both
             --host a,,b c    | '' is not a host
             -np App.java     | not 'App.java'
             -np              | -np needs a number
@@ -59,7 +60,20 @@ class ArgumentParserTest {
             -x =1 a          | no variable's name
             -np 1 a : b      | needs its own -np
             -np 1 a :        | needs its own -np
-            -np 1 a : -H h b | before the first program
+            --diagnose a     | runs a program of its own
+            -N 0 a           | not '0'
+            -N 2 --map-by ppr:1:socket a | Leave one out
+            --map-by rankfile a | needs its file
+            --map-by node:file=f a | would ignore the file f
+            --map-by l2cache a | that cache is a core's
+            --rank-by socket a | needs --map-by with the same unit
+            --rank-by span a | --rank-by span is not offered
+            --bind-to cpu-list:ordered a | needs the list
+            --cpu-set 3-1 a  | '3-1' is not a list of cores
+            -rf f --map-by :PE=2 a | a rankfile gives each PE its cores
+            --output xml a   | --output has no 'xml' here
+            --pernode=2 a    | takes no value
+            --app f a        | not on the command line
             --fast a         | no option '--fast'
             """)
     void mistakesAreNamed(String arguments, String message) {
@@ -75,6 +89,26 @@ class ArgumentParserTest {
             assertEquals(option, Option.named("--" + bare));
             assertTrue(Option.help().contains("\n  " + option), bare);
         }
+    }
+
+    /** A script may be corrected as suggested, so a name that means something else must not be. */
+    @ParameterizedTest
+    @CsvSource({
+        "--nooversubscibe,--nooversubscribe",
+        "--no-oversubscribe,--nooversubscribe",
+        "--oversubscibe,--oversubscribe",
+        "--npernod,--npernode",
+        "--by-node,--bynode",
+        "--npercore,",
+        "--notag-output,",
+        "--nohold,",
+        "--local,",
+        "--map,",
+        "-M,",
+        "-nn,"
+    })
+    void aSuggestionKeepsTheMeaning(String typed, @Nullable String meant) {
+        assertEquals(meant == null ? "" : " Did you mean " + meant + "?", Option.suggestion(typed));
     }
 
     @Test

@@ -1,11 +1,14 @@
 package dev.jshmem.oshrun.placement;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.bootstrap.watch.PeSets;
+import dev.jshmem.oshrun.Processes;
+import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.hosts.CpuList;
 import dev.jshmem.oshrun.options.ArgumentParser;
-import dev.jshmem.oshrun.options.BindingSpec;
 import dev.jshmem.oshrun.options.CpuLevel;
 import dev.jshmem.oshrun.options.JobSpec;
 import java.io.IOException;
@@ -60,6 +63,22 @@ class CpuBindingTest {
             epyc        | 0-15    | --map-by slot:PE=8                     | 0-7 8-15
             epyc        | 0-15    | -np 3 --map-by slot:PE=8               |
             epyc        | 7-10    | -np 4 --map-by socket --bind-to core   | 7 8 9 10
+            epyc        | 0-31    | --map-by l3cache -np 3 --bind-to l3cache | 0-1,16-17 2-3,18-19 4-5,20-21
+            epyc        | 0-7     | --map-by ppr:1:l3cache                 | 0-1 2-3 4-5 6-7
+            epyc        | 0-15    | -np 4 --map-by socket --rank-by core   | 0-3 4-7 8-11 12-15
+            epyc        | 0-15    | --map-by ppr:2:socket --rank-by socket | 0-3 8-11 4-7 12-15
+            epyc        | 0-15    | --npersocket 1                         | 0-7 8-15
+            epyc        | 0-15    | -np 2 --cpus-per-proc 3                | 0-2 3-5
+            epyc        | 0-15    | -np 2 --map-by slot:PE=1,oversubscribe | 0 1
+            epyc        | 0-31    | --cpu-set 2,9                          | 2,18 9,25
+            epyc        | 8-15    | -np 1 --cpu-set 1-2                    | 9-10
+            epyc        | 0-15    | -np 3 --cpu-set 1-2                    | 1-2 1-2 1-2
+            epyc        | 0-15    | -np 2 --cpu-set 1-4 --bind-to none     | 1-4 1-4
+            epyc        | 0-15    | -np 3 --cpu-list 9,2-3 --bind-to cpu-list:ordered | 9 2 3
+            epyc        | 0-15    | -np 2 --map-by pe-list=5,1:ordered     | 5 1
+            alternating | 0-7     | --use-hwthread-cpus                    | 0 4 2 6 1 5 3 7
+            alternating | 0-7     | --use-hwthread-cpus --cpu-set 1-2      | 2 4
+            alternating | 0-7     | --map-by slot:PE=2:hwtcpus             | 0,4 2,6 1,5 3,7
             flat        | 0-5     | -np 4                                  | 0 1 2 3
             flat        | 0-5     | -np 7 --bind-to core:overload-allowed  |
             flat        | 4-5     | -np 3 --bind-to socket                 | 4-5 4-5 4-5
@@ -71,9 +90,7 @@ class CpuBindingTest {
         JobSpec spec = ArgumentParser.parse(List.of((options + " program").split(" ", -1)));
         CpuBinding binding = new CpuBinding(spec.binding(), tree);
         int pes = spec.pes().orElse(binding.defaultPes(Integer.MAX_VALUE));
-        assertEquals(
-                expected == null ? "" : expected,
-                binding.cpus(pes).stream().map(PeSets::ranges).collect(Collectors.joining(" ")));
+        assertEquals(expected == null ? "" : expected, ranges(binding.cpus(pes, List.of())));
     }
 
     @Test
@@ -98,14 +115,52 @@ class CpuBindingTest {
     }
 
     @Test
-    void aCpuQuotaLowersTheDefaultNumberOfPes() throws IOException {
-        assertEquals(16, new CpuBinding(BindingSpec.DEFAULT, tree("epyc", "0-31")).defaultPes(32));
-        assertEquals(3, new CpuBinding(BindingSpec.DEFAULT, tree("epyc", "0-31")).defaultPes(3));
+    void aCpuQuotaLowersTheDefaultNumberOfPes() throws Exception {
+        assertEquals(16, binding("").defaultPes(32));
+        assertEquals(3, binding("").defaultPes(3));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            9         | 9,25
+            1:0-1     | 8-9,24-25
+            0:0,2     | 0,2,16,18
+            1:*       | 8-15,24-31
+            0-1:7     | 7,15,23,31
+            0:0; 1:1  | 0,9,16,25
+            *         | 0-31
+            """)
+    void aRankfileCountsCoresAndSockets(String slot, String cpus) throws Exception {
+        assertEquals(cpus, ranges(binding("").cpus(1, List.of(CpuList.parse(slot)))));
+    }
+
+    @Test
+    void coresThatTheHostLacksAreRefused() {
+        Map.of("16", "names core 16", "2:0", "names socket 2", "1:8", "names core 8")
+                .forEach((slot, message) -> Processes.assertContains(
+                        assertThrows(LaunchException.class, () -> binding("").cpus(1, List.of(CpuList.parse(slot))))
+                                .getMessage(),
+                        message));
+        assertThrows(
+                LaunchException.class,
+                () -> binding("--map-by pe-list=1,2:ordered ").cpus(3, List.of()));
     }
 
     @Test
     void aBindingIsDescribed() throws IOException {
         assertEquals("CPUs 12,28 (socket 1, NUMA node 3)", tree("epyc", "0-31").describe(CpuTree.parseList("12,28")));
+    }
+
+    private CpuBinding binding(String options) throws IOException, LaunchException {
+        JobSpec spec = ArgumentParser.parse(List.of((options + "program").split(" ", -1)));
+        return new CpuBinding(spec.binding(), tree("epyc", "0-31"));
+    }
+
+    private static String ranges(List<BitSet> cpus) {
+        return cpus.stream()
+                .map(PeSets::ranges)
+                .collect(Collectors.joining(" "))
+                .strip();
     }
 
     private CpuTree tree(String machine, String allowed) throws IOException {
@@ -119,6 +174,10 @@ class CpuBindingTest {
         for (String socket : facts.get(0).split(" ", -1)) {
             for (int cpu : CpuTree.parseList(socket).stream().toArray()) {
                 write("cpu/cpu" + cpu + "/topology/core_siblings_list", socket);
+                int pair = cpu % 16 / 2 * 2; // two cores share a cache
+                write(
+                        "cpu/cpu" + cpu + "/cache/index3/shared_cpu_list",
+                        pair + "-" + (pair + 1) + "," + (pair + 16) + "-" + (pair + 17));
                 write(
                         "cpu/cpu" + cpu + "/topology/thread_siblings_list",
                         distance == 0 ? "" + cpu : cpu % distance + "," + (cpu % distance + distance));

@@ -8,16 +8,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.Processes;
 import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.ArgumentParser;
 import dev.jshmem.oshrun.options.JobSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,9 @@ class HostsTest {
                 "a:2\rb",
                 "a\nb\nA\n",
                 "\uFEFFa : 2\r\n\r\nb\r\n",
+                "a 2 all.q@a UNDEFINED\nb 1 all.q@b <NULL>",
+                "a:2 ifhn=a-ib binding=user:0,1\nb // the last",
+                "pat@a slots=2 port=2222\nb username=pat\nc\n^c",
                 "a\u00a0cpu=2\nc slots=0\nb",
                 "# two\n\tA\tSLOTS = 2  Max-Slots=4 # big\n \nb max_slots=1"
             })
@@ -57,13 +61,21 @@ class HostsTest {
             b slots=3 max_slots=2 | more than max_slots
             -b                    | '-b' is not a host
             b;c                   | is not a host
-            node[1-4]             | is not a host
+            node[4-1]             | a range needs rising numbers
+            node[1-4              | is not a host
+            n[0-999999999]        | more than 65536 hosts
+            n[0-999][0-999]       | more than 65536 hosts
+            b port=0              | '0' is not a port
+            pat@b user=sam        | the user is given twice
+            b user=-oProxyCommand | is not a user's name
+            2001:db8::zz          | is not a host
+            b colour=red          | 'colour=red' is not understood
             """)
     void aBadLineIsReportedWithItsNumber(String line, String message) throws Exception {
         String file = hostfile(("a\n\n" + line).getBytes(UTF_8));
         String refusal =
                 assertThrows(LaunchException.class, () -> shares("-f", file)).getMessage();
-        assertTrue(refusal.contains("line 3: ") && refusal.contains(message), refusal);
+        assertTrue(refusal.contains(file + ", line 3, '" + line + "': ") && refusal.contains(message), refusal);
     }
 
     @Test
@@ -82,15 +94,36 @@ class HostsTest {
         assertTrue(place("-H", "localhost,far").remote());
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tree[01-03]                  | tree01:1,tree02:1,tree03:1
+            n[9-10,012]x:2,m             | n9x:2,n10x:2,n012x:2,m:1
+            r[1-2]n[1-2]                 | r1n1:1,r1n2:1,r2n1:1,r2n2:1
+            2001:db8::10,[2001:db8::]:2  | 2001:db8::10:1,2001:db8:::2
+            n[1-3],^n2                   | n1:1,n3:1
+            """)
+    void rangesAndAddresses(String list, String expected) throws Exception {
+        assertEquals(expected, shares("-H", list));
+    }
+
     @Test
-    void anAllocationCountsOutsideItsStepsOnly() throws Exception {
-        Map<String, String> slurm = new HashMap<>(
-                Map.of("SLURM_JOB_ID", "1", "SLURM_JOB_NODELIST", "n[1-3]", "SLURM_TASKS_PER_NODE", "4(x2),1"));
-        assertEquals(new Placement(9, List.of(), true, false), Placement.of(OptionalInt.empty(), List.of(), slurm, 2));
-        slurm.put("SLURM_STEP_ID", "4294967290");
-        assertTrue(Placement.of(OptionalInt.empty(), List.of(), slurm, 2).remote());
-        slurm.put("SLURM_STEP_ID", "0");
-        assertEquals(new Placement(2, List.of(), false, false), Placement.of(OptionalInt.empty(), List.of(), slurm, 2));
+    void thisHostIsKnownByItsFullNameUnlessTwoDomainsHaveOne() throws Exception {
+        String own = ThisHost.withoutDomain(Machine.hostName());
+        String full = own.equals(Machine.hostName()) ? own + ".example.org" : own;
+        assertFalse(place("-H", full + ",::1,pat@localhost").remote());
+        assertTrue(place("-H", own + ".a.example.org," + own + ".b.example.org").remote());
+    }
+
+    @Test
+    void aListChoosesAmongAFilesHosts() throws Exception {
+        String file = hostfile("a slots=2\nb.example.org slots=3\nc slots=4".getBytes(UTF_8));
+        assertEquals("c:4,b.example.org:3", shares("-f", file, "-H", "c,b"));
+        assertEquals("a:1,c:4", shares("-f", file, "-H", "a:1,+n2"));
+        assertEquals("c:4", shares("-f", file, "-H", "!^a,b"));
+        Processes.assertContains(
+                assertThrows(LaunchException.class, () -> shares("-f", file, "-H", "d"))
+                        .getMessage(),
+                "--host names d, which is not among the 3 hosts of " + file);
     }
 
     private String hostfile(byte[] content) throws Exception {
@@ -99,12 +132,14 @@ class HostsTest {
 
     private static Placement place(String... options) throws LaunchException {
         JobSpec spec = ArgumentParser.parse(List.of((String.join("\0", options) + "\0program").split("\0", -1)));
-        return Placement.of(spec.pes(), spec.hosts(), Map.of(), 2);
+        return Mapper.place(spec, Map.of(), CpuTree.ofThisHost());
     }
 
     private static String shares(String... options) throws LaunchException {
-        return place(options).shares().stream()
-                .map(share -> share.host().name() + ":" + share.pes())
+        Placement placement = place(options);
+        return IntStream.range(0, placement.hosts().size())
+                .filter(host -> placement.pesOn(host) > 0)
+                .mapToObj(host -> placement.hosts().get(host).name() + ":" + placement.pesOn(host))
                 .collect(Collectors.joining(","));
     }
 }

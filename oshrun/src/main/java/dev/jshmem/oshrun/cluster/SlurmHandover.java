@@ -1,0 +1,126 @@
+package dev.jshmem.oshrun.cluster;
+
+import dev.jshmem.bootstrap.pmix.PmixLibrary;
+import dev.jshmem.linux.Machine;
+import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.Signal;
+import dev.jshmem.oshrun.hosts.Host;
+import dev.jshmem.oshrun.hosts.ThisHost;
+import dev.jshmem.oshrun.options.CpuLevel;
+import dev.jshmem.oshrun.options.JobSpec;
+import dev.jshmem.oshrun.options.Option;
+import dev.jshmem.oshrun.placement.Placement;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** srun, whose arbitrary distribution takes a line for each PE from the file that SLURM_HOSTFILE names. */
+final class SlurmHandover extends Handover {
+    /** What srun would take from a batch script's environment as options that contradict the map. */
+    private static final List<String> LAYOUT_VARIABLES = List.of(
+            "SLURM_NNODES",
+            "SLURM_JOB_NUM_NODES",
+            "SLURM_NTASKS_PER_NODE",
+            "SLURM_DISTRIBUTION",
+            "SLURM_DIST_PLANESIZE",
+            "SLURM_ARBITRARY_NODELIST");
+
+    private final SlurmStep step;
+
+    SlurmHandover(ClusterLauncher launcher, JobSpec spec, Placement placement, Map<String, String> inherited) {
+        super(launcher, spec, placement, inherited);
+        step = new SlurmStep(launcher.program(), inherited.get("SLURM_JOB_ID"));
+    }
+
+    @Override
+    void translate() throws LaunchException, IOException, InterruptedException {
+        refuseOptionsOfOpenMpi();
+        for (int index = 0; index < placement.hosts().size(); index++) {
+            Host host = placement.hosts().get(index);
+            boolean logsIn = !host.user().isEmpty() || host.port() != 0;
+            if (placement.pesOn(index) > 0 && !placement.isThisHost(index) && (logsIn || host.isIpv6())) {
+                throw lacks((logsIn ? "a user or a port on " : "a node by its address, ") + host.spelling());
+            }
+        }
+        add("--mpi=" + exchange(), "--ntasks=" + placement.pes(), "--distribution=arbitrary");
+        added.put("SLURM_HOSTFILE", LauncherCommand.HOSTFILE);
+        LAYOUT_VARIABLES.forEach(this::remove);
+        add("--export=ALL", "--kill-on-bad-exit=1", "--input=" + reader());
+        addCpus();
+        addIf(Option.TAG_OUTPUT, "--label");
+        File directory = directory();
+        if (directory != null) {
+            add("--chdir=" + directory);
+        }
+    }
+
+    @Override
+    List<String> hostfile() {
+        List<String> names = new ArrayList<>();
+        for (Host host : placement.hosts()) {
+            names.add(
+                    ThisHost.isLoopback(host.name())
+                            ? inherited.getOrDefault("SLURMD_NODENAME", ThisHost.withoutDomain(Machine.hostName()))
+                            : host.spelling());
+        }
+        List<String> lines = new ArrayList<>();
+        for (int pe = 0; pe < placement.pes(); pe++) {
+            lines.add(names.get(placement.hostOf(pe)));
+        }
+        return lines;
+    }
+
+    @Override
+    String rankVariable() {
+        return "SLURM_PROCID";
+    }
+
+    @Override
+    boolean passes(Signal signal) {
+        return true;
+    }
+
+    @Override
+    void pass(Signal signal, Process srun) {
+        switch (signal) {
+            case TSTP -> step.signal(Signal.STOP, srun);
+            case CONT -> step.signal(Signal.CONT, srun);
+            default -> signal.sendTo(srun.toHandle());
+        }
+    }
+
+    /** srun would answer SIGTERM by killing the PEs at once. */
+    @Override
+    boolean endPes(Process srun) {
+        return !step.signal(Signal.TERM, srun) && super.endPes(srun);
+    }
+
+    /** Where oshrun binds the PEs, each starts with all the CPUs that the job has on its node. */
+    private void addCpus() {
+        boolean binds = PeScript.binds(spec, placement);
+        if (binds) {
+            add("--whole");
+        } else if (inherited.containsKey("SLURM_CPUS_PER_TASK")) { // some versions of srun do not inherit it
+            add("--cpus-per-task=" + inherited.get("SLURM_CPUS_PER_TASK"));
+        }
+        if (binds || spec.binding().bindLevel() == CpuLevel.HOST) {
+            add("--cpu-bind=none");
+        }
+        if (placement.oversubscribed()) {
+            add("--overcommit");
+        }
+    }
+
+    /** PMIx carries globalExit's status to srun, which pmi2 does not, but needs a plugin and a library. */
+    private String exchange() throws IOException, InterruptedException {
+        String chosen = inherited.getOrDefault("SLURM_MPI_TYPE", "");
+        if (chosen.startsWith("pmi")) {
+            return chosen;
+        }
+        return ClusterLauncher.ask(launcher.program(), "--mpi=list").contains("pmix_v") && PmixLibrary.isInstalled()
+                ? "pmix"
+                : "pmi2";
+    }
+}

@@ -1,0 +1,101 @@
+package dev.jshmem.oshrun.hosts;
+
+import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import dev.jshmem.mca.TextFile;
+import dev.jshmem.oshrun.base.LaunchException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hosts that a scheduler has given to the batch job in which oshrun runs.
+ *
+ * @param source the variable that says so
+ * @param entries in the scheduler's order, in which a host may come once for each slot
+ */
+public record Allocation(String source, List<Host> entries) {
+    private static final String LSF_HOSTS = "LSB_MCPU_HOSTS";
+
+    /** Those of LSF, PBS and Torque, Cobalt and Grid Engine. */
+    private static final List<String> SCHEDULERS_FILES =
+            List.of("LSB_DJOB_HOSTFILE", "PBS_NODEFILE", "COBALT_NODEFILE", "PE_HOSTFILE");
+
+    /** The launchers' default hostfiles, by which Kubernetes' MPI operator names its workers. They may be empty. */
+    public static final List<String> DEFAULT_HOSTFILES = List.of(
+            "OMPI_MCA_orte_default_hostfile",
+            "PRTE_MCA_prte_default_hostfile",
+            "HYDRA_HOST_FILE",
+            "I_MPI_HYDRA_HOST_FILE");
+
+    /**
+     * Returns null outside an allocation, and in a launched task, whose part of the allocation is its own host.
+     *
+     * @param cpusPerPe what each PE asks for, or 0
+     */
+    public static @Nullable Allocation of(Map<String, String> environment, int cpusPerPe) throws LaunchException {
+        if (environment.containsKey("SLURM_JOB_ID") && environment.containsKey(SlurmVariables.NODES)) {
+            return isLaunchedTask(environment)
+                    ? null
+                    : new Allocation(SlurmVariables.NODES, SlurmVariables.hosts(environment, cpusPerPe));
+        }
+        if (isSet(environment, LSF_HOSTS) && !isLaunchedTask(environment)) {
+            return new Allocation(LSF_HOSTS, lsfHosts(environment.getOrDefault(LSF_HOSTS, "")));
+        }
+        Allocation scheduled = ofFirstFile(environment, SCHEDULERS_FILES);
+        if (scheduled != null && scheduled.entries.isEmpty()) {
+            throw LaunchException.usage(scheduled.source + " is " + environment.get(scheduled.source)
+                    + ", which names no host." + remedy(scheduled.source));
+        }
+        Allocation found = scheduled != null ? scheduled : ofFirstFile(environment, DEFAULT_HOSTFILES);
+        return found == null || found.entries.isEmpty() ? null : found;
+    }
+
+    static String remedy(String variable) {
+        return " Name the hosts with --host, or unset " + variable + " to run on this host.";
+    }
+
+    private static @Nullable Allocation ofFirstFile(Map<String, String> environment, List<String> variables)
+            throws LaunchException {
+        for (String variable : variables) {
+            // Open MPI takes "none" for no default hostfile.
+            if (isSet(environment, variable)
+                    && !"none".equals(environment.get(variable))
+                    && !isLaunchedTask(environment)) {
+                HostEntries file = new HostEntries();
+                file.addFileIfAny(environment.getOrDefault(variable, ""), variable);
+                file.noteIgnoredKeys();
+                return new Allocation(variable, file.hosts());
+            }
+        }
+        return null;
+    }
+
+    /** Such as {@code a 4 b 2}. */
+    private static List<Host> lsfHosts(String value) throws LaunchException {
+        String[] words = value.strip().split("\\s+", -1);
+        if (words.length % 2 != 0) {
+            throw LaunchException.usage(LSF_HOSTS + " is " + TextFile.quoted(value)
+                    + ", not pairs of a host and its slots." + remedy(LSF_HOSTS));
+        }
+        List<String> entries = new ArrayList<>();
+        for (int i = 0; i < words.length; i += 2) {
+            entries.add(words[i] + ":" + words[i + 1]);
+        }
+        HostEntries list = new HostEntries();
+        list.addList(String.join(",", entries), LSF_HOSTS);
+        return list.hosts();
+    }
+
+    private static boolean isSet(Map<String, String> environment, String variable) {
+        return !environment.getOrDefault(variable, "").isBlank();
+    }
+
+    /** Slurm numbers its own steps, such as salloc's shell, from just below 2^32. */
+    private static boolean isLaunchedTask(Map<String, String> environment) {
+        return environment.getOrDefault("SLURM_STEP_ID", "").matches("[0-9]{1,9}")
+                || environment.containsKey("MPI_LOCALNRANKS")
+                || environment.containsKey("PMIX_NAMESPACE")
+                || environment.containsKey(OshrunProtocol.RANK_VARIABLE);
+    }
+}
