@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a job through a cluster's launcher, which gets oshrun's streams and gives the exit status. */
 public final class ClusterJob implements SignalRelay.Job {
-    private static final long SIGNAL_EXIT_SECONDS = 10;
+    private static final long SIGNAL_EXIT_MILLIS = 10_000;
 
     /** Reads a line if the launcher has ended, and the end of its input if oshrun was killed first. */
     private static final String WATCHER =
@@ -119,7 +119,8 @@ public final class ClusterJob implements SignalRelay.Job {
             if (!launcher.waitFor(hookMillis, TimeUnit.MILLISECONDS) && !launcherIsTold) {
                 launcher.destroy();
             }
-            launcher.waitFor(SIGNAL_EXIT_SECONDS, TimeUnit.SECONDS);
+            // Open MPI 4 waits that long before its SIGTERM too.
+            launcher.waitFor(hookMillis + SIGNAL_EXIT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             // The watcher tells the launcher.
         }

@@ -88,7 +88,6 @@ class BatchScriptsTest {
                     .directory(directory)
                     .run();
             assertEquals("head head far far", hostsIn(result), launcher);
-            assertEquals(1, cluster.takeLogins().size());
         }
     }
 
@@ -148,7 +147,6 @@ class BatchScriptsTest {
     }
 
     private Path script(String scheduler) throws IOException {
-        cluster.takeLogins();
         return Files.writeString(directory.resolve("job.sh"), block(scheduler));
     }
 

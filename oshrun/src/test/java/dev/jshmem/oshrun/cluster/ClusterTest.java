@@ -27,14 +27,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Real jobs under the real launchers, on two hosts that are network namespaces. */
+/** Real jobs under the real launchers, on hosts that are network namespaces. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ClusterTest {
-    private static final String HYDRA = "mpiexec.hydra -n 2";
-    private static final String MPIRUN = "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none -n 2";
-    private static final String PMI2 = "srun --mpi=pmi2 -n 2";
-    private static final String PMIX = "srun --mpi=pmix -n 2";
-    private static final String OSHRUN = Launch.checkout().resolve("bin/oshrun").toString();
+    private static final String HYDRA = "hydra -n 2";
+    private static final String MPIRUN = "openmpi --oversubscribe --bind-to none -n 2";
+    private static final String PMI2 = "srun --mpi=pmi2 -w head -n 2";
+    private static final String PMIX = "srun --mpi=pmix -w head -n 2";
+    private static final String OSHRUN = TestCluster.OSHRUN;
     private static final String OSHJAVA =
             Launch.checkout().resolve("bin/oshjava").toString();
 
@@ -57,39 +57,19 @@ class ClusterTest {
     @TempDir
     private static Path scratch;
 
-    private static Namespaces hosts;
+    private static TestCluster cluster;
     private static LocalSlurm slurm;
 
     @BeforeAll
     static void start() throws IOException {
-        String programs = "PATH=$PATH:/usr/sbin; for p in mpiexec.hydra mpirun.openmpi srun slurmctld slurmd munged;"
-                + " do command -v $p || exit; done";
-        boolean ready = Namespaces.areAvailable()
-                && Launch.command(Path.of("sh"), "-c", programs).run().status() == 0;
-        String reason =
-                "these tests need root, iproute2, mpich, openmpi-bin, slurmctld, slurmd, slurm-client and munge";
-        Processes.require(ready, reason);
-        hosts = Namespaces.create("head", "far");
-        slurm = new LocalSlurm(hosts, scratch);
-        // Stands in for ssh, which also starts from a bare environment and joins its words for a shell.
-        Path remoteShell =
-                Files.writeString(scratch.resolve("ssh"), """
-                #!/bin/sh
-                while [ "$1" != far ]; do shift || exit; done
-                shift; cd /
-                exec env -i PATH="$PATH" HOME="$HOME" ENTER sh -c "$*"
-                """.replace("ENTER", String.join(" ", hosts.enter(1))));
-        assertTrue(remoteShell.toFile().setExecutable(true));
-        slurm.awaitIdle();
+        cluster = new TestCluster(scratch);
+        slurm = cluster.slurm();
     }
 
     @AfterAll
     static void stop() throws IOException, InterruptedException {
-        if (slurm != null) {
-            slurm.stop();
-        }
-        if (hosts != null) {
-            hosts.close();
+        if (cluster != null) {
+            cluster.close();
         }
     }
 
@@ -149,21 +129,15 @@ class ClusterTest {
 
     @Test
     void inABatchScriptOshjavaIsOnePeAndOshrunFillsTheAllocation() throws IOException {
-        Path output = scratch.resolve("batch.out");
         String script = ShellWords.join(words("", OSHJAVA, "exchange")) + " && "
                 + ShellWords.join(words("", OSHRUN, "exchange")) + " && "
                 + ShellWords.join(words("", OSHRUN, "exchange"))
                         .replaceFirst(" -cp ", " --launcher srun --host head:2 -cp ");
-        // sbatch --wait polls at long intervals.
-        String submit =
-                "job=$(sbatch --parsable -n 3 -o \"$1\" --wrap \"$2\") && while [ -n \"$(squeue -h -j $job)\" ]; do sleep 0.2; done";
-        assertPrints(
-                List.of(),
-                slurm.command(List.of("sh", "-c", submit, "sh", output.toString(), script))
-                        .run());
+        String output = slurm.submit(
+                Files.writeString(scratch.resolve("batch"), "#!/bin/sh\n" + script + "\n"), "-w", "head", "-n", "3");
         assertEquals(
                 List.of("0 of 1 null", "0 of 2 null", "0 of 3 null", "1 of 2 null", "1 of 3 null", "2 of 3 null"),
-                Files.readAllLines(output).stream().sorted().toList());
+                output.lines().sorted().toList());
     }
 
     @Test
@@ -265,7 +239,8 @@ class ClusterTest {
                 List.of(
                         tag.formatted(0) + "head first a $b /",
                         tag.formatted(1) + "far second a $b; " + directory.toRealPath()),
-                result);
+                // Open MPI 5 has a space after the tag.
+                new Launch.Result(result.status(), result.out().replace(">: ", ">:"), result.err()));
     }
 
     @Test
@@ -313,12 +288,9 @@ class ClusterTest {
 
     private static Launch acrossHosts(String launcher, String hostList, String... arguments) {
         List<String> words =
-                new ArrayList<>(List.of(OSHRUN, "--launcher", launcher, "--allow-run-as-root", "--host", hostList));
+                new ArrayList<>(List.of(OSHRUN, "--launcher", TestCluster.program(launcher), "--host", hostList));
         words.addAll(List.of(arguments));
-        return hosts.command(0, words)
-                .environment("HYDRA_LAUNCHER_EXEC", scratch.resolve("ssh").toString())
-                .environment("HYDRA_IFACE", Namespaces.LINK)
-                .environment("OMPI_MCA_plm_rsh_agent", scratch.resolve("ssh").toString());
+        return cluster.command(words);
     }
 
     private static Launch.Result scenario(String launcher, String name) {
@@ -327,6 +299,9 @@ class ClusterTest {
 
     private static List<String> words(String launcher, String script, String scenario) {
         List<String> words = new ArrayList<>(launcher.isEmpty() ? List.of() : List.of(launcher.split(" ", -1)));
+        if (!words.isEmpty()) {
+            words.set(0, TestCluster.program(words.getFirst()));
+        }
         words.addAll(List.of(script, "-cp", System.getProperty("java.class.path"), Scenario.class.getName(), scenario));
         return words;
     }

@@ -24,6 +24,7 @@ final class LocalSlurm {
             SchedulerParameters=sched_interval=1,batch_sched_delay=0
             SelectType=select/cons_tres
             SlurmdParameters=config_overrides
+            KillWait=8
             MpiDefault=none
             StateSaveLocation=DIR/state
             SlurmdSpoolDir=DIR/%n

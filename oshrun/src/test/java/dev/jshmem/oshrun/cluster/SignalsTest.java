@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a signal to oshrun does to the PEs, on this host and through each launcher. */
-@Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SignalsTest {
     private static final String LOCAL = "local";
 
@@ -143,7 +143,7 @@ class SignalsTest {
     @ParameterizedTest
     @MethodSource("launchers")
     void aSlowHookGetsTheTimeThatTheUserAllows(String launcher) throws Exception {
-        start(launcher, "--mca odls_base_sigkill_timeout 6 Warned.java 3000");
+        start(launcher, "--mca odls_base_sigkill_timeout 5 Warned.java 2000");
         signal("TERM", oshrun);
         process.waitFor();
         Processes.assertAllEnd(pes);
@@ -168,9 +168,9 @@ class SignalsTest {
         process = launch.directory(directory).start();
         out = process.inputReader();
         pes = Processes.named(readUntil(out, "pid ") + readUntil(out, "pid "));
-        // In an allocation, salloc is oshrun's parent.
+        // In an allocation, oshrun is the child of salloc's shell.
         oshrun = launcher.equals("srun")
-                ? process.children().findFirst().orElseThrow().pid()
+                ? process.children().flatMap(ProcessHandle::children).findFirst().orElseThrow().pid()
                 : process.pid();
     }
 

@@ -138,7 +138,8 @@ final class TestCluster {
         if (!launcher.equals("srun")) {
             return command(words);
         }
-        words.addAll(0, List.of("salloc", "--quiet", "--nodes=2", "--ntasks-per-node=4"));
+        // salloc would end the job if its own child stopped.
+        words.addAll(0, List.of("salloc", "--quiet", "--nodes=2", "--ntasks-per-node=4", "sh", "-c", "\"$@\"; exit", "sh"));
         return slurm().command(words);
     }
 
