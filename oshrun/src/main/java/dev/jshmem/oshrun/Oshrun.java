@@ -1,10 +1,9 @@
 package dev.jshmem.oshrun;
 
 import dev.jshmem.Shmem;
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.linux.Platform;
 import dev.jshmem.linux.Syscall;
-import dev.jshmem.mca.Parameter;
-import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.base.ShellWords;
@@ -84,7 +83,7 @@ public final class Oshrun {
             Notes.print(note);
         }
         display(spec, placement);
-        long hookMillis = hookMillis(check.parameters());
+        long hookMillis = ShutdownHooks.allowedMillis(check.parameters());
         if (handsOver) {
             return ClusterJob.run(spec, placement, home, hookMillis);
         }
@@ -100,12 +99,6 @@ public final class Oshrun {
             System.err.print(plan.describe());
         }
         return new LocalJob(spec, plan, check.parameters(), hookMillis, questions).run();
-    }
-
-    private static long hookMillis(Parameters parameters) {
-        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT)
-                ? 1000 * Math.min(parameters.number(Parameter.ODLS_BASE_SIGKILL_TIMEOUT), Integer.MAX_VALUE)
-                : 700;
     }
 
     /** A dry run's output is for a shell, so there the lines are comments. */

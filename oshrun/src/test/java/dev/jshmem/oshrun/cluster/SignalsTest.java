@@ -170,7 +170,11 @@ class SignalsTest {
         pes = Processes.named(readUntil(out, "pid ") + readUntil(out, "pid "));
         // In an allocation, oshrun is the child of salloc's shell.
         oshrun = launcher.equals("srun")
-                ? process.children().flatMap(ProcessHandle::children).findFirst().orElseThrow().pid()
+                ? process.children()
+                        .flatMap(ProcessHandle::children)
+                        .findFirst()
+                        .orElseThrow()
+                        .pid()
                 : process.pid();
     }
 

@@ -139,7 +139,8 @@ final class TestCluster {
             return command(words);
         }
         // salloc would end the job if its own child stopped.
-        words.addAll(0, List.of("salloc", "--quiet", "--nodes=2", "--ntasks-per-node=4", "sh", "-c", "\"$@\"; exit", "sh"));
+        words.addAll(
+                0, List.of("salloc", "--quiet", "--nodes=2", "--ntasks-per-node=4", "sh", "-c", "\"$@\"; exit", "sh"));
         return slurm().command(words);
     }
 
