@@ -1,7 +1,6 @@
 package dev.jshmem.oshrun;
 
 import dev.jshmem.Shmem;
-import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.linux.Platform;
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.oshrun.base.LaunchException;
@@ -83,9 +82,8 @@ public final class Oshrun {
             Notes.print(note);
         }
         display(spec, placement);
-        long hookMillis = ShutdownHooks.allowedMillis(check.parameters());
         if (handsOver) {
-            return ClusterJob.run(spec, placement, home, hookMillis);
+            return ClusterJob.run(spec, placement, home, check.parameters());
         }
         if (!spec.openMpiWords().isEmpty()) {
             Notes.print("oshrun starts these PEs itself, so no daemon of Open MPI's needs "
@@ -98,7 +96,7 @@ public final class Oshrun {
         } else if (spec.has(Option.VERBOSE)) {
             System.err.print(plan.describe());
         }
-        return new LocalJob(spec, plan, check.parameters(), hookMillis, questions).run();
+        return new LocalJob(spec, plan, check.parameters(), questions).run();
     }
 
     /** A dry run's output is for a shell, so there the lines are comments. */

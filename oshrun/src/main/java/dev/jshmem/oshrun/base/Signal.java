@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public enum Signal {
     USR1(10),
     USR2(12),
+    ALRM(14),
     TERM(15),
     CONT(18),
     STOP(19),

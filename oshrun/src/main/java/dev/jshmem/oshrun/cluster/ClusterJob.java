@@ -2,6 +2,9 @@ package dev.jshmem.oshrun.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
+import dev.jshmem.mca.Parameter;
+import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.base.Signal;
@@ -30,16 +33,15 @@ public final class ClusterJob implements SignalRelay.Job {
 
     private final Handover handover;
     private final Process launcher;
-    private final long hookMillis;
+    private final Parameters parameters;
 
-    private ClusterJob(Handover handover, Process launcher, long hookMillis) {
+    private ClusterJob(Handover handover, Process launcher, Parameters parameters) {
         this.handover = handover;
         this.launcher = launcher;
-        this.hookMillis = hookMillis;
+        this.parameters = parameters;
     }
 
-    /** @param hookMillis the time that shutdown hooks get when the job is ended */
-    public static int run(JobSpec spec, Placement placement, Path home, long hookMillis)
+    public static int run(JobSpec spec, Placement placement, Path home, Parameters parameters)
             throws LaunchException, IOException, InterruptedException {
         Handover handover = Handover.choose(spec, placement, SiteEnvironment.inherited());
         List<Process> removers = new ArrayList<>();
@@ -52,7 +54,7 @@ public final class ClusterJob implements SignalRelay.Job {
                 }
                 programs.add(Application.of(part).command(home, jar, spec.environmentOf(part)));
             }
-            LauncherCommand command = handover.command(programs, home);
+            LauncherCommand command = handover.command(programs, home, hasSlowHooks(parameters));
             if (spec.has(Option.DRY_RUN)) {
                 System.out.println(command.describe());
                 return 0;
@@ -61,7 +63,7 @@ public final class ClusterJob implements SignalRelay.Job {
             } else if (spec.has(Option.DIAGNOSE)) {
                 System.out.println("The job's launcher: " + handover.launcher.program());
             }
-            return new ClusterJob(handover, command.start(), hookMillis).supervise();
+            return new ClusterJob(handover, command.start(), parameters).supervise();
         } finally {
             for (Process remover : removers) {
                 remover.getOutputStream().close();
@@ -110,17 +112,22 @@ public final class ClusterJob implements SignalRelay.Job {
         return launcher.exitValue();
     }
 
+    private static boolean hasSlowHooks(Parameters parameters) {
+        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT);
+    }
+
     private void terminate() {
         if (!launcher.isAlive()) {
             return;
         }
         try {
-            boolean launcherIsTold = handover.endPes(launcher);
-            if (!launcher.waitFor(hookMillis, TimeUnit.MILLISECONDS) && !launcherIsTold) {
-                launcher.destroy();
+            long hookMillis = ShutdownHooks.allowedMillis(parameters);
+            if (handover.warnOfEnd(launcher, hasSlowHooks(parameters))) {
+                launcher.waitFor(hookMillis, TimeUnit.MILLISECONDS);
             }
-            // Open MPI 4 waits that long before its SIGTERM too.
-            launcher.waitFor(hookMillis + SIGNAL_EXIT_MILLIS, TimeUnit.MILLISECONDS);
+            launcher.destroy();
+            // Open MPI 4 may wait that long before its SIGTERM, and again before its SIGKILL.
+            launcher.waitFor(2 * hookMillis + SIGNAL_EXIT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             // The watcher tells the launcher.
         }

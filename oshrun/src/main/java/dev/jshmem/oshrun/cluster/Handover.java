@@ -87,11 +87,17 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         return handover;
     }
 
-    /** @param programs each program's command */
-    final LauncherCommand command(List<List<String>> programs, Path home) throws LaunchException {
+    /**
+     * The launcher's command.
+     *
+     * @param programs each program's command
+     * @param slowHooks whether the user has set the time that shutdown hooks get
+     */
+    final LauncherCommand command(List<List<String>> programs, Path home, boolean slowHooks) throws LaunchException {
         List<String> words = new ArrayList<>(List.of(launcher.program().toString()));
         words.addAll(options);
-        words.addAll(new PeScript(spec, placement, rankVariable(), home).words(programs));
+        words.addAll(
+                new PeScript(spec, placement, rankVariable(), home).words(programs, slowHooks && endsPesByAlarm()));
         return new LauncherCommand(words, added, List.copyOf(removed), hostfile(), !passes(Signal.USR2));
     }
 
@@ -112,10 +118,17 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         signal.sendTo(process.toHandle());
     }
 
-    /** Has the PEs told to end, so that their shutdown hooks run. Returns whether the launcher has been told too. */
-    boolean endPes(Process process) {
-        process.destroy();
-        return true;
+    /** Whether {@link #warnOfEnd} needs each PE's script to turn SIGALRM into SIGTERM. */
+    boolean endsPesByAlarm() {
+        return false;
+    }
+
+    /**
+     * Gets SIGTERM to the PEs where the launcher, if it got that signal itself, would not wait for their shutdown hooks.
+     * Returns whether it did.
+     */
+    boolean warnOfEnd(Process process, boolean slowHooks) {
+        return false;
     }
 
     /** The directory in which the launcher starts all PEs. Those of other programs move on from there. */

@@ -90,6 +90,23 @@ final class OpenMpiHandover extends Handover {
         return true;
     }
 
+    @Override
+    boolean endsPesByAlarm() {
+        return true;
+    }
+
+    /**
+     * After SIGTERM, Open MPI 5 kills the PEs within half a second, and 4 first lets the hooks' time pass unused. Both pass
+     * SIGALRM on at once.
+     */
+    @Override
+    boolean warnOfEnd(Process mpirun, boolean slowHooks) {
+        if (slowHooks) {
+            Signal.ALRM.sendTo(mpirun.toHandle());
+        }
+        return slowHooks;
+    }
+
     private void refuseShellSyntax() throws LaunchException {
         for (Map.Entry<String, String> parameter : added.entrySet()) {
             if (parameter.getKey().matches("(OMPI|PRTE|PMIX)_MCA_.*")

@@ -93,8 +93,8 @@ final class SlurmHandover extends Handover {
 
     /** srun would answer SIGTERM by killing the PEs at once. */
     @Override
-    boolean endPes(Process srun) {
-        return !step.signal(Signal.TERM, srun) && super.endPes(srun);
+    boolean warnOfEnd(Process srun, boolean slowHooks) {
+        return step.signal(Signal.TERM, srun);
     }
 
     /** Where oshrun binds the PEs, each starts with all the CPUs that the job has on its node. */

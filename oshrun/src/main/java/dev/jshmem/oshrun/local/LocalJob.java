@@ -1,5 +1,6 @@
 package dev.jshmem.oshrun.local;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.bootstrap.watch.JobWatch;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
@@ -41,11 +42,11 @@ public final class LocalJob {
     private final @Nullable Controllers controllers;
     private final CountDownLatch finished = new CountDownLatch(1);
 
-    public LocalJob(JobSpec spec, LocalPlan plan, Parameters parameters, long hookMillis, SignalCounter questions)
+    public LocalJob(JobSpec spec, LocalPlan plan, Parameters parameters, SignalCounter questions)
             throws LaunchException, IOException {
         this.spec = spec;
         this.plan = plan;
-        this.hookMillis = hookMillis;
+        hookMillis = ShutdownHooks.allowedMillis(parameters);
 
         boolean debugged = spec.has(Option.DEBUG);
         if (debugged && parameters.number(Parameter.JOB_TIMEOUT) > 0) {

@@ -79,7 +79,7 @@ class ClusterTest {
         assertPrints(List.of("0 of 2 null", "1 of 2 null"), scenario(launcher, "exchange"));
     }
 
-    /** Slurm's PMI-1 server kills the step and drops the status, and its PMIx server drops a status of 0. */
+    /** Slurm's PMI-1 server kills the step and drops the status, and 22.05's PMIx server drops a status of 0. */
     @ParameterizedTest
     @CsvSource({
         HYDRA + ",7,7",
@@ -92,7 +92,8 @@ class ClusterTest {
     })
     void globalExitEndsTheJob(String launcher, int status, int launcherStatus) {
         Launch.Result result = scenario(launcher, "exit-job-" + status);
-        assertEquals(launcherStatus, result.status(), result.toString());
+        boolean mended = TestCluster.isNewer() && launcher.equals(PMIX);
+        assertEquals(mended ? status : launcherStatus, result.status(), result.toString());
         assertEquals(
                 launcher.startsWith("srun"),
                 result.err().contains("PE 1 ends the job with status " + status),

@@ -201,7 +201,7 @@ class HandoverTest {
     private LauncherCommand command(Kind kind, String options) throws Exception {
         JobSpec spec = parse(options);
         return Handover.of(new ClusterLauncher(kind, launcher("launcher", "1")), spec, place(spec), Map.of())
-                .command(List.of(List.of("program")), Path.of("/opt/jshmem"));
+                .command(List.of(List.of("program")), Path.of("/opt/jshmem"), false);
     }
 
     private static JobSpec parse(String options) throws LaunchException {

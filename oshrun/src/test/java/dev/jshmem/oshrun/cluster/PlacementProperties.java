@@ -144,14 +144,16 @@ class PlacementProperties {
     }
 
     /**
-     * Open MPI 4 and 5 differ in two ways. 4 moves this host to the front, and oshrun keeps the order, as 5 does. By node
-     * over unequal slots, oshrun follows 4.
+     * Open MPI 4 and 5 differ. 4 moves this host to the front, and oshrun keeps the order, as 5 does. By node
+     * over unequal slots, and for a second program, oshrun follows 4.
      */
     @Provide
     Arbitrary<Case> jobsThatOpenMpiAgreesOn() {
         return jobs(100)
                 .filter(job -> TestCluster.isNewer()
-                        ? !job.mapping.startsWith("--map-by node") || job.room() == job.leastSlots() * job.hosts.size()
+                        ? (job.split >= 100 || job.mapping.endsWith("slot"))
+                                && (!job.mapping.startsWith("--map-by node")
+                                        || job.room() == job.leastSlots() * job.hosts.size())
                         : job.isSequence() || job.hosts.indexOf("head") <= 0);
     }
 

@@ -150,6 +150,16 @@ class SignalsTest {
         assertTrue(Files.exists(directory.resolve("saved.0")) && Files.exists(directory.resolve("saved.1")));
     }
 
+    /** Under Open MPI, the time for hooks puts a shell around each PE. */
+    @Test
+    void thatTimeChangesNeitherInputNorStatus() throws IOException {
+        List<String> arguments = words("--mca odls_base_sigkill_timeout 1 -H far sh -c");
+        arguments.add("cat; exit 3");
+        Launch.Result result =
+                cluster.oshrun("openmpi", arguments).input("typed\n").run();
+        assertEquals(List.of(3, "typed\n"), List.of(result.status(), result.out()), result.err());
+    }
+
     @ParameterizedTest
     @MethodSource("launchers")
     void aHookThatNeverEndsIsKilled(String launcher) throws Exception {

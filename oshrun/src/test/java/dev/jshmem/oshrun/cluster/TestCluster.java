@@ -24,11 +24,14 @@ final class TestCluster {
     static final List<String> HOSTS = List.of("head", "far", "ash", "birch");
     static final String OSHRUN = Launch.checkout().resolve("bin/oshrun").toString();
 
-    /** A command that prints its PE's number and host. */
-    static final List<String> WHERE =
-            List.of("sh", "-c", "echo at ${PMIX_RANK:-${PMI_RANK:-${JSHMEM_PE:-$SLURM_PROCID}}} $(hostname)");
-
     private static final @Nullable String NEWER = System.getProperty("jshmem.newer");
+
+    /** Prints its PE's number and host. PRRTE 3.0.14 now and then waits for ever on processes that exit at once. */
+    static final List<String> WHERE = List.of(
+            "sh",
+            "-c",
+            "echo at ${PMIX_RANK:-${PMI_RANK:-${JSHMEM_PE:-$SLURM_PROCID}}} $(hostname)"
+                    + (NEWER == null ? "" : "; sleep 0.3"));
 
     /** Gives a command the cluster's names, and the newer Slurm in place of the system's. */
     private static final String MOUNTS = """
