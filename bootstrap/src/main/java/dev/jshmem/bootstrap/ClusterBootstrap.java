@@ -97,9 +97,10 @@ final class ClusterBootstrap extends ProcessBootstrap {
 
     @Override
     public void failJob(Throwable cause) {
+        dropReserve();
         StandardStreams.flushOrGiveUp();
         boolean consequence = lostPe(cause) != OshrunProtocol.NO_PE;
-        if (consequence && !ending.hasBegun()) {
+        if (consequence) {
             pause(CAUSE_GRACE_MILLIS);
         }
         if (!consequence || !ending.hasBegun()) {

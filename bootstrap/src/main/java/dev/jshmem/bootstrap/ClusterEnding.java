@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Ends a job under a cluster's launcher, which kills all PEs at an abort or at the first one's exit. So the PEs tell
- * each other first, run their shutdown hooks, and meet in the launcher's barrier. Every wait has a limit.
+ * each other first, run their shutdown hooks, and meet through the launcher. Every wait has a limit.
  */
 final class ClusterEnding {
     /** For the news to reach every PE, and each JVM to start its hooks. It passes in full only if a PE is stuck. */
@@ -31,7 +31,12 @@ final class ClusterEnding {
     private volatile long hookMillis = ShutdownHooks.DEFAULT_MILLIS;
     private volatile JobEnd.@Nullable Messenger messenger;
     private volatile @Nullable Thread shutdown;
+
+    /** Set when an ending by a signal has given the hooks their time. Any other ending halts the JVM. */
     private volatile boolean mayExit;
+
+    /** Set when the program ends the job after the ending has begun, as a hook that calls globalExit does. */
+    private volatile boolean abortFollows;
 
     ClusterEnding(LauncherLink link, Bootstrap bootstrap) {
         this.link = link;
@@ -55,7 +60,7 @@ final class ClusterEnding {
         return begun.get();
     }
 
-    /** Ends the job with this status, unless it is ending already. It does not return. */
+    /** Ends the job with this status, unless another abort came first. It does not return. */
     void abort(int status) {
         if (begun.compareAndSet(false, true)) {
             try {
@@ -64,25 +69,27 @@ final class ClusterEnding {
                 abortAndHalt(status);
             }
         }
+        abortFollows = true;
         held.add(Thread.currentThread());
-        while (true) {
-            pause(KILL_LIMIT_MILLIS);
+        while (!mayExit) {
+            pause(POLL_MILLIS);
         }
+        abortAndHalt(status);
     }
 
     /** For a hook of a JVM that has got a signal: returns when its exit would cut short no other PE's hooks. */
     void exitTogether(int status) {
         if (begun.compareAndSet(false, true)) {
             runHooksEverywhere(new JobEnd(status, true), true);
-        } else {
-            awaitEnd();
+            mayExit = true;
         }
+        awaitEnd();
     }
 
     /** For a hook: keeps the JVM alive while another thread ends the job. */
     void awaitEnd() {
         held.add(Thread.currentThread());
-        while (!mayExit) {
+        while (!mayExit || abortFollows) {
             pause(POLL_MILLIS);
         }
     }
@@ -128,7 +135,7 @@ final class ClusterEnding {
         StandardStreams.flushOrGiveUp();
         StandardStreams.awaitLauncher();
         if (peers != null || !tell) {
-            Thread meeting = start("jshmem-ending-barrier", this::meet);
+            Thread meeting = start("jshmem-ending-barrier", () -> meet(news));
             while (meeting.isAlive() && now() < deadline + NEWS_MILLIS) {
                 pause(POLL_MILLIS);
             }
@@ -143,10 +150,16 @@ final class ClusterEnding {
                 && held.containsAll(ShutdownHooks.stillRunning(runner));
     }
 
-    private void meet() {
+    private void meet(JobEnd news) {
         try {
-            bootstrap.barrier();
-        } catch (ShmemException e) {
+            boolean ready = haveHooksFinished() && !abortFollows;
+            boolean allFinished =
+                    bootstrap.shareProblem(ready ? "" : "not ready to exit").isEmpty();
+            // Without this, Hydra kills the others at the first exit, and may report that. A stuck hook needs the kill.
+            if (allFinished && news.bySignal()) {
+                link.finish();
+            }
+        } catch (ShmemException | IOException e) {
             // The launcher is gone, or is ending the job.
         }
     }

@@ -27,7 +27,6 @@ final class OshrunBootstrap extends ProcessBootstrap {
     /** A failed PE waits for oshrun to end it. An early exit would keep its peers from reporting the same error. */
     private static final long LINGER_MILLIS = 2000;
 
-    private static final int RESERVE_BYTES = 1 << 20;
     private static final String QUESTION = "cmd=" + OshrunProtocol.ASK;
 
     private final SocketLineChannel channel;
@@ -37,10 +36,6 @@ final class OshrunBootstrap extends ProcessBootstrap {
 
     private volatile @Nullable Activity activity;
     private volatile boolean joined;
-
-    /** Dropped on a failure, so that a full heap has room for its report. */
-    @SuppressWarnings("UnusedVariable")
-    private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     private OshrunBootstrap(SocketLineChannel channel, Map<String, String> environment) throws IOException {
         super("oshrun");
@@ -153,7 +148,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
     @Override
     @SuppressWarnings("SystemExitOutsideMain") // a failed PE must not run on
     public void failJob(Throwable cause) {
-        reserve = null;
+        dropReserve();
         joined = false;
         StandardStreams.flushOrGiveUp();
         String trace = StackTraces.of(cause);

@@ -13,16 +13,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** A process's one connection to its launcher. It outlives a finalize, since the process may init again. */
 public abstract class ProcessBootstrap implements Bootstrap {
     private static final int MAX_CAUSES = 32;
+    private static final int RESERVE_BYTES = 1 << 20;
     private static final String SHARING_PROBLEMS = "an exchange of status";
 
     /** Held by the thread that awaits the launcher's replies. */
     final ReentrantLock reading = new ReentrantLock();
 
     private final String launcher;
+
+    @SuppressWarnings("UnusedVariable")
+    private volatile byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
     protected ProcessBootstrap(String launcher) {
         this.launcher = launcher;
@@ -85,6 +90,11 @@ public abstract class ProcessBootstrap implements Bootstrap {
 
     @Override
     public abstract void abortJob(int status);
+
+    /** For a failure: makes room in a full heap for its report, and for the shutdown hooks. */
+    final void dropReserve() {
+        reserve = null;
+    }
 
     final ShmemException lostLauncher(String operation, IOException cause) {
         return new ShmemException(

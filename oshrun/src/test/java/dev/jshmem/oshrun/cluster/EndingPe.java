@@ -13,6 +13,8 @@ import java.util.concurrent.locks.LockSupport;
  * milliseconds that the last PE's hook takes.
  */
 public final class EndingPe {
+    private static Object[] hoard = {};
+
     private EndingPe() {}
 
     public static void main(String[] arguments) {
@@ -34,8 +36,17 @@ public final class EndingPe {
     private static void end(Shmem shmem, String how, long[] processes) throws IOException, InterruptedException {
         switch (how) {
             case "throw" -> throw new IllegalStateException("the cause");
+            case "fill-heap" -> {
+                while (true) {
+                    hoard = new Object[] {hoard, new long[100]};
+                }
+            }
             case "exit" -> System.exit(0);
             case "term-all" -> signal("TERM", processes);
+            case "term-then-exit" -> {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> shmem.globalExit(7)));
+                signal("TERM", processes);
+            }
             case "term-one" -> signal("TERM", processes[1]);
             case "stop-peer" -> {
                 signal("STOP", processes[2]);

@@ -111,9 +111,11 @@ class StartAndEndTest {
         "hydra, 7, 7",
         "hydra, 0, 0",
         "hydra, throw, 1",
+        "hydra, fill-heap, 1",
         "hydra, exit, 1",
         "hydra, term-all, 143",
         "hydra, term-one, 143",
+        "hydra, term-then-exit, 7",
         "openmpi, 7, 7",
         "openmpi, term-all, 143",
         "pmi2, 7, 137",
@@ -131,7 +133,7 @@ class StartAndEndTest {
 
     /** PE 2's hook never ends, or the whole PE is stopped. */
     @ParameterizedTest
-    @CsvSource({"hydra, 7, 7", "hydra, stop-peer, 7", "pmi2-lenient, term-one, 143"})
+    @CsvSource({"hydra, 7, 7", "hydra, stop-peer, 7", "pmi2-lenient, term-one, 143", "pmi2-lenient, term-all, 137"})
     void aStuckPeDoesNotKeepTheJobAlive(String launcher, String how, int status, @TempDir Path directory)
             throws IOException {
         Launch.Result result = job(launcher, 3, java(EndingPe.class, directory.toString(), how, FOR_EVER))
@@ -163,7 +165,7 @@ class StartAndEndTest {
 
     private static List<String> java(Class<?> main, String... arguments) {
         List<String> words =
-                new ArrayList<>(Launch.oshjava("-cp", System.getProperty("java.class.path"), main.getName())
+                new ArrayList<>(Launch.oshjava("-Xmx64m", "-cp", System.getProperty("java.class.path"), main.getName())
                         .words());
         words.addAll(List.of(arguments));
         return words;
