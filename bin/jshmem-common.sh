@@ -25,6 +25,14 @@ die() {
     exit 1
 }
 
+# The library checks this too, but only once a JDK has been found and the build has run.
+require_platform() {
+    case $(uname -sm) in
+        'Linux x86_64' | 'Linux aarch64') ;;
+        *) die "JShmem runs on Linux on x86-64 or AArch64, and this is $(uname -sm)." ;;
+    esac
+}
+
 # Sets $jdk and $jdk_version if $1 is a JDK 25 or newer.
 try_jdk() {
     [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
@@ -86,8 +94,10 @@ build() (
 
 # Sets $jdk, $class_path, $archive and $tight_flags, building first if need be.
 prepare_java() {
+    [ -r /proc/self/status ] || require_platform
     find_jdk
     if [ -z "${JSHMEM_NO_BUILD:-}" ] && is_stale; then
+        require_platform
         build || exit
     fi
     class_path=$lib/merged/jshmem.jar

@@ -15,6 +15,7 @@ import dev.jshmem.Protection;
 import dev.jshmem.btl.RegistrationCache.Entry;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
+import dev.jshmem.linux.Mapping;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +35,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class RegistrationCacheTest {
-    private static final long PAGE = 4096;
+    private static final long PAGE = Mapping.PAGE_BYTES;
 
     private final Device device = new Device();
     private final RegistrationCache<Object> cache = new RegistrationCache<>(device, 8 * PAGE, 3);

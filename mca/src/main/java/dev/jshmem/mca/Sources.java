@@ -105,9 +105,15 @@ final class Sources {
                 }
             }
         }
-        String heap = environment.get(HEAP_VARIABLE);
-        if (heap != null) {
-            source.putIfAbsent(Parameter.SYMMETRIC_SIZE.key(), new Setting(HEAP_VARIABLE, heap, HEAP_VARIABLE, true));
+        addOpenMpiVariable(source, Parameter.SYMMETRIC_SIZE, HEAP_VARIABLE, environment);
+        addOpenMpiVariable(source, Parameter.JOB_TIMEOUT, "MPIEXEC_TIMEOUT", environment);
+    }
+
+    private static void addOpenMpiVariable(
+            Map<String, Setting> source, Parameter parameter, String variable, Map<String, String> environment) {
+        String value = environment.get(variable);
+        if (value != null) {
+            source.putIfAbsent(parameter.key(), new Setting(variable, value, variable, true));
         }
     }
 

@@ -47,7 +47,7 @@ class ParametersPageTest {
                 5. Open MPI's variable: `OMPI_MCA_symmetric_size=1g`. This is also how `mpirun --mca` arrives.
                 6. The files of `oshrun --tune`.
                 7. The standard's variable, `SHMEM_` before `SMA_`. Any value of it turns a flag on, even 0. Then Open MPI's
-                   `SHMEM_SYMMETRIC_HEAP_SIZE`.
+                   `SHMEM_SYMMETRIC_HEAP_SIZE`, and `MPIEXEC_TIMEOUT` for `job_timeout`.
                 8. The files that `JSHMEM_PARAM_FILES` names, separated by `:` or `,`, from left to right.
                 9. Your file, `~/.jshmem/mca-params.conf`.
                 10. The installation's file, `etc/jshmem-mca-params.conf` beside `bin/`, for a PE that `oshrun` or `oshjava` starts.

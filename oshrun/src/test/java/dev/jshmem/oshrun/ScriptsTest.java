@@ -85,6 +85,18 @@ class ScriptsTest {
     }
 
     @Test
+    void anUnsupportedPlatformIsNamedBeforeAnyBuild() throws IOException {
+        makeCheckout();
+        assertTrue(write(directory.resolve("tools/uname"), "#!/bin/sh\necho Linux riscv64\n")
+                .toFile()
+                .setExecutable(true));
+        assertEquals(
+                new Result(1, "", "oshrun: JShmem runs on Linux on x86-64 or AArch64, and this is Linux riscv64.\n"),
+                script(copy.resolve("bin/oshrun"), "true").run());
+        assertEquals(List.of(), mavenCalls());
+    }
+
+    @Test
     void aFailedBuildShowsMavensOutputAndRunsNothing() throws IOException {
         makeCheckout();
         write(copy.resolve("broken"), "");

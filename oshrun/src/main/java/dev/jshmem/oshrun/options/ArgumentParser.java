@@ -103,7 +103,7 @@ public final class ArgumentParser {
     }
 
     private void takeLine(TextFile.Line line, boolean oneOfSeveral) {
-        rest.addAll(Appfile.words(line));
+        rest.addAll(LineWords.of(line));
         appfile = "";
         try {
             parts.add(takePart(new PartBuilder(false)));

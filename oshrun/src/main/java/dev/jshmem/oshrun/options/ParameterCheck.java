@@ -16,6 +16,10 @@ import java.util.TreeSet;
 public final class ParameterCheck {
     private static final String PROPERTY_OPTION = "-D" + Parameters.PROPERTY_PREFIX;
 
+    /** Slurm sets the first in every allocation, and Kubernetes' MPI operator the others. The user needs no note on them. */
+    private static final List<String> SET_BY_SCHEDULERS =
+            List.of("plm_slurm_args", "orte_default_hostfile", "orte_keep_fqdn_hostnames", "orte_set_default_slots");
+
     private final Set<String> meaningless = new TreeSet<>();
     private final List<String> notes = new ArrayList<>();
     private final Parameters parameters;
@@ -67,7 +71,7 @@ public final class ParameterCheck {
                 continue;
             }
             String name = variable.substring(Parameters.ENVIRONMENT_PREFIX.length());
-            if (Parameters.isKnown(name)) {
+            if (Parameters.isKnown(name) || SET_BY_SCHEDULERS.contains(name)) {
                 continue;
             }
             if (Parameters.isForeign(name)

@@ -6,19 +6,14 @@ import dev.jshmem.mca.TextFile;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.base.SiteEnvironment;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the files of {@code --tune} and {@code --am}. A line is {@code name = value}, or has options --mca and -x. */
 public final class TuneFile {
-    private static final Pattern WORD = Pattern.compile("\\G((?:[^ \"']++|\"[^\"]*+\"|'[^']*+')++)(?: |$)");
-    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
     private static final String SYNTAX = "write NAME = VALUE, or any number of --mca NAME VALUE and -x NAME=VALUE.";
 
     private final Map<String, String> inherited;
@@ -62,7 +57,7 @@ public final class TuneFile {
             setParameter(line, assignment.name(), assignment.value());
             return;
         }
-        Deque<String> words = words(line);
+        Deque<String> words = LineWords.of(line);
         while (!words.isEmpty()) {
             switch (words.removeFirst()) {
                 case "-mca", "--mca" -> setParameter(line, next(words, line), next(words, line));
@@ -99,21 +94,6 @@ public final class TuneFile {
             }
         }
         variables.putAll(Parameters.variablesFor(name, value, line.place()));
-    }
-
-    /** Up to a comment, and without their quotes. */
-    private static Deque<String> words(TextFile.Line line) {
-        // Word processors and web pages curl the quotes.
-        String text = line.text().replaceAll("[\u201C\u201D]", "\"").replaceAll("[\u2018\u2019]", "'");
-        Deque<String> words = new ArrayDeque<>();
-        Matcher word = WORD.matcher(text);
-        for (int at = 0; at < text.length() && text.charAt(at) != '#'; at = word.end()) {
-            if (!word.find()) {
-                throw line.refuse("a quote is not closed.");
-            }
-            words.add(QUOTED.matcher(word.group(1)).replaceAll("$1$2"));
-        }
-        return words;
     }
 
     private static String next(Deque<String> words, TextFile.Line line) {

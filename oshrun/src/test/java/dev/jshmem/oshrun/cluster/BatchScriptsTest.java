@@ -4,6 +4,7 @@ import static dev.jshmem.oshrun.cluster.TestCluster.hostsIn;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.oshrun.Processes;
 import dev.jshmem.oshrun.Scenario;
 import dev.jshmem.oshrun.testing.Launch;
 import java.io.IOException;
@@ -67,6 +68,13 @@ class BatchScriptsTest {
     void slurm() throws IOException {
         String output = cluster.slurm().submit(script("Slurm"), "--export=ALL,PATH=" + path("srun"));
         assertEquals("far far head head", hostsIn(output), output);
+    }
+
+    @Test
+    void aDiagnosisRunsInAnAllocation() throws IOException {
+        Launch.Result result = cluster.oshrun("srun", List.of("--diagnose")).run();
+        assertEquals(0, result.status(), result.toString());
+        Processes.assertContains(result.out(), "4 PEs on 2 hosts, from SLURM_JOB_NODELIST", "/srun", "tcp", "vader");
     }
 
     @ParameterizedTest

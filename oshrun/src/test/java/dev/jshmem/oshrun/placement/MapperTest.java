@@ -116,7 +116,7 @@ class MapperTest {
             -rf FILE -H b x                  | rank 0=a             |   | line 1, 'rank 0=a': a is not among the 1 hosts
             --app FILE                       | -np 1 x/-np two y    |   | line 2, '-np two y': -np takes a number
             --app FILE                       | -np 1 x/y            |   | line 2, 'y': each line needs its -np
-            --app FILE                       | -np 1 x "y           |   | a " is not closed
+            --app FILE                       | -np 1 x "y           |   | a quote is not closed
             --app FILE                       | --app FILE           |   | cannot name another
             x | a slots=two | PBS_NODEFILE=FILE                         | PBS_NODEFILE: FILE, line 1
             x |             | PBS_NODEFILE=/no/such/file                | PBS_NODEFILE: cannot read
