@@ -57,7 +57,7 @@ public final class Links {
             throw new ShmemException("PE " + me + " on " + context.hostName(me) + ": init: no transport reaches PE "
                     + unreached + " on " + context.hostName(unreached) + ". Allowed: "
                     + allowedNames()
-                    + ". Leave out --mca btl to allow them all.");
+                    + ", since " + context.parameters().statement(Parameter.BTL) + ". An empty btl allows them all.");
         }
     }
 

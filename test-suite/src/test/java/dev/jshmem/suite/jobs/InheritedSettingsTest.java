@@ -68,6 +68,7 @@ class InheritedSettingsTest {
         ProcessJob.Outcome outcome = onTwoHosts("JSHMEM_MCA_btl", "self,vader");
         assertNotEquals(0, outcome.status());
         assertTrue(outcome.output().contains("no transport reaches"), outcome.output());
+        assertTrue(outcome.output().contains("since JSHMEM_MCA_btl is 'self,vader'"), outcome.output());
     }
 
     @Test
