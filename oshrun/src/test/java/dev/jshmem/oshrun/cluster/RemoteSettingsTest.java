@@ -1,0 +1,56 @@
+package dev.jshmem.oshrun.cluster;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jshmem.oshrun.testing.Launch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RemoteSettingsTest {
+    private static final String REPORT = "echo \"$(hostname) $JAVA_TOOL_OPTIONS\"; \"$0\" --params";
+
+    @Test
+    void theJvmsVariablesAndTheParametersWithTheirOriginsReachAnotherHost(@TempDir Path scratch)
+            throws IOException, InterruptedException {
+        Path tune = Files.writeString(scratch.resolve("tune"), "--mca spml_lazy_seed 7 --mca btl vader\n");
+        String info = Launch.checkout().resolve("bin/oshmem_info").toString();
+        List<String> arguments = List.of(
+                "-H",
+                "far",
+                "-np",
+                "1",
+                "--mca",
+                "btl",
+                "tcp,self",
+                "--tune",
+                tune.toString(),
+                "sh",
+                "-c",
+                REPORT,
+                info);
+        TestCluster cluster = new TestCluster(scratch);
+        try {
+            for (String launcher : TestCluster.launchers()) {
+                Launch.Result result = cluster.oshrun(launcher, arguments)
+                        .environment("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC -Da='b c'")
+                        .environment("JSHMEM_MCA_btl", "vader")
+                        .environment("JSHMEM_MCA_symmetric_size", "1g")
+                        .run();
+                assertEquals(0, result.status(), result.toString());
+                List<String> expected = List.of(
+                        "far -XX:+UseG1GC -Da='b c'",
+                        "  btl = tcp,self    from oshrun's command line",
+                        "  symmetric_size = 1g    from JSHMEM_MCA_symmetric_size",
+                        "  spml_lazy_seed = 7    from " + tune + ", line 1");
+                assertTrue(result.sortedLines().containsAll(expected), launcher + ": " + result);
+            }
+        } finally {
+            cluster.close();
+        }
+    }
+}
