@@ -14,6 +14,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
@@ -141,8 +142,8 @@ final class OpenMpiHandover extends Handover {
     }
 
     /** The names in the launcher's environment. */
-    private TreeSet<String> variables() {
-        TreeSet<String> names = new TreeSet<>(inherited.keySet());
+    private Set<String> variables() {
+        Set<String> names = new TreeSet<>(inherited.keySet());
         names.removeAll(removed);
         names.addAll(added.keySet());
         return names;

@@ -123,9 +123,10 @@ final class OtherOptions {
             String[] sides = item.split("=", 2);
             Rule rule = RULES.get(option + ":" + sides[0].toLowerCase(Locale.ROOT));
             if (rule == null || rule.values != sides.length - 1) {
-                List<String> items = names().stream()
-                        .filter(name -> name.startsWith(option + ":"))
-                        .map(name -> name.substring(option.length() + 1) + (RULES.get(name).values > 0 ? "=NAME" : ""))
+                List<String> items = RULES.entrySet().stream()
+                        .filter(entry -> entry.getKey().startsWith(option + ":"))
+                        .map(entry -> entry.getKey().substring(option.length() + 1)
+                                + (entry.getValue().values > 0 ? "=NAME" : ""))
                         .toList();
                 throw LaunchException.usage(
                         "--" + option + " has no '" + item + "' here. It takes " + String.join(", ", items) + ".");

@@ -199,21 +199,22 @@ public final class CpuTree {
     }
 
     private BitSet siblings(CpuLevel level, int cpu, List<BitSet> nodes, BitSet left) {
-        String directory = system + "/cpu/cpu" + cpu + "/topology/";
-        if (level == CpuLevel.SOCKET) {
-            return readList(directory + "core_siblings_list");
-        } else if (level == CpuLevel.CORE) {
-            return readList(directory + "thread_siblings_list");
-        } else if (level == CpuLevel.HWTHREAD) {
-            return new BitSet();
-        } else if (level == CpuLevel.L3CACHE) {
+        String directory = system + "/cpu/cpu" + cpu;
+        return switch (level) {
+            case SOCKET -> readList(directory + "/topology/core_siblings_list");
+            case CORE -> readList(directory + "/topology/thread_siblings_list");
+            case HWTHREAD -> new BitSet();
             // The kernel lists the two caches of level 1 first.
-            BitSet sharing = readList(system + "/cpu/cpu" + cpu + "/cache/index3/shared_cpu_list");
-            return sharing.isEmpty() ? (BitSet) left.clone() : sharing;
-        }
-        for (BitSet node : nodes) {
-            if (node.get(cpu)) {
-                return (BitSet) node.clone();
+            case L3CACHE -> holding(cpu, List.of(readList(directory + "/cache/index3/shared_cpu_list")), left);
+            case NUMA, HOST -> holding(cpu, nodes, left);
+        };
+    }
+
+    /** A copy of the set that has the CPU, or else of {@code left}. */
+    private static BitSet holding(int cpu, List<BitSet> sets, BitSet left) {
+        for (BitSet set : sets) {
+            if (set.get(cpu)) {
+                return (BitSet) set.clone();
             }
         }
         return (BitSet) left.clone();

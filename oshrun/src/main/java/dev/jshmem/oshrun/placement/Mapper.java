@@ -34,7 +34,7 @@ public final class Mapper {
     private final HostList all = new HostList(List.of());
 
     /** For each owner of slots, the PEs on its hosts, by their indices in {@link #all}. */
-    private final Map<Object, Map<Integer, Integer>> usage = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Map<Integer, Integer>> usage = new IdentityHashMap<>();
 
     private final Set<String> sources = new LinkedHashSet<>();
     private final List<CpuList> cpuLists = new ArrayList<>();
@@ -111,7 +111,7 @@ public final class Mapper {
             placeInSequence(chosen, own, indices, wanted);
             return;
         }
-        Map<Integer, Integer> shared = usage.getOrDefault(chosen.owner(), Map.of());
+        Map<Integer, Integer> shared = usageOf(chosen);
         int[] used = new int[indices.length];
         for (int host = 0; host < used.length; host++) {
             used[host] = shared.getOrDefault(indices[host], 0);
@@ -126,7 +126,7 @@ public final class Mapper {
             }
         }
         for (int host = 0; host < used.length; host++) {
-            usage.get(chosen.owner()).put(indices[host], used[host]);
+            shared.put(indices[host], used[host]);
         }
     }
 
@@ -206,10 +206,7 @@ public final class Mapper {
         if (!chosen.source().isEmpty()) {
             sources.add(chosen.source());
         }
-        if (!usage.containsKey(chosen.owner())) {
-            usage.put(chosen.owner(), new HashMap<>());
-        }
-        Map<Integer, Integer> shared = usage.get(chosen.owner());
+        Map<Integer, Integer> shared = usageOf(chosen);
         int[] indices = new int[own.size()];
         for (int host = 0; host < indices.length; host++) {
             indices[host] = all.add(own.get(host).withSlots(0, 0));
@@ -218,6 +215,15 @@ public final class Mapper {
             }
         }
         return indices;
+    }
+
+    private Map<Integer, Integer> usageOf(Chosen chosen) {
+        Map<Integer, Integer> shared = usage.get(chosen.owner());
+        if (shared == null) {
+            shared = new HashMap<>();
+            usage.put(chosen.owner(), shared);
+        }
+        return shared;
     }
 
     /** For mappings that name each PE's host, and so pay no heed to slots. */
