@@ -28,7 +28,7 @@ public final class ShutdownHooks {
         List<Thread> hooks = new ArrayList<>();
         boolean after = false;
         for (Thread thread : liveThreads()) {
-            if (after && thread.threadId() < shutdown.threadId()) {
+            if (after && thread.threadId() < shutdown.threadId() && !isJdksWorker(thread)) {
                 hooks.add(thread);
             }
             after |= thread.equals(shutdown);
@@ -50,6 +50,12 @@ public final class ShutdownHooks {
             }
         }
         return 0;
+    }
+
+    /** One that was being started as the shutdown began looks like a hook, and may stay idle for a minute. */
+    private static boolean isJdksWorker(Thread thread) {
+        return thread.getClass() != Thread.class
+                && thread.getClass().getModule().equals(Thread.class.getModule());
     }
 
     private static List<Thread> liveThreads() {

@@ -6,6 +6,8 @@ import dev.jshmem.mca.Parameters;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +29,22 @@ class ShutdownHooksTest {
         release.release(4);
         hook.join();
         assertEquals(List.of(hook), running);
+    }
+
+    @Test
+    void aPoolsThreadThatStartsLateIsNoHook() {
+        ForkJoinPool pool = new ForkJoinPool();
+        try {
+            ForkJoinWorkerThread worker = pool.getFactory().newThread(pool);
+            Thread shutdown = waiting();
+            shutdown.start();
+            worker.start();
+            List<Thread> running = ShutdownHooks.stillRunning(shutdown);
+            release.release();
+            assertEquals(List.of(), running);
+        } finally {
+            pool.shutdownNow();
+        }
     }
 
     @Test
