@@ -15,6 +15,8 @@ import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.linux.ErrnoException;
+import dev.jshmem.mca.Parameter;
+import dev.jshmem.mca.Parameters;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -25,6 +27,8 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +36,6 @@ import org.jspecify.annotations.Nullable;
  * spread over each host's ports, which may be on separate networks, it is tried again with each host's first port.
  */
 final class VerbsOffer implements TransportOffer {
-    private static final String DEMAND = "--mca btl and btl_verbs_device";
-
     /** In place of an address: the host has a port that cannot be used, and the lowest such PE will say why. */
     private static final int COMPLAINT_BYTES = 1;
 
@@ -108,10 +110,20 @@ final class VerbsOffer implements TransportOffer {
         port = null;
     }
 
+    /** The settings that ask for verbs, each with its origin. */
+    private static String demand(TransportContext context) {
+        Parameters parameters = context.parameters();
+        return Stream.of(Parameter.BTL, Parameter.BTL_VERBS_DEVICE)
+                .filter(parameters::isSet)
+                .map(parameter -> parameter.key() + " (from " + parameters.origin(parameter) + ")")
+                .collect(Collectors.joining(" and "));
+    }
+
     private void report(TransportContext context, List<byte[]> cards, UnusableDeviceException reason) {
         if (demanded) {
-            throw new ShmemException(who(context, context.pe()) + ": init: verbs was asked for, but "
-                    + reason.getMessage() + ". Or leave out " + DEMAND + ", to use the best transport that works.");
+            throw new ShmemException(
+                    who(context, context.pe()) + ": init: verbs was asked for, but " + reason.getMessage()
+                            + ". Or leave out " + demand(context) + ", to use the best transport that works.");
         }
         int lowest = 0;
         while (lowest < context.pe() && cards.get(lowest).length != COMPLAINT_BYTES) {
@@ -142,7 +154,7 @@ final class VerbsOffer implements TransportOffer {
             }
         }
         if (problem.isPresent()) {
-            PathTrial.giveUp(context, "verbs", Optional.ofNullable(demanded ? DEMAND : null), problem.get());
+            PathTrial.giveUp(context, "verbs", Optional.ofNullable(demanded ? demand(context) : null), problem.get());
         } else if (context.pe() == 0) {
             split(context, addresses).ifPresent(why -> note("some PEs use TCP and not RDMA, since " + why + "."));
             QueuePairForecast.warning(context, addresses).ifPresent(VerbsOffer::note);

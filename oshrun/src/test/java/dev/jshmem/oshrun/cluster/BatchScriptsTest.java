@@ -17,18 +17,14 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The scripts of docs/clusters.md. Slurm is real; for the other schedulers, the test sets their variables. */
-@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class BatchScriptsTest {
+class BatchScriptsTest extends OnTestCluster {
     private static final String APP = """
             import dev.jshmem.*;
             void main() {
@@ -40,24 +36,7 @@ class BatchScriptsTest {
             """;
 
     @TempDir
-    private static Path scratch;
-
-    private static TestCluster cluster;
-
-    @TempDir
     private Path directory;
-
-    @BeforeAll
-    static void start() throws IOException {
-        cluster = new TestCluster(scratch);
-    }
-
-    @AfterAll
-    static void stop() throws IOException, InterruptedException {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
 
     @BeforeEach
     void writeProgram() throws IOException {

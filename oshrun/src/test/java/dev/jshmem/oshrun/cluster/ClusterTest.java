@@ -18,18 +18,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real jobs under the real launchers, on hosts that are network namespaces. */
-@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class ClusterTest {
+class ClusterTest extends OnTestCluster {
     private static final String HYDRA = "hydra -n 2";
     private static final String MPIRUN = "openmpi --oversubscribe --bind-to none -n 2";
     private static final String PMI2 = "srun --mpi=pmi2 -w head -n 2";
@@ -53,25 +49,6 @@ class ClusterTest {
                 });
             }
             """;
-
-    @TempDir
-    private static Path scratch;
-
-    private static TestCluster cluster;
-    private static LocalSlurm slurm;
-
-    @BeforeAll
-    static void start() throws IOException {
-        cluster = new TestCluster(scratch);
-        slurm = cluster.slurm();
-    }
-
-    @AfterAll
-    static void stop() throws IOException, InterruptedException {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {HYDRA, HYDRA + " -pmi-port -iface " + Namespaces.LINK, MPIRUN, PMI2, PMIX})
@@ -129,13 +106,18 @@ class ClusterTest {
     }
 
     @Test
-    void inABatchScriptOshjavaIsOnePeAndOshrunFillsTheAllocation() throws IOException {
+    void inABatchScriptOshjavaIsOnePeAndOshrunFillsTheAllocation(@TempDir Path scratch) throws IOException {
         String script = ShellWords.join(words("", OSHJAVA, "exchange")) + " && "
                 + ShellWords.join(words("", OSHRUN, "exchange")) + " && "
                 + ShellWords.join(words("", OSHRUN, "exchange"))
                         .replaceFirst(" -cp ", " --launcher srun --host head:2 -cp ");
-        String output = slurm.submit(
-                Files.writeString(scratch.resolve("batch"), "#!/bin/sh\n" + script + "\n"), "-w", "head", "-n", "3");
+        String output = cluster.slurm()
+                .submit(
+                        Files.writeString(scratch.resolve("batch"), "#!/bin/sh\n" + script + "\n"),
+                        "-w",
+                        "head",
+                        "-n",
+                        "3");
         assertEquals(
                 List.of("0 of 1 null", "0 of 2 null", "0 of 3 null", "1 of 2 null", "1 of 3 null", "2 of 3 null"),
                 output.lines().sorted().toList());
@@ -145,7 +127,9 @@ class ClusterTest {
     void oshrunUnderAnotherLauncherRunsItsOwnJob() {
         List<String> words = words("srun --mpi=pmi2 -n 1", OSHRUN, "exchange");
         words.addAll(words.indexOf(OSHRUN) + 1, List.of("-np", "2"));
-        assertPrints(List.of("0 of 2 null", "1 of 2 null"), slurm.command(words).run());
+        assertPrints(
+                List.of("0 of 2 null", "1 of 2 null"),
+                cluster.slurm().command(words).run());
     }
 
     @ParameterizedTest
@@ -287,15 +271,15 @@ class ClusterTest {
         Processes.assertContains(result.err(), "JShmem: the job's time limit of 1 s has run out.\n  PE ");
     }
 
-    private static Launch acrossHosts(String launcher, String hostList, String... arguments) {
+    private Launch acrossHosts(String launcher, String hostList, String... arguments) {
         List<String> words =
                 new ArrayList<>(List.of(OSHRUN, "--launcher", TestCluster.program(launcher), "--host", hostList));
         words.addAll(List.of(arguments));
         return cluster.command(words);
     }
 
-    private static Launch.Result scenario(String launcher, String name) {
-        return slurm.command(words(launcher, OSHJAVA, name)).run();
+    private Launch.Result scenario(String launcher, String name) {
+        return cluster.slurm().command(words(launcher, OSHJAVA, name)).run();
     }
 
     private static List<String> words(String launcher, String script, String scenario) {

@@ -62,11 +62,6 @@ final class LocalSlurm {
     private final Path directory;
     private final List<Process> daemons = new ArrayList<>();
 
-    /** One node, "head". */
-    LocalSlurm(Namespaces hosts, Path directory) throws IOException {
-        this(hosts::command, List.of("head"), directory);
-    }
-
     /** @param hosts runs a command on the host with a given index, in {@code nodes} as in the namespaces */
     LocalSlurm(BiFunction<Integer, List<String>, Launch> hosts, List<String> nodes, Path directory) throws IOException {
         this.hosts = hosts;

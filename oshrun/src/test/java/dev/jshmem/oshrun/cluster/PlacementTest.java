@@ -18,17 +18,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** PEs land on the hosts and CPUs that were asked for, under the real launchers. */
-@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class PlacementTest {
+class PlacementTest extends OnTestCluster {
     private static final String LOGGING_IN = "dev.jshmem.oshrun.cluster.TestCluster#launchers";
     private static final String ALL = "dev.jshmem.oshrun.cluster.TestCluster#allLaunchers";
 
@@ -39,24 +35,7 @@ class PlacementTest {
             "echo at ${PMIX_RANK:-${PMI_RANK:-$SLURM_PROCID}} $(hostname):$(sed -n 's/^Cpus_allowed_list:.//p' /proc/self/status)");
 
     @TempDir
-    private static Path scratch;
-
-    private static TestCluster cluster;
-
-    @TempDir
     private Path directory;
-
-    @BeforeAll
-    static void start() throws IOException {
-        cluster = new TestCluster(scratch);
-    }
-
-    @AfterAll
-    static void stop() throws IOException, InterruptedException {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
 
     @ParameterizedTest
     @MethodSource(ALL)

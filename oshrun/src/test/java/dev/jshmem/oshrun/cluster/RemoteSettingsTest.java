@@ -11,12 +11,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RemoteSettingsTest {
+class RemoteSettingsTest extends OnTestCluster {
     private static final String REPORT = "echo \"$(hostname) $JAVA_TOOL_OPTIONS\"; \"$0\" --params";
 
     @Test
-    void theJvmsVariablesAndTheParametersWithTheirOriginsReachAnotherHost(@TempDir Path scratch)
-            throws IOException, InterruptedException {
+    void theJvmsVariablesAndTheParametersWithTheirOriginsReachAnotherHost(@TempDir Path scratch) throws IOException {
         Path tune = Files.writeString(scratch.resolve("tune"), "--mca spml_lazy_seed 7 --mca btl vader\n");
         String info = Launch.checkout().resolve("bin/oshmem_info").toString();
         List<String> arguments = List.of(
@@ -33,24 +32,19 @@ class RemoteSettingsTest {
                 "-c",
                 REPORT,
                 info);
-        TestCluster cluster = new TestCluster(scratch);
-        try {
-            for (String launcher : TestCluster.launchers()) {
-                Launch.Result result = cluster.oshrun(launcher, arguments)
-                        .environment("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC -Da='b c'")
-                        .environment("JSHMEM_MCA_btl", "vader")
-                        .environment("JSHMEM_MCA_symmetric_size", "1g")
-                        .run();
-                assertEquals(0, result.status(), result.toString());
-                List<String> expected = List.of(
-                        "far -XX:+UseG1GC -Da='b c'",
-                        "  btl = tcp,self    from oshrun's command line",
-                        "  symmetric_size = 1g    from JSHMEM_MCA_symmetric_size",
-                        "  spml_lazy_seed = 7    from " + tune + ", line 1");
-                assertTrue(result.sortedLines().containsAll(expected), launcher + ": " + result);
-            }
-        } finally {
-            cluster.close();
+        for (String launcher : TestCluster.launchers()) {
+            Launch.Result result = cluster.oshrun(launcher, arguments)
+                    .environment("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC -Da='b c'")
+                    .environment("JSHMEM_MCA_btl", "vader")
+                    .environment("JSHMEM_MCA_symmetric_size", "1g")
+                    .run();
+            assertEquals(0, result.status(), result.toString());
+            List<String> expected = List.of(
+                    "far -XX:+UseG1GC -Da='b c'",
+                    "  btl = tcp,self    from oshrun's command line",
+                    "  symmetric_size = 1g    from JSHMEM_MCA_symmetric_size",
+                    "  spml_lazy_seed = 7    from " + tune + ", line 1");
+            assertTrue(result.sortedLines().containsAll(expected), launcher + ": " + result);
         }
     }
 }

@@ -16,18 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a signal to oshrun does to the PEs, on this host and through each launcher. */
-@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class SignalsTest {
+class SignalsTest extends OnTestCluster {
     private static final String LOCAL = "local";
 
     /** Only PE 1 listens, and only its hook is slow. */
@@ -58,11 +54,6 @@ class SignalsTest {
             """;
 
     @TempDir
-    private static Path scratch;
-
-    private static TestCluster cluster;
-
-    @TempDir
     private Path directory;
 
     private Process process;
@@ -70,24 +61,13 @@ class SignalsTest {
     private BufferedReader out;
     private List<Long> pes = List.of();
 
-    @BeforeAll
-    static void startCluster() throws IOException {
-        cluster = new TestCluster(scratch);
-    }
-
-    @AfterAll
-    static void stopCluster() throws IOException, InterruptedException {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
-
     @AfterEach
     void endJob() throws InterruptedException {
         if (process != null && process.isAlive()) {
             ProcessHandle.of(oshrun).ifPresent(ProcessHandle::destroyForcibly);
         }
         Processes.assertAllEnd(pes);
+        pes = List.of();
     }
 
     static Stream<String> launchers() {

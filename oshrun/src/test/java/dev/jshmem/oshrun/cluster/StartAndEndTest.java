@@ -13,10 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -24,46 +21,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * How PEs meet and end under the real launchers, in a network namespace. With the property {@code jshmem.newer}, Hydra
- * and Open MPI are those of .ci/install-newer.
- */
-@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+/** How PEs meet and end under the real launchers. */
 @Execution(ExecutionMode.CONCURRENT)
-class StartAndEndTest {
+class StartAndEndTest extends OnTestCluster {
     private static final String HOOK_SECONDS = "JSHMEM_MCA_odls_base_sigkill_timeout";
 
     /** Longer than any test may take. */
     private static final String FOR_EVER = "1000000";
-
-    @TempDir
-    private static Path scratch;
-
-    private static Namespaces hosts;
-    private static LocalSlurm slurm;
-
-    @BeforeAll
-    static void start() throws IOException {
-        String programs = "PATH=$PATH:/usr/sbin; for p in mpiexec.hydra mpirun.openmpi srun slurmctld slurmd munged;"
-                + " do command -v $p || exit; done";
-        Processes.require(
-                Namespaces.areAvailable()
-                        && Launch.command(Path.of("sh"), "-c", programs).run().status() == 0,
-                "these tests need root, iproute2, mpich, openmpi-bin, slurmctld, slurmd, slurm-client and munge");
-        hosts = Namespaces.create("head", "far");
-        slurm = new LocalSlurm(hosts, scratch);
-        slurm.awaitIdle();
-    }
-
-    @AfterAll
-    static void stop() throws IOException, InterruptedException {
-        if (slurm != null) {
-            slurm.stop();
-        }
-        if (hosts != null) {
-            hosts.close();
-        }
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {"hydra-two-proxies", "openmpi", "pmi2", "pmix"})
@@ -143,10 +107,9 @@ class StartAndEndTest {
         assertEquals(status, result.status(), result.toString());
     }
 
-    private static Launch job(String launcher, int pes, List<String> program) {
-        String newer = System.getProperty("jshmem.newer");
-        String hydra = newer == null ? "mpiexec.hydra" : newer + "/mpich/bin/mpiexec.hydra";
-        String mpirun = newer == null ? "mpirun.openmpi" : newer + "/openmpi/bin/mpirun";
+    private Launch job(String launcher, int pes, List<String> program) {
+        String hydra = TestCluster.program("hydra");
+        String mpirun = TestCluster.program("openmpi");
         List<String> words = new ArrayList<>(
                 switch (launcher) {
                     case "oshrun" -> Launch.oshrun().words();
@@ -155,12 +118,12 @@ class StartAndEndTest {
                     case "hydra-two-proxies" ->
                         List.of(hydra, "-launcher", "fork", "-iface", Namespaces.LINK, "-hosts", "head,far");
                     case "openmpi" -> List.of(mpirun, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none");
-                    case "pmi2-lenient" -> List.of("srun", "--mpi=pmi2");
-                    default -> List.of("srun", "--mpi=" + launcher, "--kill-on-bad-exit");
+                    case "pmi2-lenient" -> List.of("srun", "-w", "head", "--mpi=pmi2");
+                    default -> List.of("srun", "-w", "head", "--mpi=" + launcher, "--kill-on-bad-exit");
                 });
         words.addAll(List.of("-n", Integer.toString(pes)));
         words.addAll(program);
-        return slurm.command(words);
+        return cluster.slurm().command(words);
     }
 
     private static List<String> java(Class<?> main, String... arguments) {

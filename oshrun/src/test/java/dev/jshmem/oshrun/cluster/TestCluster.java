@@ -8,6 +8,7 @@ import dev.jshmem.oshrun.base.ShellWords;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Namespaces;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -121,10 +122,14 @@ final class TestCluster {
     }
 
     /** A Slurm of the nodes "far" and "head", in that order, started when first asked for. */
-    synchronized LocalSlurm slurm() throws IOException {
+    synchronized LocalSlurm slurm() {
         if (slurm == null) {
-            slurm = new LocalSlurm(this::command, HOSTS.subList(0, 2), directory);
-            slurm.awaitIdle();
+            try {
+                slurm = new LocalSlurm(this::command, HOSTS.subList(0, 2), directory);
+                slurm.awaitIdle();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
         return slurm;
     }
@@ -135,7 +140,7 @@ final class TestCluster {
     }
 
     /** oshrun on "head", handing over to a launcher. For srun it runs in an allocation of 4 tasks on each node. */
-    Launch oshrun(String launcher, List<String> arguments) throws IOException {
+    Launch oshrun(String launcher, List<String> arguments) {
         List<String> words = new ArrayList<>(List.of(OSHRUN, "--launcher", program(launcher)));
         words.addAll(arguments);
         if (!launcher.equals("srun")) {

@@ -223,8 +223,8 @@ public final class Allocations {
             throw exhausted(
                     call,
                     bytes,
-                    "SHMEM_SYMMETRIC_SIZE fixes the heap at " + Sizes.format(limit)
-                            + ". Raise it, or unset it so that the heap grows on demand.");
+                    "The parameter symmetric_size, or SHMEM_SYMMETRIC_SIZE, fixes the heap at " + Sizes.format(limit)
+                            + ". Raise it, or unset it so that the heap grows on demand. SHMEM_INFO=1 shows where it is set.");
         }
     }
 

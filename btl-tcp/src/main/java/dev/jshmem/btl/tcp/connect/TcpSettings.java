@@ -71,8 +71,9 @@ public record TcpSettings(
     private static int seconds(Parameters parameters, Parameter parameter, int least) {
         long seconds = parameters.number(parameter);
         if (seconds < least || seconds > MAX_TIMEOUT_SECONDS) {
-            throw new IllegalArgumentException(parameter.key() + " is " + seconds + ". Give seconds, from " + least
-                    + " to " + MAX_TIMEOUT_SECONDS + ".");
+            throw new IllegalArgumentException(
+                    parameter.key() + " is " + seconds + " (from " + parameters.origin(parameter)
+                            + "). Give seconds, from " + least + " to " + MAX_TIMEOUT_SECONDS + ".");
         }
         return (int) seconds;
     }

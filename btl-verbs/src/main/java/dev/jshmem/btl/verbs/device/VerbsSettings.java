@@ -78,8 +78,8 @@ public final class VerbsSettings {
         }
         long value = parameters.number(parameter);
         if (value < least || value > most) {
-            throw new ShmemException("PE " + me + ": init: " + parameter.key() + " is " + value + ". Choose from "
-                    + least + " to " + most + ".");
+            throw new ShmemException("PE " + me + ": init: " + parameter.key() + " is " + value + " (from "
+                    + parameters.origin(parameter) + "). Choose from " + least + " to " + most + ".");
         }
         return (int) value;
     }
