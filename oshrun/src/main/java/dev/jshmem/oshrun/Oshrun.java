@@ -36,7 +36,7 @@ public final class Oshrun {
         Thread.setDefaultUncaughtExceptionHandler(new LastResort());
         int status;
         try {
-            status = run(ArgumentParser.parse(List.of(arguments)));
+            status = run(ArgumentParser.parse(List.of(arguments), System.getenv()));
         } catch (LaunchException e) {
             System.err.println("oshrun: " + e.getMessage());
             status = e.status();
@@ -77,13 +77,12 @@ public final class Oshrun {
             throw LaunchException.usage(
                     "--stdin names PE " + spec.stdin() + ", but the last PE is " + (placement.pes() - 1) + ".");
         }
-        boolean handsOver = placement.remote() || spec.launcher() != null;
-        for (String note : check.notes(handsOver)) {
-            Notes.print(note);
-        }
         display(spec, placement);
-        if (handsOver) {
-            return ClusterJob.run(spec, placement, home, check.parameters());
+        if (placement.remote() || spec.launcher() != null) {
+            return ClusterJob.run(spec, placement, home, check);
+        }
+        for (String note : check.notes(false)) {
+            Notes.print(note);
         }
         if (!spec.openMpiWords().isEmpty()) {
             Notes.print("oshrun starts these PEs itself, so no daemon of Open MPI's needs "

@@ -56,6 +56,35 @@ class MpirunOptionsJobTest {
     }
 
     @Test
+    void theLineThatUcxRecommendsRuns() {
+        Launch.Result result = Launch.oshrun(
+                        "-np",
+                        "2",
+                        "--mca",
+                        "pml",
+                        "ucx",
+                        "--mca",
+                        "btl",
+                        "^vader,tcp,openib,uct",
+                        "examples/MaxReduction.java")
+                .directory(Launch.checkout())
+                .run();
+        assertEquals(0, result.status(), result.err());
+        assertContains(result.err(), "note: OMPI_MCA_btl");
+    }
+
+    @Test
+    void aHeterogeneousJobGetsANote() {
+        Launch.Result result = Launch.oshrun("true")
+                .environment("SLURM_JOB_ID", "1")
+                .environment("SLURM_JOB_NODELIST", "localhost")
+                .environment("SLURM_TASKS_PER_NODE", "1")
+                .environment("SLURM_HET_SIZE", "2")
+                .run();
+        assertContains(result.err(), "uses only its first component");
+    }
+
+    @Test
     void verbosePrintsTheCommand() {
         assertContains(Launch.oshrun("-v", "-np", "1", "true").run().err(), "oshrun itself starts 1 of these");
     }

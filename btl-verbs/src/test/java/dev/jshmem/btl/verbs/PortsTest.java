@@ -82,7 +82,7 @@ class PortsTest {
     @Test
     void aValueOutOfRangeIsRefusedWithTheRange() {
         assertEquals(
-                "PE 3: init: btl_verbs_service_level is 16. Choose from 0 to 15.",
+                "PE 3: init: btl_verbs_service_level is 16 (from the map of Shmem.run). Choose from 0 to 15.",
                 assertThrows(ShmemException.class, () -> chosen(Map.of("btl_verbs_service_level", "16")))
                         .getMessage());
     }

@@ -71,11 +71,11 @@ class TrialTest {
     void separateFabricsWithOnePrefixFailEveryInitIfVerbsIsDemanded() {
         cluster.addHost(2, infiniband("one"));
         cluster.addHost(1, infiniband("two"));
-        cluster.start(SHORT, true);
+        cluster.start(Map.of("btl_verbs_trial_timeout", "1", "btl", "verbs"), true);
         assertLinesMatch(
                 Collections.nCopies(
                         3,
-                        "PE .: init: verbs was asked for, but PE 0 on a cannot reach PE 2 on b .*Or leave out --mca btl.*"),
+                        "PE .: init: verbs was asked for, but PE 0 on a cannot reach PE 2 on b .*Or leave out btl .from the map of Shmem.run.*"),
                 cluster.refusals);
         assertEquals(List.of(), cluster.notes());
     }

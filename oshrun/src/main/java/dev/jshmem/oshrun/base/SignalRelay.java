@@ -1,6 +1,6 @@
 package dev.jshmem.oshrun.base;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Passes a scheduler's warnings on to a job, and stops and continues the job together with oshrun. */
 public final class SignalRelay implements Signal.Listener {
@@ -10,8 +10,16 @@ public final class SignalRelay implements Signal.Listener {
         void pass(Signal signal);
     }
 
+    /** Each signal is heard on a thread of its own, so a later one may be heard this much before an earlier one. */
+    private static final long DISORDER_NANOS = 100_000_000;
+
     private final Job job;
-    private final AtomicInteger continuations = new AtomicInteger();
+
+    /** Whether oshrun has stopped, and the SIGCONT that ends this has not been heard yet. */
+    private final AtomicBoolean stopped = new AtomicBoolean();
+
+    /** When any other SIGCONT was last heard. */
+    private volatile long continuedNanos = System.nanoTime() - 2 * DISORDER_NANOS;
 
     private SignalRelay(Job job) {
         this.job = job;
@@ -28,18 +36,21 @@ public final class SignalRelay implements Signal.Listener {
     @Override
     public void heard(Signal signal) {
         if (signal == Signal.CONT) {
-            continuations.incrementAndGet();
+            if (!stopped.getAndSet(false)) {
+                continuedNanos = System.nanoTime();
+            }
         } else if (signal == Signal.TSTP) {
-            suspend(continuations.get());
+            suspend(System.nanoTime());
         } else {
             job.pass(signal);
         }
     }
 
     /** Stopping the job takes a while. After a SIGCONT in that time, nothing would continue oshrun if it stopped. */
-    private synchronized void suspend(int earlierContinuations) {
+    private synchronized void suspend(long heardNanos) {
         job.pass(Signal.TSTP);
-        if (continuations.get() == earlierContinuations) {
+        if (heardNanos - continuedNanos > DISORDER_NANOS) {
+            stopped.set(true);
             Signal.stopThisProcess();
         }
         job.pass(Signal.CONT);

@@ -1,9 +1,5 @@
 package dev.jshmem.oshrun.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.jshmem.bootstrap.ShutdownHooks;
-import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
@@ -12,38 +8,38 @@ import dev.jshmem.oshrun.base.SignalRelay;
 import dev.jshmem.oshrun.base.SiteEnvironment;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
+import dev.jshmem.oshrun.options.ParameterCheck;
 import dev.jshmem.oshrun.options.ProgramSpec;
 import dev.jshmem.oshrun.placement.Placement;
 import dev.jshmem.oshrun.program.Application;
 import dev.jshmem.oshrun.program.SharedJar;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a job through a cluster's launcher, which gets oshrun's streams and gives the exit status. */
 public final class ClusterJob implements SignalRelay.Job {
-    private static final long SIGNAL_EXIT_MILLIS = 10_000;
-
-    /** Reads a line if the launcher has ended, and the end of its input if oshrun was killed first. */
-    private static final String WATCHER =
-            "trap '' HUP INT TERM USR1 USR2; read -r _ || { kill -TERM \"$1\"; kill -CONT \"$1\"; }";
-
     private final Handover handover;
-    private final Process launcher;
     private final Parameters parameters;
+    private final Process launcher;
+    private final LauncherWatcher watcher;
 
-    private ClusterJob(Handover handover, Process launcher, Parameters parameters) {
+    private ClusterJob(Handover handover, Parameters parameters, Process launcher, LauncherWatcher watcher) {
         this.handover = handover;
-        this.launcher = launcher;
         this.parameters = parameters;
+        this.launcher = launcher;
+        this.watcher = watcher;
     }
 
-    public static int run(JobSpec spec, Placement placement, Path home, Parameters parameters)
+    public static int run(JobSpec spec, Placement placement, Path home, ParameterCheck check)
             throws LaunchException, IOException, InterruptedException {
         Handover handover = Handover.choose(spec, placement, SiteEnvironment.inherited());
+        check.notes(handover instanceof OpenMpiHandover).forEach(Notes::print);
+        Parameters parameters = check.parameters();
         List<Process> removers = new ArrayList<>();
         try {
             List<List<String>> programs = new ArrayList<>();
@@ -54,7 +50,7 @@ public final class ClusterJob implements SignalRelay.Job {
                 }
                 programs.add(Application.of(part).command(home, jar, spec.environmentOf(part)));
             }
-            LauncherCommand command = handover.command(programs, home, hasSlowHooks(parameters));
+            LauncherCommand command = handover.command(programs, home, parameters);
             if (spec.has(Option.DRY_RUN)) {
                 System.out.println(command.describe());
                 return 0;
@@ -63,7 +59,7 @@ public final class ClusterJob implements SignalRelay.Job {
             } else if (spec.has(Option.DIAGNOSE)) {
                 System.out.println("The job's launcher: " + handover.launcher.program());
             }
-            return new ClusterJob(handover, command.start(), parameters).supervise();
+            return supervise(handover, command, parameters);
         } finally {
             for (Process remover : removers) {
                 remover.getOutputStream().close();
@@ -90,44 +86,37 @@ public final class ClusterJob implements SignalRelay.Job {
         }
     }
 
+    private static int supervise(Handover handover, LauncherCommand command, Parameters parameters)
+            throws IOException, InterruptedException {
+        // The hook comes first and waits for the start, so that no signal can leave a launcher behind.
+        CompletableFuture<Optional<ClusterJob>> started = new CompletableFuture<>();
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> started.join().ifPresent(ClusterJob::terminate)));
+        } catch (IllegalStateException signalled) {
+            return 1;
+        }
+        try (LauncherWatcher watcher = new LauncherWatcher()) {
+            ClusterJob job = new ClusterJob(handover, parameters, command.start(), watcher);
+            watcher.watch(job.launcher);
+            started.complete(Optional.of(job));
+            SignalRelay.start(job);
+            int status = job.launcher.waitFor();
+            watcher.release();
+            return status;
+        } finally {
+            started.complete(Optional.empty());
+        }
+    }
+
     /** Only the launcher can end the PEs on other hosts, so it is asked to, and never killed. */
-    private int supervise() throws IOException, InterruptedException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::terminate));
-        Process watcher;
-        try {
-            watcher = new ProcessBuilder("/bin/sh", "-c", WATCHER, "oshrun-watcher", Long.toString(launcher.pid()))
-                    .start();
-        } catch (IOException | OutOfMemoryError e) {
-            launcher.destroy(); // the shutdown hook may get no thread either
-            throw e;
-        }
-        SignalRelay.start(this);
-        launcher.waitFor();
-        try (OutputStream news = watcher.getOutputStream()) {
-            news.write("\n".getBytes(UTF_8));
-        } catch (IOException e) {
-            // Someone has killed the watcher, which has nothing left to do.
-        }
-        watcher.waitFor();
-        return launcher.exitValue();
-    }
-
-    private static boolean hasSlowHooks(Parameters parameters) {
-        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT);
-    }
-
     private void terminate() {
-        if (!launcher.isAlive()) {
-            return;
-        }
         try {
-            long hookMillis = ShutdownHooks.allowedMillis(parameters);
-            if (handover.warnOfEnd(launcher, hasSlowHooks(parameters))) {
-                launcher.waitFor(hookMillis, TimeUnit.MILLISECONDS);
+            if (launcher.isAlive()) {
+                long patience = handover.beginToEnd(launcher, watcher.wasSignalled(), parameters);
+                launcher.waitFor(patience, TimeUnit.MILLISECONDS);
+                launcher.destroy();
+                launcher.waitFor(Handover.longestEndMillis(parameters), TimeUnit.MILLISECONDS);
             }
-            launcher.destroy();
-            // Open MPI 4 may wait that long before its SIGTERM, and again before its SIGKILL.
-            launcher.waitFor(2 * hookMillis + SIGNAL_EXIT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             // The watcher tells the launcher.
         }

@@ -46,8 +46,9 @@ record ClusterLauncher(Kind kind, Path program) {
     }
 
     /** The kinds to try if the user names none. */
-    static List<Kind> preferred(Map<String, String> environment) {
-        List<Kind> kinds = new ArrayList<>(List.of(Kind.values()));
+    static List<Kind> preferred(Map<String, String> environment, boolean openMpiFirst) {
+        List<Kind> kinds = new ArrayList<>(
+                openMpiFirst ? List.of(Kind.OPEN_MPI, Kind.PRRTE, Kind.HYDRA, Kind.SLURM) : List.of(Kind.values()));
         if (environment.containsKey("SLURM_JOB_ID")) {
             kinds.addFirst(kinds.removeLast());
         }

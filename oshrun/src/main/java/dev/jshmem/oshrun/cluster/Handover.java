@@ -1,6 +1,8 @@
 package dev.jshmem.oshrun.cluster;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.hosts.Allocation;
@@ -24,6 +26,8 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
     private static final Pattern OUTER_JOB = Pattern.compile("JSHMEM_(PMI_PORT|SECRET|PE|NPES|LOCAL_SIZE|HOLD|JDWP)"
             + "|PMI_(FD|PORT|ID|RANK|SIZE|JOBID)|MPI_LOCAL(NRANKS|RANKID)|PMIX_(NAMESPACE|RANK|SERVER_URI\\w*)"
             + "|OMPI_COMM_WORLD_\\w*|PRTE_LAUNCHED");
+
+    private static final long LAUNCHER_EXIT_MILLIS = 10_000;
 
     final ClusterLauncher launcher;
     final JobSpec spec;
@@ -60,7 +64,7 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
             return of(ClusterLauncher.chosen(spec.launcher(), inherited), spec, placement, inherited);
         }
         LaunchException refusal = null;
-        for (ClusterLauncher.Kind kind : ClusterLauncher.preferred(inherited)) {
+        for (ClusterLauncher.Kind kind : ClusterLauncher.preferred(inherited, instructsOpenMpi(spec))) {
             ClusterLauncher launcher = ClusterLauncher.ofKind(kind, inherited);
             // Outside an allocation, srun would queue a job of its own, which must come as no surprise.
             boolean lastResort = kind == ClusterLauncher.Kind.SLURM && refusal != null;
@@ -75,6 +79,12 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         throw refusal == null ? ClusterLauncher.noneFound() : refusal;
     }
 
+    /** Whether the command line says how Open MPI's launcher is to reach the hosts. */
+    private static boolean instructsOpenMpi(JobSpec spec) {
+        return spec.environment().keySet().stream()
+                .anyMatch(name -> name.matches("(OMPI|PRTE)_MCA_(plm|oob|routed)(_.*)?"));
+    }
+
     /** Refuses a job that the launcher cannot run as asked. */
     static Handover of(ClusterLauncher launcher, JobSpec spec, Placement placement, Map<String, String> inherited)
             throws LaunchException, IOException, InterruptedException {
@@ -87,17 +97,13 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         return handover;
     }
 
-    /**
-     * The launcher's command.
-     *
-     * @param programs each program's command
-     * @param slowHooks whether the user has set the time that shutdown hooks get
-     */
-    final LauncherCommand command(List<List<String>> programs, Path home, boolean slowHooks) throws LaunchException {
+    /** @param programs each program's command */
+    final LauncherCommand command(List<List<String>> programs, Path home, Parameters parameters)
+            throws LaunchException {
         List<String> words = new ArrayList<>(List.of(launcher.program().toString()));
         words.addAll(options);
-        words.addAll(
-                new PeScript(spec, placement, rankVariable(), home).words(programs, slowHooks && endsPesByAlarm()));
+        words.addAll(aroundPe(home, parameters));
+        words.addAll(new PeScript(spec, placement, rankVariable(), home).words(programs));
         return new LauncherCommand(words, added, List.copyOf(removed), hostfile(), !passes(Signal.USR2));
     }
 
@@ -118,17 +124,25 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         signal.sendTo(process.toHandle());
     }
 
-    /** Whether {@link #warnOfEnd} needs each PE's script to turn SIGALRM into SIGTERM. */
-    boolean endsPesByAlarm() {
-        return false;
+    /** A command that is to run each PE's own, or nothing. */
+    List<String> aroundPe(Path home, Parameters parameters) {
+        return List.of();
     }
 
     /**
-     * Gets SIGTERM to the PEs where the launcher, if it got that signal itself, would not wait for their shutdown hooks.
-     * Returns whether it did.
+     * Begins to end the job, where SIGTERM to the launcher would not do that well. Returns the milliseconds for which that
+     * signal should be held back.
+     *
+     * @param signalled whether the launcher has got the same signal as oshrun, as from Ctrl-C. It would take a second
+     *     one as an order to leave at once, with the PEs still running
      */
-    boolean warnOfEnd(Process process, boolean slowHooks) {
-        return false;
+    long beginToEnd(Process process, boolean signalled, Parameters parameters) {
+        return signalled ? longestEndMillis(parameters) : 0;
+    }
+
+    /** Open MPI 4 may let the hooks' time pass twice more, before its SIGTERM and before its SIGKILL. */
+    static long longestEndMillis(Parameters parameters) {
+        return 3 * ShutdownHooks.allowedMillis(parameters) + LAUNCHER_EXIT_MILLIS;
     }
 
     /** The directory in which the launcher starts all PEs. Those of other programs move on from there. */

@@ -1,6 +1,7 @@
 package dev.jshmem.oshrun.cluster;
 
 import dev.jshmem.linux.Machine;
+import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.hosts.Host;
@@ -9,6 +10,7 @@ import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.placement.Placement;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,12 @@ final class HydraHandover extends Handover {
     @Override
     String rankVariable() {
         return "PMI_RANK:-$PMI_ID";
+    }
+
+    /** It never closes the input of the PEs that get none. */
+    @Override
+    List<String> aroundPe(Path home, Parameters parameters) {
+        return List.of("/bin/sh", "-c", "[ \"${" + rankVariable() + "}\" = 0 ] || exec </dev/null; exec \"$@\"", "sh");
     }
 
     /** SIGUSR2 would kill it, and SIGTSTP stops none but itself. */

@@ -1,17 +1,23 @@
 package dev.jshmem.oshrun.cluster;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
-import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.cluster.ClusterLauncher.Kind;
 import dev.jshmem.oshrun.hosts.Host;
+import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
+import dev.jshmem.oshrun.options.PlacementParameters;
 import dev.jshmem.oshrun.placement.Placement;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,18 +33,14 @@ final class OpenMpiHandover extends Handover {
     private static final Pattern NOT_EXPORTED =
             Pattern.compile("(OMPI|PMIX|PRTE|SLURMD?|SSH|XDG)_.*|HOSTNAME|DISPLAY|(OLD)?PWD|SHLVL|_|.*\\W.*");
 
-    /** A site's defaults for mapping and binding, which would clash with the map. */
-    private static final Pattern PLACEMENT_PARAMETER =
-            Pattern.compile("(OMPI|PRTE)_MCA_(rmaps|hwloc_(base|default))(_.*)?");
-
     OpenMpiHandover(ClusterLauncher launcher, JobSpec spec, Placement placement, Map<String, String> inherited) {
         super(launcher, spec, placement, inherited);
     }
 
     @Override
-    void translate() throws LaunchException {
+    void translate() throws LaunchException, IOException, InterruptedException {
         refuseShellSyntax();
-        removePlacementParameters();
+        variables().stream().filter(PlacementParameters::includes).forEach(this::remove); // the map has them
         add("--hostfile", LauncherCommand.HOSTFILE, "--map-by", "seq:OVERSUBSCRIBE");
         add("-n", Integer.toString(placement.pes()));
         // By default it would pin a JVM, with its compiler, collector and progress thread, to one core.
@@ -48,7 +50,9 @@ final class OpenMpiHandover extends Handover {
         // PRRTE and Open MPI 5 have newer spellings, and still take these.
         addIf(Option.TAG_OUTPUT, "--tag-output");
         addIf(Option.TIMESTAMP_OUTPUT, "--timestamp-output");
-        addIf(Option.OUTPUT_FILENAME, "--output-filename", spec.outputDirectory());
+        if (spec.has(Option.OUTPUT_FILENAME)) {
+            addOutputDirectory();
+        }
         add(spec.openMpiWords().toArray(String[]::new));
         File directory = directory();
         if (directory != null) {
@@ -57,6 +61,9 @@ final class OpenMpiHandover extends Handover {
         if (placement.hosts().stream().anyMatch(Host::isIpv6)) {
             added.put(
                     Parameters.ENVIRONMENT_PREFIX + "regx", "naive"); // Open MPI 4's usual list of hosts takes no colon
+        }
+        if (needsDomains()) {
+            added.put(Parameters.ENVIRONMENT_PREFIX + "orte_keep_fqdn_hostnames", "1");
         }
         if (launcher.kind() == Kind.PRRTE) {
             addLocalSize();
@@ -67,16 +74,24 @@ final class OpenMpiHandover extends Handover {
     @Override
     List<String> hostfile() {
         List<String> lines = new ArrayList<>();
-        boolean[] seen = new boolean[placement.hosts().size()];
         String here = Machine.hostName();
         for (int pe = 0; pe < placement.pes(); pe++) {
             int index = placement.hostOf(pe);
+            lines.add(
+                    placement.isThisHost(index)
+                            ? here
+                            : placement.hosts().get(index).name());
+        }
+        // Logins go on lines beyond the last PE's. The mapper would not find user@host among its hosts, and Open MPI
+        // 4's
+        // takes any second word for CPUs.
+        for (int index = 0; index < placement.hosts().size(); index++) {
             Host host = placement.hosts().get(index);
-            // The mapper compares the first word with the names of its hosts, so that must not be user@host.
             String login = (host.user().isEmpty() ? "" : " username=" + host.user())
                     + (host.port() == 0 ? "" : " port=" + host.port());
-            lines.add(placement.isThisHost(index) ? here : seen[index] ? host.name() : host.name() + login);
-            seen[index] = true;
+            if (!login.isEmpty() && placement.pesOn(index) > 0 && !placement.isThisHost(index)) {
+                lines.add(host.name() + login);
+            }
         }
         return lines;
     }
@@ -92,20 +107,22 @@ final class OpenMpiHandover extends Handover {
     }
 
     @Override
-    boolean endsPesByAlarm() {
-        return true;
+    List<String> aroundPe(Path home, Parameters parameters) {
+        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT)
+                ? List.of(
+                        home.resolve("bin/jshmem-relay").toString(),
+                        Long.toString(ShutdownHooks.allowedMillis(parameters) / 1000))
+                : List.of();
     }
 
-    /**
-     * After SIGTERM, Open MPI 5 kills the PEs within half a second, and 4 first lets the hooks' time pass unused. Both pass
-     * SIGALRM on at once.
-     */
+    /** After SIGTERM, Open MPI 5 kills the PEs within half a second, and 4 first lets the hooks' time pass unused. */
     @Override
-    boolean warnOfEnd(Process mpirun, boolean slowHooks) {
-        if (slowHooks) {
-            Signal.ALRM.sendTo(mpirun.toHandle());
+    long beginToEnd(Process mpirun, boolean signalled, Parameters parameters) {
+        if (signalled || !parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT)) {
+            return super.beginToEnd(mpirun, signalled, parameters);
         }
-        return slowHooks;
+        Signal.ALRM.sendTo(mpirun.toHandle());
+        return longestEndMillis(parameters);
     }
 
     private void refuseShellSyntax() throws LaunchException {
@@ -118,16 +135,31 @@ final class OpenMpiHandover extends Handover {
         }
     }
 
-    private void removePlacementParameters() {
-        for (String name : variables()) {
-            if (PLACEMENT_PARAMETER.matcher(name).matches()) {
-                remove(name);
-                if (!name.endsWith("_oversubscribe")) {
-                    Notes.print(
-                            name + " is not followed, since oshrun places the PEs itself. Use --map-by or --bind-to.");
-                }
+    /** Open MPI 5 takes the old option, but writes no file for it. */
+    private void addOutputDirectory() throws LaunchException, IOException, InterruptedException {
+        String directory = spec.outputDirectory();
+        if (launcher.kind() == Kind.OPEN_MPI
+                && !ClusterLauncher.ask(launcher.program(), "--version").matches("(?s).*Open MPI\\) [5-9].*")) {
+            add("--output-filename", directory);
+        } else if (directory.matches("(?i)[^:,]*(:nocopy)?")) {
+            add("--output", "dir=" + directory + (directory.contains(":") ? "" : ":copy"));
+        } else {
+            throw LaunchException.usage(launcher.program() + " takes no colon or comma in --output-filename, but for"
+                    + " :nocopy. Name another directory than '" + directory + "'.");
+        }
+    }
+
+    /** Open MPI 4 drops domains, and would take two hosts that differ only there for one. */
+    private boolean needsDomains() {
+        Set<String> shortNames = new HashSet<>();
+        for (int host = 0; host < placement.hosts().size(); host++) {
+            if (!placement.isThisHost(host)
+                    && !shortNames.add(
+                            ThisHost.withoutDomain(placement.hosts().get(host).name()))) {
+                return true;
             }
         }
+        return shortNames.contains(ThisHost.withoutDomain(Machine.hostName()));
     }
 
     /** prterun does not forward OMPI_ variables either. */

@@ -22,11 +22,6 @@ final class PeScript {
     private static final Pattern LAUNCHER_SYNTAX =
             Pattern.compile(":?|--?(\\w*mca|am|app|tune|prefix|h|help|version)?");
 
-    /** Runs the script in $0 as a child, and turns SIGALRM into SIGTERM for it. */
-    private static final String ALARM_TO_TERM = "exec 3<&0; trap : USR1 USR2 TERM;"
-            + " (trap '' ALRM; eval \"$0\") <&3 3<&- & pe=$!; trap 'kill -TERM $pe' ALRM;"
-            + " while wait $pe; status=$?; kill -0 $pe 2>/dev/null; do :; done; exit $status";
-
     private final JobSpec spec;
     private final Placement placement;
     private final String rank;
@@ -44,13 +39,11 @@ final class PeScript {
         return spec.binding().choosesCpus() || placement.cpuLists().stream().anyMatch(list -> !list.isEmpty());
     }
 
-    /** @param alarmEnds whether SIGALRM is to reach each PE as SIGTERM */
-    List<String> words(List<List<String>> programs, boolean alarmEnds) throws LaunchException {
+    List<String> words(List<List<String>> programs) throws LaunchException {
         boolean needsBinder = binds(spec, placement) || spec.has(Option.REPORT_BINDINGS);
         String redirections = (spec.has(Option.MERGE_STDERR_TO_STDOUT) ? " 2>&1" : "")
                 + (spec.stdin() == JobSpec.STDIN_NONE ? " </dev/null" : "");
         if (programs.size() == 1
-                && !alarmEnds
                 && !needsBinder
                 && redirections.isEmpty()
                 && spec.parts().getFirst().environment().isEmpty()
@@ -77,9 +70,7 @@ final class PeScript {
                     "the programs, their arguments and their bindings take more than the 120 KiB that"
                             + " a launcher can be given. Shorten them, or put the commands in scripts.");
         }
-        return alarmEnds
-                ? List.of("/bin/sh", "-c", ALARM_TO_TERM, script.toString())
-                : List.of("/bin/sh", "-c", script.toString());
+        return List.of("/bin/sh", "-c", script.toString());
     }
 
     /** The launcher starts every PE in the first program's directory. */

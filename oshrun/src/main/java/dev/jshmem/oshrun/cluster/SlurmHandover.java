@@ -1,10 +1,15 @@
 package dev.jshmem.oshrun.cluster;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.bootstrap.pmix.PmixLibrary;
 import dev.jshmem.linux.Machine;
+import dev.jshmem.mca.Parameters;
+import dev.jshmem.mca.TextFile;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
+import dev.jshmem.oshrun.hosts.Allocation;
 import dev.jshmem.oshrun.hosts.Host;
+import dev.jshmem.oshrun.hosts.HostList;
 import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.CpuLevel;
 import dev.jshmem.oshrun.options.JobSpec;
@@ -29,6 +34,11 @@ final class SlurmHandover extends Handover {
 
     private final SlurmStep step;
 
+    /** Slurm's name for each of the placement's hosts. */
+    private final List<String> nodeNames = new ArrayList<>();
+
+    private boolean overcommits;
+
     SlurmHandover(ClusterLauncher launcher, JobSpec spec, Placement placement, Map<String, String> inherited) {
         super(launcher, spec, placement, inherited);
         step = new SlurmStep(launcher.program(), inherited.get("SLURM_JOB_ID"));
@@ -37,13 +47,7 @@ final class SlurmHandover extends Handover {
     @Override
     void translate() throws LaunchException, IOException, InterruptedException {
         refuseOptionsOfOpenMpi();
-        for (int index = 0; index < placement.hosts().size(); index++) {
-            Host host = placement.hosts().get(index);
-            boolean logsIn = !host.user().isEmpty() || host.port() != 0;
-            if (placement.pesOn(index) > 0 && !placement.isThisHost(index) && (logsIn || host.isIpv6())) {
-                throw lacks((logsIn ? "a user or a port on " : "a node by its address, ") + host.spelling());
-            }
-        }
+        findNodes();
         add("--mpi=" + exchange(), "--ntasks=" + placement.pes(), "--distribution=arbitrary");
         added.put("SLURM_HOSTFILE", LauncherCommand.HOSTFILE);
         LAYOUT_VARIABLES.forEach(this::remove);
@@ -58,16 +62,9 @@ final class SlurmHandover extends Handover {
 
     @Override
     List<String> hostfile() {
-        List<String> names = new ArrayList<>();
-        for (Host host : placement.hosts()) {
-            names.add(
-                    ThisHost.isLoopback(host.name())
-                            ? inherited.getOrDefault("SLURMD_NODENAME", ThisHost.withoutDomain(Machine.hostName()))
-                            : host.spelling());
-        }
         List<String> lines = new ArrayList<>();
         for (int pe = 0; pe < placement.pes(); pe++) {
-            lines.add(names.get(placement.hostOf(pe)));
+            lines.add(nodeNames.get(placement.hostOf(pe)));
         }
         return lines;
     }
@@ -91,10 +88,38 @@ final class SlurmHandover extends Handover {
         }
     }
 
-    /** srun would answer SIGTERM by killing the PEs at once. */
+    /** srun would answer SIGTERM by killing the PEs at once, and a single Ctrl-C only by a report. */
     @Override
-    boolean warnOfEnd(Process srun, boolean slowHooks) {
-        return step.signal(Signal.TERM, srun);
+    long beginToEnd(Process srun, boolean signalled, Parameters parameters) {
+        return step.signal(Signal.TERM, srun) ? ShutdownHooks.allowedMillis(parameters) : 0;
+    }
+
+    /** In an allocation, its spelling of a name and its count of tasks decide, and not those that the user gave. */
+    private void findNodes() throws LaunchException {
+        Allocation allocation = inherited.containsKey("SLURM_JOB_ID") ? Allocation.of(inherited, 0) : null;
+        HostList nodes = new HostList(allocation == null ? List.of() : allocation.entries());
+        for (int index = 0; index < placement.hosts().size(); index++) {
+            Host host = placement.hosts().get(index);
+            boolean here = placement.isThisHost(index);
+            if (here && nodes.indexOf(host) < 0) {
+                host = host.named(
+                        inherited.getOrDefault("SLURMD_NODENAME", ThisHost.withoutDomain(Machine.hostName())));
+            }
+            int node = nodes.indexOf(host);
+            nodeNames.add((node < 0 ? host : nodes.get(node)).spelling());
+            if (placement.pesOn(index) == 0) {
+                continue;
+            }
+            boolean logsIn = !host.user().isEmpty() || host.port() != 0;
+            if (!here && (logsIn || host.isIpv6())) {
+                throw lacks((logsIn ? "a user or a port on " : "a node by its address, ") + host.spelling());
+            } else if (allocation != null && node < 0) {
+                throw LaunchException.usage("srun can use only the allocation's nodes, "
+                        + TextFile.quoted(inherited.getOrDefault(allocation.source(), "")) + ", and " + host.spelling()
+                        + " is not among them. Write it as Slurm does, or leave it out.");
+            }
+            overcommits |= placement.pesOn(index) > (node < 0 ? host : nodes.get(node)).slots();
+        }
     }
 
     /** Where oshrun binds the PEs, each starts with all the CPUs that the job has on its node. */
@@ -108,7 +133,7 @@ final class SlurmHandover extends Handover {
         if (binds || spec.binding().bindLevel() == CpuLevel.HOST) {
             add("--cpu-bind=none");
         }
-        if (placement.oversubscribed()) {
+        if (overcommits) {
             add("--overcommit");
         }
     }

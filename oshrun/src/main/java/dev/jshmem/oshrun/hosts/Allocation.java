@@ -3,6 +3,8 @@ package dev.jshmem.oshrun.hosts;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
 import dev.jshmem.mca.TextFile;
 import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.Notes;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,8 +64,14 @@ public record Allocation(String source, List<Host> entries) {
             if (isSet(environment, variable)
                     && !"none".equals(environment.get(variable))
                     && !isLaunchedTask(environment)) {
+                String path = environment.getOrDefault(variable, "");
+                if (!new File(path).canRead()) { // as in a container, or on a job's other hosts
+                    Notes.print(variable + " names " + path + ", which cannot be read here, so oshrun knows of no other"
+                            + " host." + remedy(variable));
+                    return null;
+                }
                 HostEntries file = new HostEntries();
-                file.addFileIfAny(environment.getOrDefault(variable, ""), variable);
+                file.addFileIfAny(path, variable);
                 file.noteIgnoredKeys();
                 return new Allocation(variable, file.hosts());
             }
@@ -91,9 +99,10 @@ public record Allocation(String source, List<Host> entries) {
         return !environment.getOrDefault(variable, "").isBlank();
     }
 
-    /** Slurm numbers its own steps, such as salloc's shell, from just below 2^32. */
-    private static boolean isLaunchedTask(Map<String, String> environment) {
-        return environment.getOrDefault("SLURM_STEP_ID", "").matches("[0-9]{1,9}")
+    /** Whether oshrun runs inside another launcher's job. Slurm numbers its own steps, such as salloc's shell, from just below 2^32. */
+    public static boolean isLaunchedTask(Map<String, String> environment) {
+        String step = environment.get("SLURM_STEP_ID");
+        return (step != null && step.matches("[0-9]{1,9}"))
                 || environment.containsKey("MPI_LOCALNRANKS")
                 || environment.containsKey("PMIX_NAMESPACE")
                 || environment.containsKey(OshrunProtocol.RANK_VARIABLE);

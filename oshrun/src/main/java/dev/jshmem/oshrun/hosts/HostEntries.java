@@ -18,6 +18,7 @@ public final class HostEntries {
     private final List<Host> excluded = new ArrayList<>();
     private final Set<String> ignoredKeys = new TreeSet<>();
     private String source = "";
+    private boolean fromFile;
 
     public List<Host> hosts() {
         return Collections.unmodifiableList(hosts);
@@ -35,6 +36,10 @@ public final class HostEntries {
     /** For messages: the option, file or variable that the entries come from. */
     public String source() {
         return source;
+    }
+
+    public boolean isFromFile() {
+        return fromFile;
     }
 
     /** Adds a list such as {@code a,b:4}. After Open MPI's {@code !^}, all its hosts are left out. */
@@ -61,9 +66,11 @@ public final class HostEntries {
 
     void addFileIfAny(String path, String from) throws LaunchException {
         source = from;
+        fromFile = true;
+        Comments comments = new Comments();
         try {
             for (TextFile.Line line : TextFile.read(path, "hostfile")) {
-                String entry = withoutComment(line.text());
+                String entry = comments.strip(line.text());
                 try {
                     if (!entry.isEmpty()) {
                         add(entry);
@@ -72,14 +79,10 @@ public final class HostEntries {
                     throw line.refuse(e.getMessage() + ".");
                 }
             }
+            comments.requireClosed(path);
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage((from.equals(path) ? "" : from + ": ") + e.getMessage());
         }
-    }
-
-    /** Open MPI's files have comments after {@code #} and {@code //}. */
-    static String withoutComment(String line) {
-        return line.split("#|//", 2)[0].strip();
     }
 
     private void add(String entry) {

@@ -27,7 +27,7 @@ public final class HostList {
     public int add(Host entry) throws LaunchException {
         String name = entry.name();
         Integer known = byName.get(name);
-        boolean isHere = known == null && isHere(name);
+        boolean isHere = known == null && ThisHost.isNamed(name);
         int index = known != null ? known : isHere && here >= 0 ? here : hosts.size();
         if (index < hosts.size()) {
             hosts.set(index, hosts.get(index).plus(entry));
@@ -74,18 +74,8 @@ public final class HostList {
         String name = entry.name();
         Integer index = byName.getOrDefault(name, byShortName.get(name));
         if (index == null) {
-            index = isHere(name) ? Integer.valueOf(here) : byName.get(ThisHost.withoutDomain(name));
+            index = ThisHost.isNamed(name) ? Integer.valueOf(here) : byName.get(ThisHost.withoutDomain(name));
         }
         return index == null ? -1 : index;
-    }
-
-    /** Two names that differ only in their domains cannot both be this host. */
-    private boolean isHere(String name) {
-        return ThisHost.isNamed(name) && (ThisHost.isLoopback(name) || !isOtherDomainOfThisHost(name));
-    }
-
-    private boolean isOtherDomainOfThisHost(String name) {
-        String shortName = ThisHost.withoutDomain(name);
-        return !shortName.equals(name) && byShortName.containsKey(shortName);
     }
 }

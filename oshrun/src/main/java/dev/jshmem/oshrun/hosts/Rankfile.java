@@ -21,14 +21,16 @@ public final class Rankfile {
     /** Returns a rank for each PE, in order. */
     public static List<Rank> read(String path) throws LaunchException {
         TreeMap<Integer, Rank> ranks = new TreeMap<>();
+        Comments comments = new Comments();
         try {
             for (TextFile.Line line : TextFile.read(path, "rankfile")) {
                 try {
-                    add(line, ranks);
+                    add(comments.strip(line.text()), line, ranks);
                 } catch (IllegalArgumentException e) {
                     throw line.refuse(e.getMessage() + ".");
                 }
             }
+            comments.requireClosed(path);
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         }
@@ -43,8 +45,7 @@ public final class Rankfile {
         return List.copyOf(ranks.values());
     }
 
-    private static void add(TextFile.Line line, Map<Integer, Rank> ranks) {
-        String text = HostEntries.withoutComment(line.text());
+    private static void add(String text, TextFile.Line line, Map<Integer, Rank> ranks) {
         if (text.isEmpty()) {
             return;
         }

@@ -4,9 +4,11 @@ import dev.jshmem.linux.Machine;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Recognizes the names of the host that oshrun runs on. It asks no name server, which could stall the launch. */
+/** Recognizes the names of the host that oshrun runs on. It seldom asks a name server, which could stall the launch. */
 public final class ThisHost {
     private ThisHost() {}
 
@@ -15,19 +17,31 @@ public final class ThisHost {
         return isLoopback(name) || isNamed(name, Machine.hostName());
     }
 
-    /** Where only one of the two names has a domain, the rest decides, as in Open MPI. */
-    static boolean isNamed(String name, String own) {
+    /** Where only one of the two names has a domain, the rest decides, unless a name server knows better. */
+    private static boolean isNamed(String name, String own) {
         InetAddress address = address(name);
         if (address != null) {
-            try {
-                return NetworkInterface.getByInetAddress(address) != null;
-            } catch (SocketException e) {
-                return false;
-            }
+            return isOwn(address);
         }
         return name.equalsIgnoreCase(own)
                 || name.equalsIgnoreCase(withoutDomain(own))
-                || own.equalsIgnoreCase(withoutDomain(name));
+                || (own.equalsIgnoreCase(withoutDomain(name)) && !isKnownElsewhere(name));
+    }
+
+    private static boolean isKnownElsewhere(String name) {
+        try {
+            return Arrays.stream(InetAddress.getAllByName(name)).noneMatch(ThisHost::isOwn);
+        } catch (UnknownHostException e) {
+            return false;
+        }
+    }
+
+    private static boolean isOwn(InetAddress address) {
+        try {
+            return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
+        } catch (SocketException e) {
+            return false;
+        }
     }
 
     /** Whether the name would mean another host if it were used there. */

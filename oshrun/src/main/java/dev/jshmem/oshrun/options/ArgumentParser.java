@@ -31,6 +31,7 @@ public final class ArgumentParser {
     private final HostOptions hosts = new HostOptions();
     private final PlacementOptions placement = new PlacementOptions();
     private final List<String> openMpiWords = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
     private DebugSpec debugging = DebugSpec.NONE;
     private @Nullable String launcher;
     private String appfile = "";
@@ -52,10 +53,15 @@ public final class ArgumentParser {
 
     /** Options end at the program: all that follows is the program's own, up to a colon. */
     public static JobSpec parse(List<String> arguments) throws LaunchException {
-        return new ArgumentParser(arguments).takeJob();
+        return parse(arguments, Map.of());
     }
 
-    private JobSpec takeJob() throws LaunchException {
+    /** The same, with the defaults for mapping and binding that an environment has. */
+    public static JobSpec parse(List<String> arguments, Map<String, String> inherited) throws LaunchException {
+        return new ArgumentParser(arguments).takeJob(inherited);
+    }
+
+    private JobSpec takeJob(Map<String, String> inherited) throws LaunchException {
         do {
             parts.add(takePart(new PartBuilder(parts.isEmpty())));
         } while (rest.poll() != null);
@@ -66,6 +72,8 @@ public final class ArgumentParser {
             checkParts();
         }
         tuned.putAll(environment);
+        leaveBtlToUcx(tuned);
+        PlacementParameters.apply(placement, tuned, inherited, notes);
         return new JobSpec(
                 given,
                 parts,
@@ -80,7 +88,26 @@ public final class ArgumentParser {
                 outputDirectory,
                 controller,
                 controllerWaitSeconds,
-                stdin);
+                stdin,
+                notes);
+    }
+
+    /**
+     * A script that chooses UCX for Open MPI turns that library's other transports off. Such a list then counts as
+     * inherited from Open MPI, so that the job runs whatever it leaves.
+     */
+    private static void leaveBtlToUcx(Map<String, String> variables) {
+        String btl = Parameters.ENVIRONMENT_PREFIX + Parameter.BTL.key();
+        String list = variables.getOrDefault(btl, "");
+        if (list.startsWith("^")
+                && ("ucx".equals(variables.get(Parameters.ENVIRONMENT_PREFIX + "pml"))
+                        || "ucx".equals(variables.get(Parameters.ENVIRONMENT_PREFIX + "spml")))) {
+            variables
+                    .keySet()
+                    .removeAll(
+                            Parameters.variablesFor(Parameter.BTL.key(), list).keySet());
+            variables.put(btl, list);
+        }
     }
 
     private void takeAppfile() throws LaunchException {
@@ -201,10 +228,10 @@ public final class ArgumentParser {
             case HOST -> itsHosts.list().addList(value("a list of hosts"), "--host");
             case HOSTFILE -> itsHosts.file().addFile(value("a file"));
             case LAUNCHER -> launcher = value("a launcher's name or path");
-            case MAP_BY, RANK_BY, BIND_TO -> placement.take(known, text("a unit, such as socket or core,"));
-            case NPERNODE, PPN, CPUS_PER_PROC -> placement.take(known, text("a number"));
-            case RANKFILE -> placement.take(known, text("a file"));
-            case CPU_SET -> placement.take(known, text("a list of cores"));
+            case MAP_BY, RANK_BY, BIND_TO -> place(known, part, text("a unit, such as socket or core,"));
+            case NPERNODE, PPN, CPUS_PER_PROC -> place(known, part, text("a number"));
+            case RANKFILE -> place(known, part, text("a file"));
+            case CPU_SET -> place(known, part, text("a list of cores"));
             case NOLOCAL, OVERSUBSCRIBE, NOOVERSUBSCRIBE, USE_HWTHREAD_CPUS -> placement.take(known, "");
             case OUTPUT_FILENAME -> outputDirectory = text("a directory");
             case STDIN -> stdin = reader(value("a PE, all or none"));
@@ -218,6 +245,15 @@ public final class ArgumentParser {
             case CONTROLLER_WAIT -> controllerWaitSeconds = seconds();
             default -> {} // a switch, for which being given is all
         }
+    }
+
+    private void place(Option known, PartBuilder part, String value) throws LaunchException {
+        String earlier = placement.lastValue(known);
+        if (!part.first && earlier != null && !earlier.equals(value)) {
+            notes.add(known + " is for all programs, so '" + value + "' counts and not '" + earlier
+                    + "'. Use a rankfile" + " to place each in its own way.");
+        }
+        placement.take(known, value);
     }
 
     /** Takes one of mpirun's other options. */
@@ -272,7 +308,11 @@ public final class ArgumentParser {
         if (!isWord(name)) {
             throw LaunchException.usage("'" + name + "' is no parameter name. Write --mca NAME VALUE.");
         }
-        if (!placement.takeParameter(name, value)) {
+        if (name.equals("mca_base_env_list")) { // Open MPI's other way to say -x
+            for (String assignment : value.split(";", -1)) {
+                readNext(assignment.isEmpty() ? List.of() : List.of("-x", assignment));
+            }
+        } else {
             environment.putAll(Parameters.variablesFor(name, value));
         }
     }

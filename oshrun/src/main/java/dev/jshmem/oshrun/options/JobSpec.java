@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param openMpiWords the options that only Open MPI's launcher can obey, with their values
  * @param outputDirectory the value of {@code --output-filename}, with its modifiers
  * @param stdin the PE that reads standard input, {@link #STDIN_NONE} or {@link #STDIN_ALL}
+ * @param notes what the user should hear about the options
  */
 public record JobSpec(
         Set<Option> given,
@@ -34,7 +35,8 @@ public record JobSpec(
         String outputDirectory,
         String controller,
         int controllerWaitSeconds,
-        int stdin) {
+        int stdin,
+        List<String> notes) {
     public static final int MAX_PES = 1 << 20;
     public static final int MAX_PES_PER_HOST = 4096;
     public static final int STDIN_NONE = -1;
@@ -44,6 +46,7 @@ public record JobSpec(
         given = Set.copyOf(given);
         parts = List.copyOf(parts);
         environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
+        notes = List.copyOf(notes);
         exported = List.copyOf(exported);
         openMpiWords = List.copyOf(openMpiWords);
     }

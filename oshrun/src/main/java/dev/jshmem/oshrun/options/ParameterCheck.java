@@ -25,6 +25,7 @@ public final class ParameterCheck {
     private final Parameters parameters;
 
     public ParameterCheck(JobSpec spec, Map<String, String> inherited) throws LaunchException {
+        notes.addAll(spec.notes());
         checkNames(inherited, false);
         checkNames(spec.environment(), true);
         List<Parameters> ofEachPart = new ArrayList<>();
@@ -54,11 +55,11 @@ public final class ParameterCheck {
     /**
      * What the user should hear of, though the job can start.
      *
-     * @param handedOver whether another launcher starts the job, for which Open MPI's parameters may be meant
+     * @param byOpenMpi whether Open MPI's launcher starts the job, for which its parameters may be meant
      */
-    public List<String> notes(boolean handedOver) {
+    public List<String> notes(boolean byOpenMpi) {
         List<String> all = new ArrayList<>(notes);
-        if (!meaningless.isEmpty() && !handedOver) {
+        if (!meaningless.isEmpty() && !byOpenMpi) {
             all.add("ignoring Open MPI's parameters, which mean nothing here: " + String.join(", ", meaningless) + ".");
         }
         return all;
@@ -71,7 +72,9 @@ public final class ParameterCheck {
                 continue;
             }
             String name = variable.substring(Parameters.ENVIRONMENT_PREFIX.length());
-            if (Parameters.isKnown(name) || SET_BY_SCHEDULERS.contains(name)) {
+            if (Parameters.isKnown(name)
+                    || SET_BY_SCHEDULERS.contains(name)
+                    || PlacementParameters.includes(variable)) {
                 continue;
             }
             if (Parameters.isForeign(name)

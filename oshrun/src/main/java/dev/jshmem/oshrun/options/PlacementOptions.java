@@ -8,6 +8,7 @@ import dev.jshmem.oshrun.options.MappingSpec.Policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the options for mapping, numbering and binding, which may come in any order. Of two alike, the last counts. */
@@ -15,7 +16,7 @@ final class PlacementOptions {
     private static final String FILE = "file=";
     private static final String PE_LIST = "pe-list=";
 
-    private final List<String> words = new ArrayList<>();
+    private final List<Map.Entry<Option, String>> taken = new ArrayList<>();
 
     private String mapText = "";
     private Policy policy = Policy.FILL;
@@ -39,7 +40,7 @@ final class PlacementOptions {
 
     /** Takes an option with its value, which is empty for a switch. */
     void take(Option option, String value) throws LaunchException {
-        words.add(value.isEmpty() ? option.toString() : option + "=" + value);
+        taken.add(Map.entry(option, value));
         switch (option) {
             case MAP_BY -> mapBy(value);
             case BIND_TO -> bindTo(value);
@@ -61,20 +62,37 @@ final class PlacementOptions {
         }
     }
 
-    /** Takes a parameter that Open MPI has as another way to give one of these options, and returns whether it is one. */
-    boolean takeParameter(String name, String value) throws LaunchException {
-        Option option = switch (name) {
-            case "rmaps_base_mapping_policy", "rmaps_default_mapping_policy" -> Option.MAP_BY;
-            case "rmaps" -> value.equals("seq") ? Option.MAP_BY : null;
-            case "rmaps_base_ranking_policy", "rmaps_default_ranking_policy" -> Option.RANK_BY;
-            case "hwloc_base_binding_policy", "hwloc_default_binding_policy" -> Option.BIND_TO;
-            default -> null;
-        };
-        if (option == null || value.isEmpty()) {
-            return false;
+    /** Takes an option unless it has been given, or the mapping has in another way. A mere modifier is no mapping. */
+    void offer(Option option, String value) throws LaunchException {
+        boolean mapped = policy != Policy.FILL || pesPerHost > 0 || !(mapText.isEmpty() || mapText.startsWith(":"));
+        if (option == Option.MAP_BY ? !mapped : lastValue(option) == null) {
+            take(option, value);
         }
-        take(option, value);
-        return true;
+    }
+
+    /** What an option has been given last, if it has. */
+    @Nullable
+    String lastValue(Option option) {
+        for (Map.Entry<Option, String> entry : taken.reversed()) {
+            if (entry.getKey() == option) {
+                return entry.getValue();
+            }
+        }
+        return null;
+    }
+
+    PlacementOptions copy() throws LaunchException {
+        PlacementOptions copy = new PlacementOptions();
+        for (Map.Entry<Option, String> entry : taken) {
+            copy.take(entry.getKey(), entry.getValue());
+        }
+        return copy;
+    }
+
+    /** Refuses options that contradict each other. */
+    void check() throws LaunchException {
+        mapping();
+        binding();
     }
 
     MappingSpec mapping() throws LaunchException {
@@ -108,6 +126,10 @@ final class PlacementOptions {
             throw LaunchException.usage("a rankfile gives each PE its cores. Leave out --map-by and --cpus-per-proc.");
         } else if (ordered && (width > 0 || namesCpuUnit)) {
             throw LaunchException.usage("an ordered list gives each PE one core. Leave out PE=N and --map-by's unit.");
+        }
+        List<String> words = new ArrayList<>();
+        for (Map.Entry<Option, String> entry : taken) {
+            words.add(entry.getKey() + (entry.getValue().isEmpty() ? "" : "=" + entry.getValue()));
         }
         // Taking cores in turn is filling the host in order.
         boolean inOrder = pesPerUnit == 0 && mapLevel.compareTo(CpuLevel.CORE) >= 0;

@@ -2,6 +2,7 @@ package dev.jshmem.oshrun.placement;
 
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.base.LaunchException;
+import dev.jshmem.oshrun.base.Notes;
 import dev.jshmem.oshrun.hosts.Allocation;
 import dev.jshmem.oshrun.hosts.Host;
 import dev.jshmem.oshrun.hosts.HostEntries;
@@ -20,7 +21,7 @@ final class HostChoice {
      * A program's hosts.
      *
      * @param entries with their repeats
-     * @param owner the same object for programs that draw on the same slots
+     * @param owner equal for programs that draw on the same slots
      * @param source for messages, or empty if nothing names any host
      */
     record Chosen(List<Host> entries, Object owner, String source) {}
@@ -73,6 +74,10 @@ final class HostChoice {
                 int slots = binding.get().defaultPes(Runtime.getRuntime().availableProcessors());
                 unnamed = new Chosen(List.of(new Host("localhost", slots)), this, "");
             } else {
+                if (!environment.getOrDefault("SLURM_HET_SIZE", "1").equals("1")) {
+                    Notes.print("this is a heterogeneous Slurm job, and oshrun uses only its first component. For all,"
+                            + " use srun --het-group=0,1 --mpi=pmix with bin/oshjava.");
+                }
                 unnamed = new Chosen(allocation.entries(), this, allocation.source());
             }
         }
@@ -91,19 +96,23 @@ final class HostChoice {
                 resolved.add(entry);
             }
         }
-        return new Chosen(resolved, entries, entries.source());
+        return new Chosen(resolved, entries.isFromFile() ? entries.source() : entries, entries.source());
     }
 
     private static Chosen among(Chosen all, HostEntries wanted) throws LaunchException {
         HostList hosts = new HostList(all.entries);
         List<Host> entries = new ArrayList<>();
-        BitSet seen = new BitSet();
+        int[] mentions = new int[hosts.size()];
         for (Host entry : wanted.hosts()) {
-            Host host = find(entry, hosts, all, wanted.source());
-            int index = hosts.indexOf(entry);
-            // A repeated name must not count the file's slots again.
-            entries.add(seen.get(index) && !entry.counted() ? host.withSlots(0, 0) : host);
-            seen.set(index);
+            entries.add(find(entry, hosts, all, wanted.source()));
+            mentions[hosts.indexOf(entry)]++;
+        }
+        // A bare name has the file's slots, unless it is repeated to count them.
+        for (int i = 0; i < entries.size(); i++) {
+            Host entry = wanted.hosts().get(i);
+            if (!entry.counted() && mentions[hosts.indexOf(entry)] > 1) {
+                entries.set(i, entries.get(i).withSlots(1, entries.get(i).maxSlots()));
+            }
         }
         return new Chosen(entries, all.owner, all.source + " and " + wanted.source());
     }

@@ -2,6 +2,7 @@ package dev.jshmem.oshrun.placement;
 
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.hosts.Allocation;
 import dev.jshmem.oshrun.hosts.CpuList;
 import dev.jshmem.oshrun.hosts.Host;
 import dev.jshmem.oshrun.hosts.HostList;
@@ -14,7 +15,6 @@ import dev.jshmem.oshrun.placement.HostChoice.Chosen;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class Mapper {
     private final HostList all = new HostList(List.of());
 
     /** For each owner of slots, the PEs on its hosts, by their indices in {@link #all}. */
-    private final IdentityHashMap<Object, Map<Integer, Integer>> usage = new IdentityHashMap<>();
+    private final Map<Object, Map<Integer, Integer>> usage = new HashMap<>();
 
     private final Set<String> sources = new LinkedHashSet<>();
     private final List<CpuList> cpuLists = new ArrayList<>();
@@ -45,7 +45,9 @@ public final class Mapper {
         this.spec = spec;
         binding = new CpuBinding.Source(spec.binding(), tree);
         choice = new HostChoice(spec, environment, binding);
-        mapping = spec.mapping().stated() ? spec.mapping() : slurmsMapping(spec.mapping(), environment);
+        mapping = spec.mapping().stated() || Allocation.isLaunchedTask(environment)
+                ? spec.mapping()
+                : slurmsMapping(spec.mapping(), environment);
     }
 
     /**
@@ -81,13 +83,21 @@ public final class Mapper {
             Chosen chosen = hostsOf(first);
             int pes = spec.parts().get(first).pes().orElse(0);
             for (end = first + 1; end < programs && mapping.policy() != Policy.SPREAD; end++) {
-                if (mapping.file().isEmpty() && !haveSameHosts(first, end)) {
+                int together = pes + spec.parts().get(end).pes().orElse(0);
+                if ((mapping.file().isEmpty() && !haveSameHosts(first, end)) || exceedsPesPerHost(chosen, together)) {
                     break;
                 }
-                pes += spec.parts().get(end).pes().orElse(0);
+                pes = together;
             }
             place(chosen, pes);
         }
+    }
+
+    /** Open MPI counts -N for each program. */
+    private boolean exceedsPesPerHost(Chosen chosen, int pes) throws LaunchException {
+        return mapping.pesPerHost() > 0
+                && !mapping.wraps()
+                && pes > (long) mapping.pesPerHost() * new HostList(chosen.entries()).size();
     }
 
     private boolean haveSameHosts(int first, int other) {

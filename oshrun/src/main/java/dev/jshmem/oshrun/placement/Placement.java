@@ -74,15 +74,6 @@ public final class Placement {
         return thisHost < 0 || counts[thisHost] < pes();
     }
 
-    public boolean oversubscribed() {
-        for (int host = 0; host < counts.length; host++) {
-            if (counts[host] > hosts.get(host).slots()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     public int mostPesOnAHost() {
         int most = 0;
         for (int count : counts) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.Processes;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.cluster.ClusterLauncher.Kind;
@@ -112,7 +113,7 @@ class HandoverTest {
             HYDRA    | --tag-output --wdir /                | -prepend-rank -wdir /
             OPEN_MPI | --stdin none                         | --bind-to none --stdin none
             OPEN_MPI | --prefix /opt/ompi --debug-daemons   | --prefix /opt/ompi --debug-daemons
-            PRRTE    | --output-filename d                  | --output-filename d
+            PRRTE    | --output-filename d                  | --output dir=d:copy
             SLURM    | --bind-to numa                       | --whole --cpu-bind=none
             SLURM    | --bind-to none                       | --input=0 --cpu-bind=none
             SLURM    | --stdin all --tag-output -np 3       | --input=all --overcommit --label
@@ -130,7 +131,7 @@ class HandoverTest {
             HYDRA    | -H a,b -ppn 2 -np 9              | a:2,b:2
             HYDRA    | -H Pat@A:2                       | a:2 user=Pat
             HYDRA    | -H localhost:2                   | localhost:2
-            OPEN_MPI | -H Pat@A:2,[2001:db8::1]:1       | a username=Pat,a,2001:db8::1
+            OPEN_MPI | -H Pat@A:2,[2001:db8::1]:1       | a,a,2001:db8::1,a username=Pat
             SLURM    | -H A:2,b --map-by node           | A,b,A
             """)
     void theMapIsInTheLaunchersForm(Kind kind, String options, String lines) throws Exception {
@@ -180,6 +181,8 @@ class HandoverTest {
         launcher("mpirun", "Open MPI");
         assertEquals(Kind.HYDRA, choose("-H a:2").launcher.kind());
         assertEquals(Kind.OPEN_MPI, choose("-H a:2 --stdin 1").launcher.kind());
+        assertEquals(
+                Kind.OPEN_MPI, choose("-H a --mca plm_rsh_agent rsh").launcher.kind());
     }
 
     @Test
@@ -201,7 +204,7 @@ class HandoverTest {
     private LauncherCommand command(Kind kind, String options) throws Exception {
         JobSpec spec = parse(options);
         return Handover.of(new ClusterLauncher(kind, launcher("launcher", "1")), spec, place(spec), Map.of())
-                .command(List.of(List.of("program")), Path.of("/opt/jshmem"), false);
+                .command(List.of(List.of("program")), Path.of("/opt/jshmem"), Parameters.resolve(Map.of()));
     }
 
     private static JobSpec parse(String options) throws LaunchException {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +111,8 @@ class PlacementTest extends OnTestCluster {
         assertEquals("far far head", hostsIn(cluster.slurm().command(outside).run()));
         assertEquals("far far", where("srun", "-f " + file("far slots=2") + " WHERE"));
         assertEquals("far far far far head", where("srun", "-np 5 WHERE"));
+        assertEquals("far far far far far head", where("srun", "-H far.example.org:5,head.example.org WHERE"));
+        assertContains(cluster.oshrun("srun", words("-H ash true")).run().err(), "ash is not among them");
     }
 
     @ParameterizedTest
@@ -117,6 +120,7 @@ class PlacementTest extends OnTestCluster {
     void thisHostMayHaveAnyOfItsNames(String launcher) throws IOException {
         assertEquals("head far", where(launcher, "-H localhost,far WHERE"));
         assertEquals("far head head head", where(launcher, "-H far,127.0.0.1,head.example.org,10.77.0.1 WHERE"));
+        assertEquals("ash head", where(launcher, "-H head.other.example,head.example.org WHERE"));
     }
 
     @Test
@@ -141,6 +145,9 @@ class PlacementTest extends OnTestCluster {
                         .map(login -> login.replace(".example.org", ""))
                         .toList());
         assertContains(result.err(), "oshrun: note: ignoring ifhn= in " + hostfile);
+        assertEquals(
+                "far:%s far:%<s ash:%<s".formatted(PeSets.ranges(Machine.allowedCpus())),
+                cpus(launcher, "-f " + hostfile));
     }
 
     @Test
@@ -163,15 +170,36 @@ class PlacementTest extends OnTestCluster {
         assertEquals(List.of("far 1 /", "head " + directory.toRealPath()), result.sortedLines(), result.err());
     }
 
-    @Test
-    void aSitesDefaultMappingDoesNotStopOpenMpi() throws IOException {
-        Launch.Result result = cluster.oshrun("openmpi", words("--tag-output --timestamp-output -H far,head true"))
-                .environment("OMPI_MCA_rmaps_base_mapping_policy", "ppr:1:socket")
+    @ParameterizedTest
+    @MethodSource(ALL)
+    void aSitesDefaultMappingIsFollowed(String launcher) throws IOException {
+        Launch.Result result = cluster.oshrun(launcher, words("-H far:2,head -np 2 WHERE"))
+                .environment("OMPI_MCA_rmaps_base_mapping_policy", "node")
                 .environment("OMPI_MCA_hwloc_base_binding_policy", "core")
                 .run();
-        assertEquals(0, result.status(), result.toString());
-        assertContains(result.err(), "OMPI_MCA_rmaps_base_mapping_policy is not followed");
+        assertEquals("far head", hostsIn(result));
+    }
+
+    @ParameterizedTest
+    @MethodSource(ALL)
+    void onlyPe0HasInput(String launcher) {
+        List<String> arguments = words("-H head,far sh -c");
+        arguments.add("echo $(hostname) $(cat)");
+        Launch.Result result =
+                cluster.oshrun(launcher, arguments).input("typed\n").run();
+        assertEquals(List.of("far", "head typed"), result.sortedLines(), result.err());
+    }
+
+    @Test
+    void openMpiWritesOutputFiles() throws IOException {
+        Launch.Result result = cluster.oshrun(
+                        "openmpi", words("--timestamp-output --output-filename " + directory + " -H far,head WHERE"))
+                .run();
+        assertContains(result.out(), "at 0 far");
         assertFalse(result.err().contains("deprecated"), result.err());
+        try (Stream<Path> files = Files.walk(directory)) {
+            assertEquals(2, files.filter(file -> file.endsWith("stdout")).count());
+        }
     }
 
     private String where(String launcher, String options) throws IOException {

@@ -130,6 +130,30 @@ class SignalsTest extends OnTestCluster {
         assertTrue(Files.exists(directory.resolve("saved.0")) && Files.exists(directory.resolve("saved.1")));
     }
 
+    @Test
+    void soItDoesInsideAWrapperUnderOpenMpi() throws Exception {
+        Path wrapper = Files.writeString(directory.resolve("wrapper"), "\"$@\"; exit");
+        String oshjava = Launch.checkout().resolve("bin/oshjava").toString();
+        start("openmpi", "--mca odls_base_sigkill_timeout 5 sh " + wrapper + " " + oshjava + " Warned.java 2000");
+        signal("TERM", oshrun);
+        process.waitFor();
+        assertTrue(Files.exists(directory.resolve("saved.1")));
+    }
+
+    /** As from Ctrl-C, or a scheduler. The launcher must not take oshrun's signal for a second one. */
+    @ParameterizedTest
+    @MethodSource("dev.jshmem.oshrun.cluster.TestCluster#launchers")
+    void aSignalToOshrunAndItsChildrenEndsThePesInOrder(String launcher) throws Exception {
+        start(launcher, "Warned.java 0");
+        List<Long> group = Stream.concat(process.children(), Stream.of(process.toHandle()))
+                .map(ProcessHandle::pid)
+                .toList();
+        Launch.command(Path.of("sh"), "-c", "kill -TERM " + group.toString().replaceAll("[^0-9]+", " "))
+                .run();
+        process.waitFor();
+        assertTrue(Files.exists(directory.resolve("saved.0")) && Files.exists(directory.resolve("saved.1")));
+    }
+
     /** Under Open MPI, the time for hooks puts a shell around each PE. */
     @Test
     void thatTimeChangesNeitherInputNorStatus() throws IOException {

@@ -84,6 +84,9 @@ final class TestCluster {
             cases.append("    %s | %<s.* | %s | %s) enter='%s' ;;\n"
                     .formatted(name, Namespaces.address(host), ipv6(host), String.join(" ", namespaces.enter(host))));
         }
+        // A namesake in another domain.
+        names.append(Namespaces.address(2) + " head.other.example\n");
+        cases.insert(0, "    head.other.example) enter='" + String.join(" ", namespaces.enter(2)) + "' ;;\n");
         Files.writeString(directory.resolve("hosts"), names);
         script("ssh", SSH.replace("CASES", cases));
         String overlay = NEWER == null ? "true" : NEWER_SLURM.replace("NEWER", NEWER);

@@ -2,6 +2,7 @@ package dev.jshmem.oshrun.options;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -112,6 +113,26 @@ class ArgumentParserTest {
     }
 
     @Test
+    void whatIsNotFollowedGetsANote() throws LaunchException {
+        JobSpec spec = ArgumentParser.parse(
+                List.of("--map-by node -np 1 a : --map-by slot -np 1 b".split(" ", -1)),
+                Map.of("OMPI_MCA_hwloc_base_binding_policy", "l1cache", "OMPI_MCA_rmaps_dist_device", "mlx5_0"));
+        assertLinesMatch(
+                List.of(
+                        "--map-by is for all programs, so 'slot' counts and not 'node'.*",
+                        "OMPI_MCA_hwloc_base_binding_policy is not followed: .*not 'l1cache'.*",
+                        "OMPI_MCA_rmaps_dist_device is not followed.*"),
+                new ParameterCheck(spec, Map.of()).notes(true));
+    }
+
+    @Test
+    void openMpisListOfVariablesIsExported() throws LaunchException {
+        assertEquals(
+                Map.of("A", "1", "B", "2"),
+                parse("--mca mca_base_env_list A=1;B=2 a").environment());
+    }
+
+    @Test
     void debuggedPesAddUp() throws LaunchException {
         DebugSpec chosen = parse("--debug 0,2-3 --debug 5 a").debugging();
         assertEquals(
@@ -154,7 +175,7 @@ class ArgumentParserTest {
     }
 
     @Test
-    void openMpisParametersGetOneNoteUnlessAnotherLauncherMayWantThem() throws LaunchException {
+    void openMpisParametersGetOneNoteUnlessItsLauncherMayWantThem() throws LaunchException {
         ParameterCheck check = new ParameterCheck(
                 parse("--mca pml ob1 --mca mtl ^ofi --mca btl_openib_allow_ib 1 --mca btl tcp a"),
                 Map.of("OMPI_MCA_plm_rsh_agent", "ssh"));

@@ -10,7 +10,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.oshrun.Processes;
 import dev.jshmem.oshrun.base.LaunchException;
-import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.ArgumentParser;
 import dev.jshmem.oshrun.options.JobSpec;
 import java.nio.file.Files;
@@ -39,6 +38,7 @@ class HostsTest {
                 "a 2 all.q@a UNDEFINED\nb 1 all.q@b <NULL>",
                 "a:2 ifhn=a-ib binding=user:0,1\nb // the last",
                 "pat@a slots=2 port=2222\nb username=pat\nc\n^c",
+                "a /* two */ slots=2\n/* c\n d */ b",
                 "a\u00a0cpu=2\nc slots=0\nb",
                 "# two\n\tA\tSLOTS = 2  Max-Slots=4 # big\n \nb max_slots=1"
             })
@@ -89,7 +89,7 @@ class HostsTest {
 
     @Test
     void onlyHostsThatGetPesMakeAJobRemote() throws Exception {
-        assertFalse(place("-H", "LOCALHOST,127.0.0.1," + Machine.hostName() + ",far", "-np", "3")
+        assertFalse(place("-H", "LOCALHOST,127.0.0.1,::1,pat@" + Machine.hostName() + ",far", "-np", "4")
                 .remote());
         assertTrue(place("-H", "localhost,far").remote());
     }
@@ -107,18 +107,11 @@ class HostsTest {
     }
 
     @Test
-    void thisHostIsKnownByItsFullNameUnlessTwoDomainsHaveOne() throws Exception {
-        String own = ThisHost.withoutDomain(Machine.hostName());
-        String full = own.equals(Machine.hostName()) ? own + ".example.org" : own;
-        assertFalse(place("-H", full + ",::1,pat@localhost").remote());
-        assertTrue(place("-H", own + ".a.example.org," + own + ".b.example.org").remote());
-    }
-
-    @Test
     void aListChoosesAmongAFilesHosts() throws Exception {
         String file = hostfile("a slots=2\nb.example.org slots=3\nc slots=4".getBytes(UTF_8));
         assertEquals("c:4,b.example.org:3", shares("-f", file, "-H", "c,b"));
         assertEquals("a:1,c:4", shares("-f", file, "-H", "a:1,+n2"));
+        assertEquals("a:3,c:4", shares("-f", file, "-H", "a,a,a,c"));
         assertEquals("c:4", shares("-f", file, "-H", "!^a,b"));
         Processes.assertContains(
                 assertThrows(LaunchException.class, () -> shares("-f", file, "-H", "d"))

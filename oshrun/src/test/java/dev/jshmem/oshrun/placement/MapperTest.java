@@ -39,6 +39,11 @@ class MapperTest {
             -np 5 --map-by socket:span -H a:4,b:4 x           |                 | a a a b b
             -np 5 --map-by socket -H a:4,b:4 x                |                 | a a a a b
             -np 2 --mca rmaps_base_mapping_policy node -H a:2,b x |             | a b
+            -np 2 --prtemca rmaps_default_mapping_policy node -H a:2,b x |     | a b
+            -np 2 --tune FILE -H a:2,b x                      | --mca rmaps_base_bynode 1 | a b
+            -np 2 --tune FILE -H a:2,b --map-by slot x        | rmaps_base_mapping_policy = node | a a
+            -f FILE -np 2 x : -f FILE -np 2 y                 | a:2/b:2         | a a b b
+            -H a:4,b:4 -N 1 -np 2 x : -N 1 -np 2 y            |                 | a b a b
             -N 2 -H a,b x                                     |                 | a a b b
             --npernode 2 -np 3 -H a:3,b:3 x                   |                 | a a b
             -N 2 --map-by node -H a:4,b:4 x                   |                 | a b a b
@@ -70,6 +75,10 @@ class MapperTest {
             PBS_NODEFILE=FILE                         | a/a/b/b                       | -H c x          | c
             PBS_NODEFILE=FILE                         | a/a/b/b                       | -H ^a x         | b b
             PBS_NODEFILE=FILE                         | a/a/b/b                       | -H +n1:1 x      | b
+            PBS_NODEFILE=/no/such/file                |                               | -np 1 x         | localhost
+            OMPI_MCA_rmaps_base_mapping_policy=node   |                               | -H a:2,b x      | a b a
+            OMPI_MCA_rmaps_base_mapping_policy=node   |                               | -H a:2,b --byslot x | a a b
+            OMPI_MCA_rmaps_base_mapping_policy=dist   |                               | -H a:2,b x      | a a b
             LSB_MCPU_HOSTS=a 1 b 2                    |                               | x               | a b b
             LSB_DJOB_HOSTFILE=FILE                    | a/b/b                         | x               | a b b
             PE_HOSTFILE=FILE                          | a 2 q@a UNDEFINED/b 1 q@b 0,0:0,1 | x           | a a b
@@ -119,7 +128,6 @@ class MapperTest {
             --app FILE                       | -np 1 x "y           |   | a quote is not closed
             --app FILE                       | --app FILE           |   | cannot name another
             x | a slots=two | PBS_NODEFILE=FILE                         | PBS_NODEFILE: FILE, line 1
-            x |             | PBS_NODEFILE=/no/such/file                | PBS_NODEFILE: cannot read
             x | # nothing   | PE_HOSTFILE=FILE                          | which names no host
             x |             | LSB_MCPU_HOSTS=a 1 b                      | not pairs of a host and its slots
             x |             | SLURM;SLURM_TASKS_PER_NODE=2(x9)          | not a list such as 4(x2),1 for the 3
@@ -163,7 +171,7 @@ class MapperTest {
             environment.put(sides[0], sides[1].replace("FILE", file().toString()));
         }
         List<String> words = List.of(options.replace("FILE", file().toString()).split(" ", -1));
-        return Mapper.place(ArgumentParser.parse(words), environment, CpuTree.ofThisHost());
+        return Mapper.place(ArgumentParser.parse(words, environment), environment, CpuTree.ofThisHost());
     }
 
     private Path file() {
