@@ -167,8 +167,11 @@ final class ClusterEnding {
     private void abortAndHalt(int status) {
         try {
             link.abort(status);
-            // An exit that the launcher saw before the abort would count as a crash, with another status.
-            pause(KILL_LIMIT_MILLIS);
+            // An exit that the launcher saw before the abort would count as a crash, with another status. But
+            // mpirun may crash or hang if it has to kill this PE while others wait for it in a fence.
+            if (!link.confirmsAbort()) {
+                pause(KILL_LIMIT_MILLIS);
+            }
         } catch (IOException e) {
             // With the launcher gone the job is ending anyway.
         } finally {

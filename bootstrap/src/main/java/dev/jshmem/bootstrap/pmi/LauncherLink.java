@@ -13,6 +13,11 @@ public interface LauncherLink {
     /** Asks the launcher to kill the job. Any thread may call it, even during an exchange. */
     void abort(int status) throws IOException;
 
+    /** Whether {@link #abort} returns only once the launcher has heard it. */
+    default boolean confirmsAbort() {
+        return false;
+    }
+
     /** Says that this process's exit is no failure. Nothing can follow. */
     void finish() throws IOException;
 }

@@ -92,6 +92,11 @@ public final class PmixLink implements LauncherLink, PmixStore {
     }
 
     @Override
+    public boolean confirmsAbort() {
+        return true;
+    }
+
+    @Override
     public void finish() throws IOException {
         pmix.require("PMIx_Finalize", 0, 0);
     }

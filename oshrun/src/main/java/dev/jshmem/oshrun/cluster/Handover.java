@@ -140,9 +140,9 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         return signalled ? longestEndMillis(parameters) : 0;
     }
 
-    /** Open MPI 4 may let the hooks' time pass twice more, before its SIGTERM and before its SIGKILL. */
+    /** Open MPI 4 may let the hooks' time pass four times more: before SIGTERM and SIGKILL, here and on other hosts. */
     static long longestEndMillis(Parameters parameters) {
-        return 3 * ShutdownHooks.allowedMillis(parameters) + LAUNCHER_EXIT_MILLIS;
+        return 5 * ShutdownHooks.allowedMillis(parameters) + LAUNCHER_EXIT_MILLIS;
     }
 
     /** The directory in which the launcher starts all PEs. Those of other programs move on from there. */

@@ -1,5 +1,6 @@
 package dev.jshmem.oshrun.cluster;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
@@ -23,6 +24,9 @@ import java.util.StringJoiner;
 final class HydraHandover extends Handover {
     /** sshd starts to drop logins when more than 10 are under way. */
     private static final int MAX_LINES_PER_HOST = 8;
+
+    /** For a signal to reach every PE, and for their ends to come back. */
+    private static final long FORWARDING_MILLIS = 3000;
 
     private final List<String> lines = new ArrayList<>();
 
@@ -61,6 +65,15 @@ final class HydraHandover extends Handover {
     @Override
     List<String> aroundPe(Path home, Parameters parameters) {
         return List.of("/bin/sh", "-c", "[ \"${" + rankVariable() + "}\" = 0 ] || exec </dev/null; exec \"$@\"", "sh");
+    }
+
+    /** It passes a first signal on and waits for ever, and kills the PEs at a second. */
+    @Override
+    long beginToEnd(Process mpiexec, boolean signalled, Parameters parameters) {
+        if (!signalled) {
+            mpiexec.destroy();
+        }
+        return ShutdownHooks.allowedMillis(parameters) + FORWARDING_MILLIS;
     }
 
     /** SIGUSR2 would kill it, and SIGTSTP stops none but itself. */

@@ -64,6 +64,7 @@ final class OpenMpiHandover extends Handover {
         }
         if (needsDomains()) {
             added.put(Parameters.ENVIRONMENT_PREFIX + "orte_keep_fqdn_hostnames", "1");
+            added.put("PRTE_MCA_prte_keep_fqdn_hostnames", "1");
         }
         if (launcher.kind() == Kind.PRRTE) {
             addLocalSize();
@@ -142,14 +143,14 @@ final class OpenMpiHandover extends Handover {
                 && !ClusterLauncher.ask(launcher.program(), "--version").matches("(?s).*Open MPI\\) [5-9].*")) {
             add("--output-filename", directory);
         } else if (directory.matches("(?i)[^:,]*(:nocopy)?")) {
-            add("--output", "dir=" + directory + (directory.contains(":") ? "" : ":copy"));
+            add("--output", "dir=" + directory);
         } else {
             throw LaunchException.usage(launcher.program() + " takes no colon or comma in --output-filename, but for"
                     + " :nocopy. Name another directory than '" + directory + "'.");
         }
     }
 
-    /** Open MPI 4 drops domains, and would take two hosts that differ only there for one. */
+    /** Open MPI drops domains, and would take two hosts that differ only there for one. */
     private boolean needsDomains() {
         Set<String> shortNames = new HashSet<>();
         for (int host = 0; host < placement.hosts().size(); host++) {

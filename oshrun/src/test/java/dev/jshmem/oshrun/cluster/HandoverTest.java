@@ -113,7 +113,7 @@ class HandoverTest {
             HYDRA    | --tag-output --wdir /                | -prepend-rank -wdir /
             OPEN_MPI | --stdin none                         | --bind-to none --stdin none
             OPEN_MPI | --prefix /opt/ompi --debug-daemons   | --prefix /opt/ompi --debug-daemons
-            PRRTE    | --output-filename d                  | --output dir=d:copy
+            PRRTE    | --output-filename d                  | --output dir=d
             SLURM    | --bind-to numa                       | --whole --cpu-bind=none
             SLURM    | --bind-to none                       | --input=0 --cpu-bind=none
             SLURM    | --stdin all --tag-output -np 3       | --input=all --overcommit --label

@@ -195,7 +195,7 @@ class PlacementTest extends OnTestCluster {
         Launch.Result result = cluster.oshrun(
                         "openmpi", words("--timestamp-output --output-filename " + directory + " -H far,head WHERE"))
                 .run();
-        assertContains(result.out(), "at 0 far");
+        assertContains(result.out(), "at 1 head");
         assertFalse(result.err().contains("deprecated"), result.err());
         try (Stream<Path> files = Files.walk(directory)) {
             assertEquals(2, files.filter(file -> file.endsWith("stdout")).count());
