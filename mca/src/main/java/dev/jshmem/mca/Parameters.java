@@ -184,6 +184,18 @@ public final class Parameters {
         return all;
     }
 
+    /** Those of the notes that come of {@link #ignoring}, and so may hold on one host and not on another. */
+    public List<String> notesOfThisHost() {
+        List<String> own = new ArrayList<>();
+        for (Map.Entry<Parameter, String> obstacle : obstacles.entrySet()) {
+            Setting setting = ignored.get(obstacle.getKey());
+            if (setting != null) {
+                own.add(ignoredNote(setting, obstacle.getValue()));
+            }
+        }
+        return own;
+    }
+
     /** Every parameter with its value, origin and meaning, for people. */
     public String describe() {
         return describe(List.of(Parameter.values()));
@@ -244,8 +256,12 @@ public final class Parameters {
 
     private void ignore(Parameter parameter, Setting setting, String reason) {
         if (ignored.putIfAbsent(parameter, setting) == null) {
-            notes.add(setting.statement() + ", which is ignored: " + reason);
+            notes.add(ignoredNote(setting, reason));
         }
+    }
+
+    private static String ignoredNote(Setting setting, String reason) {
+        return setting.statement() + ", which is ignored: " + reason;
     }
 
     /** Throws {@link IllegalArgumentException} with advice if the setting cannot be followed. */

@@ -91,7 +91,7 @@ class ParametersPageTest {
                 | `OMPI_MCA_btl=tcp,self` or `^openib` | Obeyed. The note names the transports that are not used |
                 | `OMPI_MCA_btl=self,vader`, `^vader,tcp,openib,uct`, or any other list without TCP | The allowed transports come first. The others connect the PEs that those do not |
                 | A transport or a copy mechanism that JShmem lacks, such as `xpmem` or `emulated`; a malformed value | Ignored |
-                | A copy mechanism that does not work on a host; a `btl_tcp_if_include` or `btl_tcp_if_exclude` that leaves it no address | Ignored on that host. The note appears only if that is PE 0's host |
+                | A copy mechanism that does not work on a host; a `btl_tcp_if_include` or `btl_tcp_if_exclude` that leaves it no address | Ignored on that host. The first such host prints the note |
 
                 `JSHMEM_MCA_btl=`, with an empty value, allows every transport whatever Open MPI's variable says, and ends the note.
 

@@ -64,7 +64,7 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
             return of(ClusterLauncher.chosen(spec.launcher(), inherited), spec, placement, inherited);
         }
         LaunchException refusal = null;
-        for (ClusterLauncher.Kind kind : ClusterLauncher.preferred(inherited, instructsOpenMpi(spec))) {
+        for (ClusterLauncher.Kind kind : ClusterLauncher.preferred(inherited, instructsOpenMpi(spec, inherited))) {
             ClusterLauncher launcher = ClusterLauncher.ofKind(kind, inherited);
             // Outside an allocation, srun would queue a job of its own, which must come as no surprise.
             boolean lastResort = kind == ClusterLauncher.Kind.SLURM && refusal != null;
@@ -79,10 +79,11 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
         throw refusal == null ? ClusterLauncher.noneFound() : refusal;
     }
 
-    /** Whether the command line says how Open MPI's launcher is to reach the hosts. */
-    private static boolean instructsOpenMpi(JobSpec spec) {
-        return spec.environment().keySet().stream()
-                .anyMatch(name -> name.matches("(OMPI|PRTE)_MCA_(plm|oob|routed)(_.*)?"));
+    /** Whether the command line says how Open MPI's launcher is to reach the hosts, or Kubernetes has set that up. */
+    private static boolean instructsOpenMpi(JobSpec spec, Map<String, String> inherited) {
+        return inherited.containsKey(Allocation.DEFAULT_HOSTFILES.getFirst())
+                || spec.environment().keySet().stream()
+                        .anyMatch(name -> name.matches("(OMPI|PRTE)_MCA_(plm|oob|routed)(_.*)?"));
     }
 
     /** Refuses a job that the launcher cannot run as asked. */

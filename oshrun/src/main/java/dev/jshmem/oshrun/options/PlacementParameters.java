@@ -68,6 +68,7 @@ public final class PlacementParameters {
             case "hwloc_base_binding_policy", "hwloc_default_binding_policy" -> options.offer(Option.BIND_TO, value);
             case "hwloc_base_cpu_set", "hwloc_base_cpu_list", "hwloc_default_cpu_list" ->
                 options.offer(Option.CPU_SET, value);
+            case "rmaps_ppr_n_pernode" -> offerIf(on, options, Option.NPERNODE, value);
             case "rmaps_base_bynode" -> offerIf(on, options, Option.MAP_BY, "node");
             case "rmaps_base_no_oversubscribe" -> offerIf(on, options, Option.NOOVERSUBSCRIBE, "");
             case "hwloc_base_use_hwthreads_as_cpus" -> offerIf(on, options, Option.USE_HWTHREAD_CPUS, "");

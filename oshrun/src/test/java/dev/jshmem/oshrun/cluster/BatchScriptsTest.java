@@ -87,7 +87,7 @@ class BatchScriptsTest extends OnTestCluster {
         writeJar();
         Matcher command = Pattern.compile("command: \\[(.*)]").matcher(block("Kubernetes"));
         assertTrue(command.find());
-        String line = command.group(1).replace(",", "").replace("openmpi", launcher) + " exchange";
+        String line = command.group(1).replace(",", "") + " exchange";
         cluster.takeLogins();
         Launch.Result result = cluster.command(List.of("sh", "-c", line))
                 .environment(variable, hostfile.toString())

@@ -1,9 +1,11 @@
 package dev.jshmem.oshrun.cluster;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.oshrun.testing.Launch;
+import dev.jshmem.oshrun.testing.Namespaces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RemoteSettingsTest extends OnTestCluster {
     private static final String REPORT = "echo \"$(hostname) $JAVA_TOOL_OPTIONS\"; \"$0\" --params";
+
+    @Test
+    void anInheritedInterfaceThatOnlyOtherHostsLackGetsOneNote() {
+        String onlyHere = Namespaces.address(0) + "/32";
+        List<String> arguments = TestCluster.words("-H head,far:2,ash examples/MaxReduction.java");
+        Launch.Result result = cluster.oshrun("hydra", arguments)
+                .environment("OMPI_MCA_btl_tcp_if_include", onlyHere)
+                .directory(Launch.checkout())
+                .run();
+        assertEquals(0, result.status(), result.err());
+        assertLinesMatch(
+                List.of("JShmem: note: on far, OMPI_MCA_btl_tcp_if_include is '" + onlyHere + "', which is ignored.*"),
+                result.err().lines().filter(line -> line.startsWith("JShmem")).toList());
+    }
 
     @Test
     void theJvmsVariablesAndTheParametersWithTheirOriginsReachAnotherHost(@TempDir Path scratch) throws IOException {

@@ -14,10 +14,11 @@ import java.util.List;
  *
  * @param random PE 0's bytes for the job's secret and name. Other PEs have none
  * @param oneHost whether the addresses were chosen for a job on one host
+ * @param hasNotes whether its host cannot follow an inherited parameter
  * @param addresses for each allowed transport, best first, as far as the PE has offered them
  */
 @SuppressWarnings("ArrayRecordComponent") // cards are never compared
-record Card(PeDescription description, byte[] random, boolean oneHost, List<byte[]> addresses) {
+record Card(PeDescription description, byte[] random, boolean oneHost, boolean hasNotes, List<byte[]> addresses) {
     /** Builds of one release may differ in the layout of a card, so the name that they compare holds its number. */
     static String release() {
         return Version.current().concat(" (card 2)");
@@ -39,11 +40,12 @@ record Card(PeDescription description, byte[] random, boolean oneHost, List<byte
             PeDescription description = PeDescription.read(in);
             byte[] random = in.readNBytes(in.readUnsignedByte());
             boolean oneHost = in.readBoolean();
+            boolean hasNotes = in.readBoolean();
             List<byte[]> addresses = new ArrayList<>();
             while (in.available() > 0) {
                 addresses.add(in.readNBytes(in.readUnsignedShort()));
             }
-            return new Card(description, random, oneHost, addresses);
+            return new Card(description, random, oneHost, hasNotes, addresses);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -57,6 +59,7 @@ record Card(PeDescription description, byte[] random, boolean oneHost, List<byte
             out.writeByte(random.length);
             out.write(random);
             out.writeBoolean(oneHost);
+            out.writeBoolean(hasNotes);
             for (byte[] address : addresses) {
                 out.writeShort(address.length);
                 out.write(address);

@@ -55,6 +55,7 @@ public final class CardExchange implements AutoCloseable {
         if (misled) {
             exchange(0, offers.length, false);
         }
+        printNotesOfThisHost();
         return roster;
     }
 
@@ -108,6 +109,19 @@ public final class CardExchange implements AutoCloseable {
         }
     }
 
+    /** The first PE that has any speaks for all. PE 0 has printed its own with its other notes. */
+    private void printNotesOfThisHost() {
+        int first = 0;
+        while (first < bootstrap.pe() && !cards.get(first).hasNotes()) {
+            first++;
+        }
+        if (first > 0 && first == bootstrap.pe()) {
+            for (String note : parameters.notesOfThisHost()) {
+                System.err.println("JShmem: note: on " + own.hostName() + ", " + note);
+            }
+        }
+    }
+
     private void exchange(int from, int to, boolean oneHost) {
         withdrawOffers();
         int me = bootstrap.pe();
@@ -124,7 +138,8 @@ public final class CardExchange implements AutoCloseable {
             offers[index] = offer;
             addresses.add(offer == null ? new byte[0] : offer.address());
         }
-        Card card = new Card(own, Machine.randomBytes(me == 0 ? Roster.RANDOM_BYTES : 0), oneHost, addresses);
+        byte[] random = Machine.randomBytes(me == 0 ? Roster.RANDOM_BYTES : 0);
+        Card card = new Card(own, random, oneHost, !parameters.notesOfThisHost().isEmpty(), addresses);
         cards = decode(bootstrap.allGather(card.encode()));
     }
 

@@ -75,7 +75,7 @@ class CardExchangeTest {
         PeDescription description = new PeDescription(
                 "", "b".repeat(12), "h".repeat(64), 1, 2, cpus, Collections.nCopies(3, new Cgroups.Group(3, 4)), 5, 6);
         List<byte[]> addresses = List.of(new byte[41], new byte[31], new byte[150]);
-        byte[] encoded = new Card(description, new byte[Roster.RANDOM_BYTES], false, addresses).encode();
+        byte[] encoded = new Card(description, new byte[Roster.RANDOM_BYTES], false, false, addresses).encode();
         assertTrue(encoded.length <= 600, encoded.length + " bytes");
         assertEquals(description, Card.decode(encoded).description());
     }
