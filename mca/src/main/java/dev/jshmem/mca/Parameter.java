@@ -24,7 +24,7 @@ public enum Parameter {
     ODLS_BASE_SIGKILL_TIMEOUT(
             Type.NUMBER,
             "",
-            "The seconds that shutdown hooks get when a job is ended, before its PEs are killed. Empty means 0.7."),
+            "The seconds that shutdown hooks get when a job is ended, before its PEs are killed. Unless it is set, 0.7."),
     PMIX_LIBRARY(Type.TEXT, "", "The path of libpmix. Empty means the launcher's own copy, or else the system's."),
     HEAP_HUGE_PAGES(Type.FLAG, "1", "Backs large blocks with huge pages where the kernel allows."),
     MAILBOX_BACKLOG_LIMIT(

@@ -62,6 +62,9 @@ public final class Oshrun {
         if (spec.has(Option.QUIET)) {
             Notes.silence();
         }
+        for (String note : spec.notes()) {
+            Notes.print(note);
+        }
         new Preparation().start();
         SignalCounter questions = new SignalCounter();
         Signal.USR1.listen(questions);

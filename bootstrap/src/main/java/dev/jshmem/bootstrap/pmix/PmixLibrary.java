@@ -46,7 +46,7 @@ public final class PmixLibrary {
     }
 
     static PmixLibrary load() throws IOException {
-        String chosen = Parameters.resolve(Map.of()).text(Parameter.PMIX_LIBRARY);
+        String chosen = chosenPath();
         List<String> candidates = new ArrayList<>();
         if (chosen.isEmpty()) {
             launchersOwn().ifPresent(candidates::add);
@@ -80,6 +80,14 @@ public final class PmixLibrary {
             MemorySegment name = MemorySegment.ofAddress(call("PMIx_Error_string", status));
             throw new IOException(
                     function + " returned " + name.reinterpret(Long.MAX_VALUE).getString(0));
+        }
+    }
+
+    private static String chosenPath() {
+        try {
+            return Parameters.resolve(Map.of()).text(Parameter.PMIX_LIBRARY);
+        } catch (IllegalArgumentException malformed) {
+            return ""; // init reports it once the PE has joined, when it can name the PE and end the job
         }
     }
 

@@ -2,10 +2,15 @@ package dev.jshmem.oshrun.cluster;
 
 import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.bootstrap.pmi.OshrunProtocol;
+import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameters;
+import dev.jshmem.mca.TextFile;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.hosts.Allocation;
+import dev.jshmem.oshrun.hosts.Host;
+import dev.jshmem.oshrun.hosts.HostList;
+import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.placement.Placement;
@@ -144,6 +149,28 @@ abstract sealed class Handover permits HydraHandover, OpenMpiHandover, SlurmHand
     /** Open MPI 4 may let the hooks' time pass four times more: before SIGTERM and SIGKILL, here and on other hosts. */
     static long longestEndMillis(Parameters parameters) {
         return 5 * ShutdownHooks.allowedMillis(parameters) + LAUNCHER_EXIT_MILLIS;
+    }
+
+    /** For each of the placement's hosts its index among an allocation's nodes. One with PEs must be among them. */
+    final int[] findAmong(HostList nodes) throws LaunchException {
+        int[] indices = new int[placement.hosts().size()];
+        for (int index = 0; index < indices.length; index++) {
+            Host host = placement.hosts().get(index);
+            indices[index] = nodes.indexOf(host);
+            if (indices[index] < 0 && placement.isThisHost(index)) {
+                indices[index] = nodes.indexOf(host.named(slurmsNameOfThisHost()));
+            }
+            if (indices[index] < 0 && placement.pesOn(index) > 0) {
+                throw LaunchException.usage("in a Slurm allocation, PEs can run only on its nodes, "
+                        + TextFile.quoted(inherited.getOrDefault("SLURM_JOB_NODELIST", "")) + ", and " + host.spelling()
+                        + " is not among them. Write it as Slurm does, or leave it out.");
+            }
+        }
+        return indices;
+    }
+
+    final String slurmsNameOfThisHost() {
+        return inherited.getOrDefault("SLURMD_NODENAME", ThisHost.withoutDomain(Machine.hostName()));
     }
 
     /** The directory in which the launcher starts all PEs. Those of other programs move on from there. */

@@ -5,7 +5,9 @@ import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
+import dev.jshmem.oshrun.hosts.Allocation;
 import dev.jshmem.oshrun.hosts.Host;
+import dev.jshmem.oshrun.hosts.HostList;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.placement.Placement;
@@ -13,9 +15,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /**
  * MPICH's mpiexec. It gives each line of its hostfile that many PEs, and then starts again at the top. It logs in once for
@@ -83,32 +87,57 @@ final class HydraHandover extends Handover {
     }
 
     private void addMap() throws LaunchException, IOException, InterruptedException {
-        int[] linesOf = new int[placement.hosts().size()];
+        // Under Slurm it starts one process on each node with srun, and gives them the lines in Slurm's order of nodes.
+        String starter = inherited.getOrDefault("HYDRA_LAUNCHER", inherited.getOrDefault("HYDRA_BOOTSTRAP", "slurm"));
+        HostList nodes = starter.equals("slurm") ? Allocation.slurmNodes(inherited) : null;
+        int[] order =
+                nodes == null ? IntStream.range(0, placement.hosts().size()).toArray() : findAmong(nodes);
+        int[] linesOf = new int[order.length];
         int most = 0;
+        boolean inOrder = true;
         int period = Math.max(period(), placement.endOfRun(0));
         for (int pe = 0, end; pe < period; pe = end) {
+            int host = placement.hostOf(pe);
             end = Math.min(period, placement.endOfRun(pe));
-            lines.add(line(placement.hostOf(pe), end - pe));
-            most = Math.max(most, ++linesOf[placement.hostOf(pe)]);
+            lines.add(line(host, end - pe));
+            most = Math.max(most, ++linesOf[host]);
+            inOrder &= nodes == null || pe == 0 || order[host] > order[placement.hostOf(pe - 1)];
         }
-        if (most == 1) {
+        if ((most == 1 && inOrder) || addRankMap(order)) {
             return;
-        }
-        String ranks = rankMap();
-        if (ranks.length() < LauncherCommand.MAX_WORD_BYTES
-                && ClusterLauncher.ask(launcher.program(), "--help").contains("-rankmap")) {
-            add("-rankmap", ranks);
-            lines.clear();
-            for (int host = 0; host < linesOf.length; host++) {
-                if (placement.pesOn(host) > 0) {
-                    lines.add(line(host, placement.pesOn(host)));
-                }
-            }
-        } else if (most > MAX_LINES_PER_HOST || inherited.containsKey("SLURM_JOB_ID")) { // srun takes a node once
+        } else if (!inOrder) {
+            throw lacks("hosts in another order than Slurm's (a newer MPICH can)");
+        } else if (most > MAX_LINES_PER_HOST) {
             throw lacks("a map that returns to a host " + most + " times in no regular order (a newer MPICH can)");
-        } else {
-            addLocalSize();
         }
+        addLocalSize();
+    }
+
+    /** Gives each host one line, in the given order, and each PE its line's index. Returns whether this Hydra can. */
+    private boolean addRankMap(int[] order) throws LaunchException, IOException, InterruptedException {
+        List<Integer> hosts = IntStream.range(0, order.length)
+                .filter(host -> placement.pesOn(host) > 0)
+                .boxed()
+                .sorted(Comparator.comparingInt(host -> order[host]))
+                .toList();
+        int[] lineOf = new int[order.length];
+        for (int line = 0; line < hosts.size(); line++) {
+            lineOf[hosts.get(line)] = line;
+        }
+        StringJoiner ranks = new StringJoiner(",");
+        for (int pe = 0; pe < placement.pes(); pe++) {
+            ranks.add(Integer.toString(lineOf[placement.hostOf(pe)]));
+        }
+        if (ranks.length() >= LauncherCommand.MAX_WORD_BYTES
+                || !ClusterLauncher.ask(launcher.program(), "--help").contains("-rankmap")) {
+            return false;
+        }
+        add("-rankmap", ranks.toString());
+        lines.clear();
+        for (int host : hosts) {
+            lines.add(line(host, placement.pesOn(host)));
+        }
+        return true;
     }
 
     /** The fewest PEs after which the map repeats, by the prefix function of Knuth, Morris and Pratt. */
@@ -123,19 +152,6 @@ final class HydraHandover extends Handover {
             border[pe] = length;
         }
         return pes - border[pes - 1];
-    }
-
-    /** Each PE's host, as an index among those that have any. */
-    private String rankMap() {
-        int[] index = new int[placement.hosts().size()];
-        for (int host = 1; host < index.length; host++) {
-            index[host] = index[host - 1] + Math.min(1, placement.pesOn(host - 1));
-        }
-        StringJoiner ranks = new StringJoiner(",");
-        for (int pe = 0; pe < placement.pes(); pe++) {
-            ranks.add(Integer.toString(index[placement.hostOf(pe)]));
-        }
-        return ranks.toString();
     }
 
     /** Other hosts call this one back by its name in the list, so there it must not be "localhost". */

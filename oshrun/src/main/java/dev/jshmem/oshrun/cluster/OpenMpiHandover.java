@@ -7,7 +7,9 @@ import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.cluster.ClusterLauncher.Kind;
+import dev.jshmem.oshrun.hosts.Allocation;
 import dev.jshmem.oshrun.hosts.Host;
+import dev.jshmem.oshrun.hosts.HostList;
 import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
@@ -41,6 +43,12 @@ final class OpenMpiHandover extends Handover {
     void translate() throws LaunchException, IOException, InterruptedException {
         refuseShellSyntax();
         variables().stream().filter(PlacementParameters::includes).forEach(this::remove); // the map has them
+        // Open MPI's own parameter files may forbid what the map has already decided.
+        added.put(Parameters.ENVIRONMENT_PREFIX + "rmaps_base_no_oversubscribe", "0");
+        HostList nodes = Allocation.slurmNodes(inherited);
+        if (nodes != null && variables().stream().noneMatch(name -> name.matches("(OMPI|PRTE)_MCA_ras"))) {
+            findAmong(nodes);
+        }
         add("--hostfile", LauncherCommand.HOSTFILE, "--map-by", "seq:OVERSUBSCRIBE");
         add("-n", Integer.toString(placement.pes()));
         // By default it would pin a JVM, with its compiler, collector and progress thread, to one core.

@@ -2,24 +2,23 @@ package dev.jshmem.oshrun.cluster;
 
 import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.bootstrap.pmix.PmixLibrary;
-import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameters;
-import dev.jshmem.mca.TextFile;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.hosts.Allocation;
 import dev.jshmem.oshrun.hosts.Host;
 import dev.jshmem.oshrun.hosts.HostList;
-import dev.jshmem.oshrun.hosts.ThisHost;
 import dev.jshmem.oshrun.options.CpuLevel;
 import dev.jshmem.oshrun.options.JobSpec;
 import dev.jshmem.oshrun.options.Option;
 import dev.jshmem.oshrun.placement.Placement;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** srun, whose arbitrary distribution takes a line for each PE from the file that SLURM_HOSTFILE names. */
 final class SlurmHandover extends Handover {
@@ -36,6 +35,9 @@ final class SlurmHandover extends Handover {
 
     /** Slurm's name for each of the placement's hosts. */
     private final List<String> nodeNames = new ArrayList<>();
+
+    /** The assignments that srun is not to see, but the PEs are. */
+    private final List<String> restored = new ArrayList<>();
 
     private boolean overcommits;
 
@@ -75,6 +77,13 @@ final class SlurmHandover extends Handover {
     }
 
     @Override
+    List<String> aroundPe(Path home, Parameters parameters) {
+        return restored.isEmpty()
+                ? List.of()
+                : Stream.concat(Stream.of("/usr/bin/env"), restored.stream()).toList();
+    }
+
+    @Override
     boolean passes(Signal signal) {
         return true;
     }
@@ -96,29 +105,20 @@ final class SlurmHandover extends Handover {
 
     /** In an allocation, its spelling of a name and its count of tasks decide, and not those that the user gave. */
     private void findNodes() throws LaunchException {
-        Allocation allocation = inherited.containsKey("SLURM_JOB_ID") ? Allocation.of(inherited, 0) : null;
-        HostList nodes = new HostList(allocation == null ? List.of() : allocation.entries());
+        HostList nodes = Allocation.slurmNodes(inherited);
+        int[] indices = nodes == null ? new int[0] : findAmong(nodes);
         for (int index = 0; index < placement.hosts().size(); index++) {
             Host host = placement.hosts().get(index);
             boolean here = placement.isThisHost(index);
-            if (here && nodes.indexOf(host) < 0) {
-                host = host.named(
-                        inherited.getOrDefault("SLURMD_NODENAME", ThisHost.withoutDomain(Machine.hostName())));
-            }
-            int node = nodes.indexOf(host);
-            nodeNames.add((node < 0 ? host : nodes.get(node)).spelling());
-            if (placement.pesOn(index) == 0) {
-                continue;
-            }
+            Host node = nodes != null && indices[index] >= 0
+                    ? nodes.get(indices[index])
+                    : here ? host.named(slurmsNameOfThisHost()) : host;
+            nodeNames.add(node.spelling());
+            overcommits |= placement.pesOn(index) > node.slots();
             boolean logsIn = !host.user().isEmpty() || host.port() != 0;
-            if (!here && (logsIn || host.isIpv6())) {
+            if (placement.pesOn(index) > 0 && !here && (logsIn || host.isIpv6())) {
                 throw lacks((logsIn ? "a user or a port on " : "a node by its address, ") + host.spelling());
-            } else if (allocation != null && node < 0) {
-                throw LaunchException.usage("srun can use only the allocation's nodes, "
-                        + TextFile.quoted(inherited.getOrDefault(allocation.source(), "")) + ", and " + host.spelling()
-                        + " is not among them. Write it as Slurm does, or leave it out.");
             }
-            overcommits |= placement.pesOn(index) > (node < 0 ? host : nodes.get(node)).slots();
         }
     }
 
@@ -127,6 +127,7 @@ final class SlurmHandover extends Handover {
         boolean binds = PeScript.binds(spec, placement);
         if (binds) {
             add("--whole");
+            hideCpusPerTask();
         } else if (inherited.containsKey("SLURM_CPUS_PER_TASK")) { // some versions of srun do not inherit it
             add("--cpus-per-task=" + inherited.get("SLURM_CPUS_PER_TASK"));
         }
@@ -135,6 +136,22 @@ final class SlurmHandover extends Handover {
         }
         if (overcommits) {
             add("--overcommit");
+        }
+    }
+
+    /** Slurm 24.11 ignores --whole if these give a number of CPUs. The PEs get them back. */
+    private void hideCpusPerTask() {
+        for (String name : List.of("SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK", "SLURM_TRES_PER_TASK")) {
+            String value = inherited.get(name);
+            if (value != null) {
+                remove(name);
+                restored.add(name + "=" + value);
+                String others =
+                        value.replaceAll("(^|,)(cpu[=:])?[0-9]+(?=,|$)", "").replaceFirst("^,", "");
+                if (!others.isEmpty()) { // such as GPUs
+                    added.put(name, others);
+                }
+            }
         }
     }
 

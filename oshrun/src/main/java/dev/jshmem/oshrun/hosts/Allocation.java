@@ -36,7 +36,7 @@ public record Allocation(String source, List<Host> entries) {
      * @param cpusPerPe what each PE asks for, or 0
      */
     public static @Nullable Allocation of(Map<String, String> environment, int cpusPerPe) throws LaunchException {
-        if (environment.containsKey("SLURM_JOB_ID") && environment.containsKey(SlurmVariables.NODES)) {
+        if (isSlurm(environment)) {
             return isLaunchedTask(environment)
                     ? null
                     : new Allocation(SlurmVariables.NODES, SlurmVariables.hosts(environment, cpusPerPe));
@@ -51,6 +51,15 @@ public record Allocation(String source, List<Host> entries) {
         }
         Allocation found = scheduled != null ? scheduled : ofFirstFile(environment, DEFAULT_HOSTFILES);
         return found == null || found.entries.isEmpty() ? null : found;
+    }
+
+    /** The nodes on which srun can start processes, in Slurm's order and with their tasks. Null outside Slurm. */
+    public static @Nullable HostList slurmNodes(Map<String, String> environment) throws LaunchException {
+        return isSlurm(environment) ? new HostList(SlurmVariables.hosts(environment, 0)) : null;
+    }
+
+    private static boolean isSlurm(Map<String, String> environment) {
+        return environment.containsKey("SLURM_JOB_ID") && environment.containsKey(SlurmVariables.NODES);
     }
 
     static String remedy(String variable) {

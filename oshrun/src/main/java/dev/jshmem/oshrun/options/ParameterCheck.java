@@ -25,7 +25,6 @@ public final class ParameterCheck {
     private final Parameters parameters;
 
     public ParameterCheck(JobSpec spec, Map<String, String> inherited) throws LaunchException {
-        notes.addAll(spec.notes());
         checkNames(inherited, false);
         checkNames(spec.environment(), true);
         List<Parameters> ofEachPart = new ArrayList<>();

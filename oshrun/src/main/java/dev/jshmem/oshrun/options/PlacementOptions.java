@@ -62,12 +62,15 @@ final class PlacementOptions {
         }
     }
 
-    /** Takes an option unless it has been given, or the mapping has in another way. A mere modifier is no mapping. */
-    void offer(Option option, String value) throws LaunchException {
-        boolean mapped = policy != Policy.FILL || pesPerHost > 0 || !(mapText.isEmpty() || mapText.startsWith(":"));
-        if (option == Option.MAP_BY ? !mapped : lastValue(option) == null) {
-            take(option, value);
-        }
+    /** Whether no option so far has decided what this one would. A mere modifier is no mapping. */
+    boolean isOpenTo(Option option) {
+        return switch (option) {
+            case MAP_BY, NPERNODE, RANKFILE ->
+                policy == Policy.FILL && pesPerHost == 0 && (mapText.isEmpty() || mapText.startsWith(":"));
+            case BIND_TO -> bindLevel == null && width == 0 && policy != Policy.RANKFILE;
+            case NOOVERSUBSCRIBE -> lastValue(Option.OVERSUBSCRIBE) == null;
+            default -> lastValue(option) == null;
+        };
     }
 
     /** What an option has been given last, if it has. */

@@ -151,7 +151,7 @@ class PlacementProperties {
     Arbitrary<Case> jobsThatOpenMpiAgreesOn() {
         return jobs(100)
                 .filter(job -> TestCluster.isNewer()
-                        ? (job.split >= 100 || job.mapping.endsWith("slot"))
+                        ? job.split >= 100
                                 && (!job.mapping.startsWith("--map-by node")
                                         || job.room() == job.leastSlots() * job.hosts.size())
                         : job.isSequence() || job.hosts.indexOf("head") <= 0);

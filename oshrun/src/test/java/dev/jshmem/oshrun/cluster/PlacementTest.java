@@ -103,6 +103,7 @@ class PlacementTest extends OnTestCluster {
         String output = cluster.slurm().submit(script, "--nodes=2", "--ntasks-per-node=2", "--cpus-per-task=4");
         assertEquals("far far head head", hostsIn(output), output);
         assertContains(output, "oshrun: PE 3 on head is ");
+        assertFalse(output.contains("Ignoring --whole"), output);
     }
 
     @Test
@@ -112,7 +113,41 @@ class PlacementTest extends OnTestCluster {
         assertEquals("far far", where("srun", "-f " + file("far slots=2") + " WHERE"));
         assertEquals("far far far far head", where("srun", "-np 5 WHERE"));
         assertEquals("far far far far far head", where("srun", "-H far.example.org:5,head.example.org WHERE"));
-        assertContains(cluster.oshrun("srun", words("-H ash true")).run().err(), "ash is not among them");
+    }
+
+    /** Slurm's order is far, head. The other launchers start their daemons with srun there. */
+    @ParameterizedTest
+    @MethodSource(ALL)
+    void namedHostsInAnAllocationAreFollowedOrRefused(String launcher) throws IOException {
+        String oshrun = TestCluster.OSHRUN + " --launcher " + TestCluster.program(launcher) + " ";
+        Path script = file("#!/bin/sh\n" + oshrun + TestCluster.shellLine("-H head:3,far WHERE") + "\n" + oshrun
+                + "-H ash,head true\n");
+        String output = cluster.slurm().submit(script, "--nodes=2", "--ntasks-per-node=2");
+        assertContains(output, "ash is not among them");
+        if (launcher.equals("hydra") && !TestCluster.isNewer()) {
+            assertContains(output, "hosts in another order than Slurm's");
+        } else {
+            assertEquals("head head head far", hostsIn(output), output);
+        }
+    }
+
+    @Test
+    void aBoundPeHasAllItsNodesCpusToChooseFromAndTheScriptsVariables() throws IOException {
+        Path script = file("#!/bin/sh\n" + TestCluster.OSHRUN
+                + " -N 1 --bind-to core sh -c 'echo $SLURM_CPUS_ON_NODE $SLURM_CPUS_PER_TASK'\n");
+        assertContains(
+                cluster.slurm().submit(script, "--nodes=2", "--ntasks-per-node=2", "--cpus-per-task=2"), "4 2\n4 2\n");
+    }
+
+    @Test
+    void openMpisOwnParameterFileDoesNotStopTheMap() throws IOException {
+        Files.writeString(
+                Files.createDirectory(directory.resolve(".openmpi")).resolve("mca-params.conf"),
+                "rmaps_base_no_oversubscribe = 1\n");
+        Launch launch = cluster.oshrun("openmpi", words("-H head,far WHERE"));
+        assertEquals(
+                "head far",
+                hostsIn(launch.environment("HOME", directory.toString()).run()));
     }
 
     @ParameterizedTest

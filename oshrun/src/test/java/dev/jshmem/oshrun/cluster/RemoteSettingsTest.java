@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.oshrun.Processes;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Namespaces;
 import java.io.IOException;
@@ -15,6 +16,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RemoteSettingsTest extends OnTestCluster {
     private static final String REPORT = "echo \"$(hostname) $JAVA_TOOL_OPTIONS\"; \"$0\" --params";
+
+    @Test
+    void aBadValueOnOnePeIsReportedWithItsNumberUnderPmix() {
+        List<String> arguments = TestCluster.words("-H head,far -np 1 examples/MaxReduction.java : -np 1 sh -c");
+        arguments.add("JSHMEM_MCA_symmetric_size=lots exec bin/oshjava examples/MaxReduction.java");
+        Launch.Result result = cluster.oshrun("openmpi", arguments)
+                .directory(Launch.checkout())
+                .run();
+        Processes.assertContains(result.err(), "PE 1 on far failed", "JSHMEM_MCA_symmetric_size is 'lots'");
+    }
 
     @Test
     void anInheritedInterfaceThatOnlyOtherHostsLackGetsOneNote() {

@@ -122,7 +122,26 @@ class ArgumentParserTest {
                         "--map-by is for all programs, so 'slot' counts and not 'node'.*",
                         "OMPI_MCA_hwloc_base_binding_policy is not followed: .*not 'l1cache'.*",
                         "OMPI_MCA_rmaps_dist_device is not followed.*"),
-                new ParameterCheck(spec, Map.of()).notes(true));
+                spec.notes());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            hwloc_base_binding_policy   | none     | a                   | --bind-to=none     | taking
+            hwloc_base_binding_policy   | none     | --map-by slot:PE=1 a | --map-by=slot:PE=1 |
+            rmaps_base_bynode           | enabled  | a                   | --map-by=node      | taking
+            rmaps_base_bynode           | disabled | a                   |                    |
+            rmaps_base_no_oversubscribe | 1        | a                   |                    | is not followed
+            hwloc_base_cpu_set          | 8-15     | a                   |                    | is not followed
+            rmaps_ppr_n_pernode         | 1        | --map-by slot a     | --map-by=slot      |
+            """)
+    void anInheritedParameterChoosesAPolicyButNoLimit(
+            String name, String value, String arguments, @Nullable String options, @Nullable String note)
+            throws LaunchException {
+        JobSpec spec = ArgumentParser.parse(List.of(arguments.split(" ", -1)), Map.of("OMPI_MCA_" + name, value));
+        assertEquals(
+                options == null ? List.of() : List.of(options), spec.binding().words());
+        assertLinesMatch(note == null ? List.of() : List.of(".*" + note + ".*"), spec.notes());
     }
 
     @Test

@@ -44,6 +44,7 @@ class MapperTest {
             -np 2 --tune FILE -H a:2,b --map-by slot x        | rmaps_base_mapping_policy = node | a a
             -f FILE -np 2 x : -f FILE -np 2 y                 | a:2/b:2         | a a b b
             -H a:4,b:4 -N 1 -np 2 x : -N 1 -np 2 y            |                 | a b a b
+            --mca orte_rankfile FILE x                        | rank 0=b/rank 1=a | b a
             -N 2 -H a,b x                                     |                 | a a b b
             --npernode 2 -np 3 -H a:3,b:3 x                   |                 | a a b
             -N 2 --map-by node -H a:4,b:4 x                   |                 | a b a b
