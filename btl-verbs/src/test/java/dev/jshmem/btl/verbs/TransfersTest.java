@@ -200,7 +200,7 @@ class TransfersTest {
             BulkTransfer doomed =
                     origin.started(VerbsEndpoint.transfer(put, 1, regions.get(1), 0, arena.allocate(BYTES / 2)));
             BulkTransfer other = origin.started(transfer(false, 1, BYTES / 2, 100_000, false));
-            arena.close();
+            origin.await(() -> tryToClose(arena));
             fabric.pause(false);
 
             origin.await(doomed::isFinished);
@@ -322,5 +322,15 @@ class TransfersTest {
         random.nextBytes(data);
         MemorySegment.copy(data, 0, memory, JAVA_BYTE, 0, data.length);
         return memory;
+    }
+
+    /** The JDK refuses while another thread copies from the arena to a staging buffer. */
+    private static boolean tryToClose(Arena arena) {
+        try {
+            arena.close();
+            return true;
+        } catch (IllegalStateException inUse) {
+            return false;
+        }
     }
 }
