@@ -18,6 +18,11 @@
     <plugins>
       <plugin><artifactId>maven-jar-plugin</artifactId><configuration><skipIfEmpty>true</skipIfEmpty></configuration></plugin>
       <plugin><artifactId>maven-install-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+      <!-- Emulation is slow. .ci/long names this test with -Dtest, which overrides the exclusion. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration><excludes><exclude>**/Aarch64Test.java</exclude></excludes></configuration>
+      </plugin>
       <!-- For check-rdma, which runs the contract outside Maven. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
