@@ -37,11 +37,8 @@ record BindingTable(List<String> options, int index, int pes, CpuList cpus) {
                     : placement.cpuLists().get(pe).text();
             text.append(seen[host]++ + " " + placement.pesOn(host) + " " + cpus + "\0");
         }
-        List<String> options =
-                new ArrayList<>(PeScript.binds(spec, placement) ? spec.binding().words() : List.of());
-        if (!PeScript.binds(spec, placement)) {
-            options.add(Option.BIND_TO + "=none");
-        }
+        List<String> options = new ArrayList<>(
+                PeScript.binds(spec, placement) ? spec.binding().words() : List.of(Option.BIND_TO + "=none"));
         for (Option option : List.of(Option.REPORT_BINDINGS, Option.QUIET)) {
             if (spec.has(option)) {
                 options.add(option.toString());

@@ -36,12 +36,13 @@ public record Allocation(String source, List<Host> entries) {
      * @param cpusPerPe what each PE asks for, or 0
      */
     public static @Nullable Allocation of(Map<String, String> environment, int cpusPerPe) throws LaunchException {
-        if (isSlurm(environment)) {
-            return isLaunchedTask(environment)
-                    ? null
-                    : new Allocation(SlurmVariables.NODES, SlurmVariables.hosts(environment, cpusPerPe));
+        if (isLaunchedTask(environment)) {
+            return null;
         }
-        if (isSet(environment, LSF_HOSTS) && !isLaunchedTask(environment)) {
+        if (isSlurm(environment)) {
+            return new Allocation(SlurmVariables.NODES, SlurmVariables.hosts(environment, cpusPerPe));
+        }
+        if (isSet(environment, LSF_HOSTS)) {
             return new Allocation(LSF_HOSTS, lsfHosts(environment.getOrDefault(LSF_HOSTS, "")));
         }
         Allocation scheduled = ofFirstFile(environment, SCHEDULERS_FILES);
@@ -70,9 +71,7 @@ public record Allocation(String source, List<Host> entries) {
             throws LaunchException {
         for (String variable : variables) {
             // Open MPI takes "none" for no default hostfile.
-            if (isSet(environment, variable)
-                    && !"none".equals(environment.get(variable))
-                    && !isLaunchedTask(environment)) {
+            if (isSet(environment, variable) && !"none".equals(environment.get(variable))) {
                 String path = environment.getOrDefault(variable, "");
                 if (!new File(path).canRead()) { // as in a container, or on a job's other hosts
                     Notes.print(variable + " names " + path + ", which cannot be read here, so oshrun knows of no other"

@@ -67,19 +67,8 @@ public final class HostEntries {
     void addFileIfAny(String path, String from) throws LaunchException {
         source = from;
         fromFile = true;
-        Comments comments = new Comments();
         try {
-            for (TextFile.Line line : TextFile.read(path, "hostfile")) {
-                String entry = comments.strip(line.text());
-                try {
-                    if (!entry.isEmpty()) {
-                        add(entry);
-                    }
-                } catch (IllegalArgumentException e) {
-                    throw line.refuse(e.getMessage() + ".");
-                }
-            }
-            comments.requireClosed(path);
+            Comments.forEachEntry(path, "hostfile", (entry, _) -> add(entry));
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage((from.equals(path) ? "" : from + ": ") + e.getMessage());
         }

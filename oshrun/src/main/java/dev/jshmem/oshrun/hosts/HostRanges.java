@@ -52,7 +52,7 @@ final class HostRanges {
         return append(names, List.of(pattern.substring(end)));
     }
 
-    static IllegalArgumentException tooMany() {
+    private static IllegalArgumentException tooMany() {
         return new IllegalArgumentException("that makes more than " + MAX_HOSTS + " hosts, which is the limit");
     }
 

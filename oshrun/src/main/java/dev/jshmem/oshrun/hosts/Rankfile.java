@@ -21,16 +21,8 @@ public final class Rankfile {
     /** Returns a rank for each PE, in order. */
     public static List<Rank> read(String path) throws LaunchException {
         TreeMap<Integer, Rank> ranks = new TreeMap<>();
-        Comments comments = new Comments();
         try {
-            for (TextFile.Line line : TextFile.read(path, "rankfile")) {
-                try {
-                    add(comments.strip(line.text()), line, ranks);
-                } catch (IllegalArgumentException e) {
-                    throw line.refuse(e.getMessage() + ".");
-                }
-            }
-            comments.requireClosed(path);
+            Comments.forEachEntry(path, "rankfile", (entry, line) -> add(entry, line, ranks));
         } catch (IllegalArgumentException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         }
@@ -46,9 +38,6 @@ public final class Rankfile {
     }
 
     private static void add(String text, TextFile.Line line, Map<Integer, Rank> ranks) {
-        if (text.isEmpty()) {
-            return;
-        }
         Matcher fields = LINE.matcher(text);
         List<Host> hosts = fields.matches() ? HostSyntax.parse(fields.group(2), new HashSet<>()) : List.of();
         if (hosts.size() != 1 || hosts.getFirst().counted()) {
