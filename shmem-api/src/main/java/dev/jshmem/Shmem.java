@@ -204,6 +204,15 @@ public interface Shmem extends AutoCloseable {
     void pcontrol(int level);
 
     /**
+     * Marks a stretch of this thread's work for the profiler, until the result is closed. Phases nest. Not collective,
+     * and with no tool it does nothing.
+     *
+     * @throws IllegalArgumentException if the name is blank, or longer than 200 characters
+     * @throws IllegalStateException if the job has been finalized
+     */
+    Phase phase(String name);
+
+    /**
      * {@return how often this PE has used each protocol, by name} For example {@code send.put}, {@code cma.get}. Direct
      * loads and stores are not counted, and threads that race may lose a count. An extension.
      *

@@ -67,6 +67,15 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     A with(Context context);
 
     /**
+     * Names the allocation in this PE's messages, checks and profiles, and returns this array. All its views share the
+     * name. Not collective.
+     *
+     * @throws IllegalArgumentException if the name is blank, or longer than 200 characters
+     * @throws IllegalStateException if the array is no longer usable
+     */
+    A named(String name);
+
+    /**
      * Changes the length, collectively, and ends this array and its views. The new array keeps the elements that fit,
      * and the rest is zero ({@code shmem_realloc}).
      *

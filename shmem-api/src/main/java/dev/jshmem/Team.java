@@ -1,7 +1,11 @@
 package dev.jshmem;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A numbered set of PEs, and its collectives.
@@ -19,7 +23,7 @@ import java.util.OptionalInt;
  * <p>A large reduction or scan costs one more copy if its sources are not all at one place. The checker also reports
  * sources in different allocations, which C's OpenSHMEM forbids, except in {@link #collect} and {@link #alltoallv}.
  */
-public interface Team extends AutoCloseable {
+public interface Team extends SymmetricAllocator, AutoCloseable {
     /**
      * This PE's two teams in a grid.
      *
@@ -133,6 +137,18 @@ public interface Team extends AutoCloseable {
     Grid split2d(int xRange, Config xConfig, Config yConfig);
 
     /**
+     * Makes a team of the members that pass one color, collectively over this whole team. They are ordered by key, and
+     * then by their number here.
+     *
+     * @return the new team, or empty for a negative color
+     * @throws HeapExhaustedException on every member, if one has no address space for it
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    Optional<Team> split(int color, int key);
+
+    /**
      * Makes a context that uses this team's PE numbers. Not collective ({@code shmem_team_create_ctx}).
      *
      * @throws IllegalStateException if this team is closed
@@ -160,6 +176,16 @@ public interface Team extends AutoCloseable {
      * @throws PeFailedException if a member has failed, or left without this call
      */
     Mailbox createMailbox(Mailbox.Handler handler);
+
+    /**
+     * Collective. Makes a mailbox for values, as {@link #createMailbox(Mailbox.Handler)} does for words.
+     *
+     * @throws HeapExhaustedException on every member, if one has no address space for it
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> ValueMailbox<V> createMailbox(Codec<V> codec, ValueMailbox.Handler<V> handler);
 
     /**
      * Waits for all members. It makes local stores visible, but completes no puts ({@code shmem_team_sync}).
@@ -236,7 +262,7 @@ public interface Team extends AutoCloseable {
     <A extends SymmetricArray<A>> void alltoall(A destination, A source);
 
     /**
-     * As {@link #alltoall} with {@code count} elements per member, which lie a stride apart in each array
+     * As {@link #alltoall(SymmetricArray, SymmetricArray)} with {@code count} elements per member, which lie a stride apart in each array
      * ({@code shmem_alltoalls}).
      *
      * @throws IndexOutOfBoundsException if a destination is too short, the source is, or a count or stride is too small
@@ -328,6 +354,16 @@ public interface Team extends AutoCloseable {
      * @throws PeFailedException if a member has failed, or left without this call
      */
     long reduceLong(Reduction op, long value);
+
+    /**
+     * {@return the combination of every member's value}
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    float reduceFloat(Reduction op, float value);
 
     /**
      * {@return the combination of every member's value}
@@ -487,4 +523,272 @@ public interface Team extends AutoCloseable {
      * @throws PeFailedException if a member has failed, or left without this call
      */
     void broadcast(double[] data, int root);
+
+    /**
+     * {@return a copy of the root's value} The other members may pass null.
+     *
+     * @throws NullPointerException if the root's value is null
+     * @throws IllegalArgumentException if the root is no member, or a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> V broadcast(Codec<V> codec, @Nullable V value, int root);
+
+    /**
+     * {@return every member's value, in team order}
+     *
+     * @throws NullPointerException if the value is null
+     * @throws IllegalArgumentException if a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> List<V> allGather(Codec<V> codec, V value);
+
+    /**
+     * {@return every member's value in team order at the root, and an empty list elsewhere}
+     *
+     * @throws NullPointerException if the value is null
+     * @throws IllegalArgumentException if the root is no member, or a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> List<V> gather(Codec<V> codec, V value, int root);
+
+    /**
+     * {@return the root's value for this member} The root passes one for each member, and the others may pass null.
+     *
+     * @throws NullPointerException if the root's list or one of its values is null
+     * @throws IllegalArgumentException if the root is no member, it has not one value for each member, or
+     *     a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> V scatter(Codec<V> codec, @Nullable List<V> values, int root);
+
+    /**
+     * Sends value {@code j} to member {@code j}, and returns the list whose value {@code i} came from member {@code i}.
+     *
+     * @throws NullPointerException if a value is null
+     * @throws IllegalArgumentException if there is not one value for each member, or
+     *     a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> List<V> alltoall(Codec<V> codec, List<V> values);
+
+    /**
+     * Sends each value to the member that {@code pe} names, and returns those that came here: ordered by sender, and
+     * then as they were sent.
+     *
+     * @throws NullPointerException if a value is null
+     * @throws IllegalArgumentException if the function names no member, or a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> List<V> route(Codec<V> codec, Iterable<V> values, ToIntFunction<? super V> pe);
+
+    /**
+     * {@return the members' values folded in team order, the same on every member} The operator must be associative,
+     * and need not commute.
+     *
+     * @throws NullPointerException if the value or a result of the operator is null
+     * @throws IllegalArgumentException if a value is past a limit of its {@link Codec}
+     * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
+     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
+     * @throws PeFailedException if a member has failed, or left without this call
+     */
+    <V> V reduce(Codec<V> codec, BinaryOperator<V> op, V value);
+
+    /**
+     * Starts a {@link #barrier()}. It completes the puts that the default context has made before this call.
+     *
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending barrierNb();
+
+    /**
+     * Starts a {@link #reduce(Reduction, SymmetricArray, SymmetricArray)}.
+     *
+     * @throws IndexOutOfBoundsException if a destination is too short
+     * @throws IllegalArgumentException if the operator does not suit the elements, or the arrays overlap, differ in
+     *     type or are another PE's
+     * @throws ProtectionException if a member's protection forbids writing the destination
+     * @throws IllegalStateException if this team is closed, an array is no longer usable, another thread is in one of
+     *     the team's collectives, or too many are pending
+     * @throws PeFailedException if the job has failed
+     */
+    <A extends SymmetricArray<A>> Pending reduceNb(Reduction op, A destination, A source);
+
+    /**
+     * Starts a {@link #broadcast(SymmetricArray, SymmetricArray, int)}.
+     *
+     * @throws IndexOutOfBoundsException if a destination is too short
+     * @throws IllegalArgumentException if the root is no member, or the arrays overlap, differ in type or are another
+     *     PE's
+     * @throws ProtectionException if a member's protection forbids writing the destination
+     * @throws IllegalStateException if this team is closed, an array is no longer usable, another thread is in one of
+     *     the team's collectives, or too many are pending
+     * @throws PeFailedException if the job has failed
+     */
+    <A extends SymmetricArray<A>> Pending broadcastNb(A destination, A source, int root);
+
+    /**
+     * Starts an {@link #fcollect}.
+     *
+     * @throws IndexOutOfBoundsException if a destination is too short
+     * @throws IllegalArgumentException if the arrays overlap, differ in type or are another PE's
+     * @throws ProtectionException if a member's protection forbids writing the destination
+     * @throws IllegalStateException if this team is closed, an array is no longer usable, another thread is in one of
+     *     the team's collectives, or too many are pending
+     * @throws PeFailedException if the job has failed
+     */
+    <A extends SymmetricArray<A>> Pending fcollectNb(A destination, A source);
+
+    /**
+     * Starts an {@link #alltoall(SymmetricArray, SymmetricArray)}.
+     *
+     * @throws IndexOutOfBoundsException if a destination is too short
+     * @throws IllegalArgumentException if the source's length is no multiple of the number of members, or the arrays
+     *     overlap, differ in type or are another PE's
+     * @throws ProtectionException if a member's protection forbids writing the destination
+     * @throws IllegalStateException if this team is closed, an array is no longer usable, another thread is in one of
+     *     the team's collectives, or too many are pending
+     * @throws PeFailedException if the job has failed
+     */
+    <A extends SymmetricArray<A>> Pending alltoallNb(A destination, A source);
+
+    /**
+     * Starts a {@link #reduce(Reduction, byte[])}.
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending reduceNb(Reduction op, byte[] data);
+
+    /**
+     * Starts a {@link #reduce(Reduction, short[])}.
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending reduceNb(Reduction op, short[] data);
+
+    /**
+     * Starts a {@link #reduce(Reduction, int[])}.
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending reduceNb(Reduction op, int[] data);
+
+    /**
+     * Starts a {@link #reduce(Reduction, long[])}.
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending reduceNb(Reduction op, long[] data);
+
+    /**
+     * Starts a {@link #reduce(Reduction, float[])}.
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending reduceNb(Reduction op, float[] data);
+
+    /**
+     * Starts a {@link #reduce(Reduction, double[])}.
+     *
+     * @throws IllegalArgumentException if the operator does not suit the elements
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending reduceNb(Reduction op, double[] data);
+
+    /**
+     * Starts a {@link #broadcast(byte[], int)}.
+     *
+     * @throws IllegalArgumentException if the root is no member
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending broadcastNb(byte[] data, int root);
+
+    /**
+     * Starts a {@link #broadcast(short[], int)}.
+     *
+     * @throws IllegalArgumentException if the root is no member
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending broadcastNb(short[] data, int root);
+
+    /**
+     * Starts a {@link #broadcast(int[], int)}.
+     *
+     * @throws IllegalArgumentException if the root is no member
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending broadcastNb(int[] data, int root);
+
+    /**
+     * Starts a {@link #broadcast(long[], int)}.
+     *
+     * @throws IllegalArgumentException if the root is no member
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending broadcastNb(long[] data, int root);
+
+    /**
+     * Starts a {@link #broadcast(float[], int)}.
+     *
+     * @throws IllegalArgumentException if the root is no member
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending broadcastNb(float[] data, int root);
+
+    /**
+     * Starts a {@link #broadcast(double[], int)}.
+     *
+     * @throws IllegalArgumentException if the root is no member
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or too many
+     *     are pending
+     * @throws PeFailedException if the job has failed
+     */
+    Pending broadcastNb(double[] data, int root);
 }

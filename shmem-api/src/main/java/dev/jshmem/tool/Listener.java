@@ -36,6 +36,9 @@ public interface Listener {
     /** After a collective has made a block. */
     default void allocated(Block block) {}
 
+    /** For {@link dev.jshmem.SymmetricArray#named}. A later name replaces an earlier one. */
+    default void named(Block block, String name) {}
+
     /** Inside the collective that frees a block, once every PE has entered it. */
     default void freed(Block block) {}
 

@@ -265,6 +265,15 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     }
 
     @Override
+    @SuppressWarnings("unchecked") // A is the interface that the subclass implements
+    public final A named(String name) {
+        checkLive("named");
+        allocation.name = owner.mistakes.checkName("named", name);
+        factory.allocations.observer.named(allocation, name);
+        return (A) this;
+    }
+
+    @Override
     public final A reallocate(long newLength) {
         checkOwner("reallocate");
         if (!allocation.region.isHeap()) {

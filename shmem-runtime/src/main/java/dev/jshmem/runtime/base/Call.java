@@ -25,7 +25,15 @@ public enum Call {
     INCLUSIVE_SCAN("inclusiveScan"),
     EXCLUSIVE_SCAN("exclusiveScan"),
     CREATE_MAILBOX("createMailbox"),
-    FINISH("finish");
+    FINISH("finish"),
+    SPLIT("split"),
+    BROADCAST_VALUE("broadcast"),
+    ALL_GATHER_VALUES("allGather"),
+    GATHER_VALUES("gather"),
+    SCATTER_VALUES("scatter"),
+    ALLTOALL_VALUES("alltoall"),
+    ROUTE("route"),
+    REDUCE_VALUE("reduce");
 
     private final String method;
 

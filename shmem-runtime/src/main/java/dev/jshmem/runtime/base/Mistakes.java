@@ -1,7 +1,11 @@
 package dev.jshmem.runtime.base;
 
+import java.util.Objects;
+
 /** Builds the exceptions for bad calls. Doing that here keeps the callers small enough to inline. */
 public final class Mistakes {
+    private static final int MAX_NAME_LENGTH = 200;
+
     private final int pe;
 
     public Mistakes(int pe) {
@@ -37,6 +41,15 @@ public final class Mistakes {
 
     public IllegalArgumentException foreign(String operation, String what) {
         return argument(operation, "the " + what + " belongs to another PE or job. Pass one that this PE made.");
+    }
+
+    /** Checks the name of an array or a phase, and returns it. */
+    public String checkName(String operation, String name) {
+        if (Objects.requireNonNull(name, "name").isBlank() || name.length() > MAX_NAME_LENGTH) {
+            String fault = name.isBlank() ? "is blank" : "has " + name.length() + " characters";
+            throw argument(operation, "the name " + fault + ". Use 1 to " + MAX_NAME_LENGTH + " characters.");
+        }
+        return name;
     }
 
     /** Checks that {@code count} elements from {@code index} lie within {@code length}. */

@@ -32,6 +32,9 @@ public final class SymmetricAllocation {
     /** What tools know it as. Null unless one runs, and for their own memory. */
     public @Nullable Block block;
 
+    /** What the program has named it. */
+    public volatile @Nullable String name;
+
     /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
     private @Nullable Arena segments;
 

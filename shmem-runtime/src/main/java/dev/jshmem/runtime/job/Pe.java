@@ -2,6 +2,7 @@ package dev.jshmem.runtime.job;
 
 import dev.jshmem.AllocationHint;
 import dev.jshmem.Context;
+import dev.jshmem.Phase;
 import dev.jshmem.Protection;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricBytes;
@@ -224,6 +225,12 @@ final class Pe implements Shmem, SpmlOwner {
     @Override
     public void pcontrol(int level) {
         observers.pcontrol(level);
+    }
+
+    @Override
+    public Phase phase(String name) {
+        state.checkOpen("phase");
+        return observers.phase(state.mistakes.checkName("phase", name));
     }
 
     @Override

@@ -19,6 +19,9 @@ public interface MemoryObserver {
     /** An array of no elements has been made, which takes no collective. */
     default void allocatedEmpty(SymmetricAllocation allocation) {}
 
+    /** The program has named it, on any thread. */
+    default void named(SymmetricAllocation allocation, String name) {}
+
     /** Inside the collective that frees it, once every member has entered. */
     default void freed(SymmetricAllocation allocation) {}
 

@@ -46,6 +46,11 @@ final class MemoryProbe implements MemoryObserver {
     }
 
     @Override
+    public void named(SymmetricAllocation allocation, String name) {
+        listener.named(block(allocation), name);
+    }
+
+    @Override
     public void freed(SymmetricAllocation allocation) {
         reports.removeBlock(allocation);
         listener.freed(block(allocation));

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.team;
 
+import dev.jshmem.Phase;
 import dev.jshmem.runtime.access.Access;
 import dev.jshmem.runtime.access.PlainAccess;
 import dev.jshmem.runtime.base.Members;
@@ -30,6 +31,10 @@ public interface Observers {
     }
 
     default void pcontrol(int level) {}
+
+    default Phase phase(String name) {
+        return () -> {};
+    }
 
     /** Before a global exit. Returns the status to exit with. */
     default int exiting(int status) {

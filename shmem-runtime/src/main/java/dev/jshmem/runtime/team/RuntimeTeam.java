@@ -1,11 +1,14 @@
 package dev.jshmem.runtime.team;
 
+import dev.jshmem.Codec;
 import dev.jshmem.Context;
 import dev.jshmem.HeapExhaustedException;
 import dev.jshmem.Mailbox;
+import dev.jshmem.Pending;
 import dev.jshmem.Reduction;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.Team;
+import dev.jshmem.ValueMailbox;
 import dev.jshmem.runtime.access.TeamContexts;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
@@ -15,11 +18,14 @@ import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.Bits;
 import dev.jshmem.runtime.element.ElementType;
-import dev.jshmem.runtime.mailbox.PacketRings;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A team's lifetime, contexts and splits. It passes the collectives that carry data on to {@link TeamCollectives}. */
 public final class RuntimeTeam implements Team, Members.Holder {
@@ -34,6 +40,7 @@ public final class RuntimeTeam implements Team, Members.Holder {
     private final int me;
     private final TeamCollectives calls;
     private final Config config;
+    private @Nullable TeamValues valueCalls;
     private boolean closing;
     /** How many teams have been split from this one. */
     private long children;
@@ -156,22 +163,18 @@ public final class RuntimeTeam implements Team, Members.Holder {
     }
 
     @Override
+    public Optional<Team> split(int color, int key) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Mailbox createMailbox(Mailbox.Handler handler) {
-        Objects.requireNonNull(handler, "handler");
-        gate.enter(Call.CREATE_MAILBOX);
-        try {
-            int size = members.size();
-            RuntimeTeam own = teams.create(
-                    Call.CREATE_MAILBOX,
-                    this,
-                    progression(0, 1, size),
-                    Config.DEFAULT,
-                    "a mailbox of " + members,
-                    PacketRings.bytes(size));
-            return teams.mailboxes.open(own.gate, own.block.collectives().channel(), own::close, handler);
-        } finally {
-            gate.exit();
-        }
+        return new TeamMailboxes(teams, this).create(handler);
+    }
+
+    @Override
+    public <V> ValueMailbox<V> createMailbox(Codec<V> codec, ValueMailbox.Handler<V> handler) {
+        return new TeamMailboxes(teams, this).create(codec, handler);
     }
 
     @Override
@@ -269,6 +272,11 @@ public final class RuntimeTeam implements Team, Members.Holder {
     }
 
     @Override
+    public float reduceFloat(Reduction op, float value) {
+        return Bits.toFloat(calls.combineValue(Call.REDUCE, op, ElementType.FLOAT, Bits.of(value), 0));
+    }
+
+    @Override
     public double reduceDouble(Reduction op, double value) {
         return Bits.toDouble(calls.combineValue(Call.REDUCE, op, ElementType.DOUBLE, Bits.of(value), 0));
     }
@@ -349,11 +357,142 @@ public final class RuntimeTeam implements Team, Members.Holder {
     }
 
     @Override
+    public <V> V broadcast(Codec<V> codec, @Nullable V value, int root) {
+        return valueCalls().broadcast(codec, value, root);
+    }
+
+    @Override
+    public <V> List<V> allGather(Codec<V> codec, V value) {
+        return valueCalls().allGather(codec, value);
+    }
+
+    @Override
+    public <V> List<V> gather(Codec<V> codec, V value, int root) {
+        return valueCalls().gather(codec, value, root);
+    }
+
+    @Override
+    public <V> V scatter(Codec<V> codec, @Nullable List<V> values, int root) {
+        return valueCalls().scatter(codec, values, root);
+    }
+
+    @Override
+    public <V> List<V> alltoall(Codec<V> codec, List<V> values) {
+        return valueCalls().alltoall(codec, values);
+    }
+
+    @Override
+    public <V> List<V> route(Codec<V> codec, Iterable<V> values, ToIntFunction<? super V> pe) {
+        return valueCalls().route(codec, values, pe);
+    }
+
+    @Override
+    public <V> V reduce(Codec<V> codec, BinaryOperator<V> op, V value) {
+        return valueCalls().reduce(codec, op, value);
+    }
+
+    @Override
+    public Pending barrierNb() {
+        return calls.startBarrier();
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> Pending reduceNb(Reduction op, A destination, A source) {
+        return calls.startCombine(Call.REDUCE, op, destination, source, 0);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> Pending broadcastNb(A destination, A source, int root) {
+        return calls.startCombine(Call.BROADCAST, TeamCollectives.NONE, destination, source, root);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> Pending fcollectNb(A destination, A source) {
+        return calls.startFcollect(destination, source);
+    }
+
+    @Override
+    public <A extends SymmetricArray<A>> Pending alltoallNb(A destination, A source) {
+        return calls.startAlltoall(destination, source);
+    }
+
+    @Override
+    public Pending reduceNb(Reduction op, byte[] data) {
+        return calls.startCombineArray(Call.REDUCE, op, ElementType.BYTE, data, data.length, 0);
+    }
+
+    @Override
+    public Pending reduceNb(Reduction op, short[] data) {
+        return calls.startCombineArray(Call.REDUCE, op, ElementType.SHORT, data, data.length, 0);
+    }
+
+    @Override
+    public Pending reduceNb(Reduction op, int[] data) {
+        return calls.startCombineArray(Call.REDUCE, op, ElementType.INT, data, data.length, 0);
+    }
+
+    @Override
+    public Pending reduceNb(Reduction op, long[] data) {
+        return calls.startCombineArray(Call.REDUCE, op, ElementType.LONG, data, data.length, 0);
+    }
+
+    @Override
+    public Pending reduceNb(Reduction op, float[] data) {
+        return calls.startCombineArray(Call.REDUCE, op, ElementType.FLOAT, data, data.length, 0);
+    }
+
+    @Override
+    public Pending reduceNb(Reduction op, double[] data) {
+        return calls.startCombineArray(Call.REDUCE, op, ElementType.DOUBLE, data, data.length, 0);
+    }
+
+    @Override
+    public Pending broadcastNb(byte[] data, int root) {
+        return calls.startCombineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.BYTE, data, data.length, root);
+    }
+
+    @Override
+    public Pending broadcastNb(short[] data, int root) {
+        return calls.startCombineArray(
+                Call.BROADCAST, TeamCollectives.NONE, ElementType.SHORT, data, data.length, root);
+    }
+
+    @Override
+    public Pending broadcastNb(int[] data, int root) {
+        return calls.startCombineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.INT, data, data.length, root);
+    }
+
+    @Override
+    public Pending broadcastNb(long[] data, int root) {
+        return calls.startCombineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.LONG, data, data.length, root);
+    }
+
+    @Override
+    public Pending broadcastNb(float[] data, int root) {
+        return calls.startCombineArray(
+                Call.BROADCAST, TeamCollectives.NONE, ElementType.FLOAT, data, data.length, root);
+    }
+
+    @Override
+    public Pending broadcastNb(double[] data, int root) {
+        return calls.startCombineArray(
+                Call.BROADCAST, TeamCollectives.NONE, ElementType.DOUBLE, data, data.length, root);
+    }
+
+    @Override
     public String toString() {
         return members.toString();
     }
 
-    private static int[] progression(int start, int stride, int size) {
+    /** Made at first use, so that a program with no values loads none of their classes. */
+    private synchronized TeamValues valueCalls() {
+        if (valueCalls == null) {
+            valueCalls = new TeamValues(gate);
+        }
+        return valueCalls;
+    }
+
+    static int[] progression(int start, int stride, int size) {
         int[] members = new int[size];
         for (int i = 0; i < size; i++) {
             members[i] = start + i * stride;

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.team;
 
+import dev.jshmem.Pending;
 import dev.jshmem.Reduction;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.runtime.array.AbstractArray;
@@ -206,6 +207,26 @@ final class TeamCollectives {
         } finally {
             gate.exit();
         }
+    }
+
+    Pending startBarrier() {
+        throw new UnsupportedOperationException();
+    }
+
+    Pending startCombine(Call call, Reduction op, SymmetricArray<?> destination, SymmetricArray<?> source, int root) {
+        throw new UnsupportedOperationException();
+    }
+
+    Pending startFcollect(SymmetricArray<?> destination, SymmetricArray<?> source) {
+        throw new UnsupportedOperationException();
+    }
+
+    Pending startAlltoall(SymmetricArray<?> destination, SymmetricArray<?> source) {
+        throw new UnsupportedOperationException();
+    }
+
+    Pending startCombineArray(Call call, Reduction op, ElementType type, Object data, int length, int root) {
+        throw new UnsupportedOperationException();
     }
 
     /** Checks the root or the operator, and returns the first word of the signature. */

@@ -1,0 +1,4 @@
+package dev.jshmem;
+
+/** Turns values into bytes and back. */
+public interface Codec<V> {}

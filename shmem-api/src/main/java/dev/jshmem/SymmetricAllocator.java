@@ -1,0 +1,4 @@
+package dev.jshmem;
+
+/** Allocates symmetric memory. */
+public interface SymmetricAllocator {}
