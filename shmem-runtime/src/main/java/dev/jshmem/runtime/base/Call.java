@@ -57,7 +57,7 @@ public enum Call {
     /** The order that the standard promises, which the checker holds programs to. The algorithms give more. */
     public Blocking.Order order() {
         return switch (this) {
-            case SPLIT_STRIDED, SPLIT_2D, CREATE_MAILBOX -> Blocking.Order.NONE;
+            case SPLIT, SPLIT_STRIDED, SPLIT_2D, CREATE_MAILBOX -> Blocking.Order.NONE;
             case BROADCAST -> Blocking.Order.ROOT;
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Blocking.Order.PREFIX;
             default -> Blocking.Order.ALL;

@@ -77,13 +77,13 @@ final class Pe implements Shmem, SpmlOwner {
         number = state.number;
         spml = state.spml;
         mailboxes = new Mailboxes(parameters.size(Parameter.MAILBOX_BACKLOG_LIMIT));
-        teams = new Teams(world, observers, mailboxes);
-        defaultContext = teams.defaultContext;
         long heapLimit = parameters.isSet(Parameter.SYMMETRIC_SIZE)
                 ? parameters.size(Parameter.SYMMETRIC_SIZE)
                 : Allocations.NO_LIMIT;
-        allocations = new Allocations(teams.world.gate, observers.memory(defaultContext.access), heapLimit);
-        arrays = new ArrayFactory(allocations, defaultContext);
+        teams = new Teams(world, observers, mailboxes, heapLimit);
+        defaultContext = teams.defaultContext;
+        allocations = teams.allocations;
+        arrays = teams.arrays;
         if (number == 0 && (parameters.flag(Parameter.VERSION) || parameters.flag(Parameter.INFO))) {
             System.out.println(
                     VENDOR_STRING + " " + Version.current() + ", OpenSHMEM " + MAJOR_VERSION + "." + MINOR_VERSION);

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.team;
 
+import dev.jshmem.AllocationHint;
 import dev.jshmem.Codec;
 import dev.jshmem.Context;
 import dev.jshmem.HeapExhaustedException;
@@ -7,6 +8,13 @@ import dev.jshmem.Mailbox;
 import dev.jshmem.Pending;
 import dev.jshmem.Reduction;
 import dev.jshmem.SymmetricArray;
+import dev.jshmem.SymmetricBytes;
+import dev.jshmem.SymmetricDoubles;
+import dev.jshmem.SymmetricFloats;
+import dev.jshmem.SymmetricInts;
+import dev.jshmem.SymmetricLock;
+import dev.jshmem.SymmetricLongs;
+import dev.jshmem.SymmetricShorts;
 import dev.jshmem.Team;
 import dev.jshmem.ValueMailbox;
 import dev.jshmem.runtime.access.TeamContexts;
@@ -164,7 +172,52 @@ public final class RuntimeTeam implements Team, Members.Holder {
 
     @Override
     public Optional<Team> split(int color, int key) {
-        throw new UnsupportedOperationException();
+        Collectives collectives = gate.enter(Call.SPLIT);
+        try {
+            long[] choices = collectives.allGather(ColorSplit.choice(color, key));
+            if (color < 0) {
+                teams.createNone(Call.SPLIT, this);
+                return Optional.empty();
+            }
+            return Optional.of(teams.create(Call.SPLIT, this, ColorSplit.members(choices, color), Config.DEFAULT));
+        } finally {
+            gate.exit();
+        }
+    }
+
+    @Override
+    public SymmetricLock allocateLock() {
+        return teams.arraysOf(this).allocateLock();
+    }
+
+    @Override
+    public SymmetricBytes allocateBytes(long length, long alignmentBytes, AllocationHint... hints) {
+        return teams.arraysOf(this).allocateBytes(length, alignmentBytes);
+    }
+
+    @Override
+    public SymmetricShorts allocateShorts(long length, long alignmentBytes, AllocationHint... hints) {
+        return teams.arraysOf(this).allocateShorts(length, alignmentBytes);
+    }
+
+    @Override
+    public SymmetricInts allocateInts(long length, long alignmentBytes, AllocationHint... hints) {
+        return teams.arraysOf(this).allocateInts(length, alignmentBytes);
+    }
+
+    @Override
+    public SymmetricLongs allocateLongs(long length, long alignmentBytes, AllocationHint... hints) {
+        return teams.arraysOf(this).allocateLongs(length, alignmentBytes);
+    }
+
+    @Override
+    public SymmetricFloats allocateFloats(long length, long alignmentBytes, AllocationHint... hints) {
+        return teams.arraysOf(this).allocateFloats(length, alignmentBytes);
+    }
+
+    @Override
+    public SymmetricDoubles allocateDoubles(long length, long alignmentBytes, AllocationHint... hints) {
+        return teams.arraysOf(this).allocateDoubles(length, alignmentBytes);
     }
 
     @Override

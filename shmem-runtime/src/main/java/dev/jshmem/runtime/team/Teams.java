@@ -5,6 +5,7 @@ import dev.jshmem.Team;
 import dev.jshmem.runtime.access.Access;
 import dev.jshmem.runtime.access.ContextIds;
 import dev.jshmem.runtime.access.RuntimeContext;
+import dev.jshmem.runtime.array.ArrayFactory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
@@ -14,6 +15,7 @@ import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.HostGroups;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.mailbox.Mailboxes;
+import dev.jshmem.runtime.memory.Allocations;
 import dev.jshmem.spml.memory.ControlZone;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,6 +28,9 @@ public final class Teams {
     public final RuntimeTeam shared;
     public final RuntimeContext defaultContext;
 
+    public final Allocations allocations;
+    public final ArrayFactory arrays;
+
     final Mailboxes mailboxes;
     final ContextIds contextIds = new ContextIds();
 
@@ -37,7 +42,7 @@ public final class Teams {
     /** Closed here, but a slower member may still touch the block. */
     private final List<TeamBlock> closed = new ArrayList<>();
 
-    public Teams(TeamBlock worldBlock, Observers observers, Mailboxes mailboxes) {
+    public Teams(TeamBlock worldBlock, Observers observers, Mailboxes mailboxes, long heapLimit) {
         this.observers = observers;
         this.mailboxes = mailboxes;
         pe = worldBlock.members().pe;
@@ -46,6 +51,15 @@ public final class Teams {
         world = add(worldBlock, Team.Config.DEFAULT);
         shared = add(TeamBlock.shared(pe), Team.Config.DEFAULT);
         defaultContext = world.contexts.add(defaultAccess, RuntimeContext.DEFAULT_ID);
+        allocations = new Allocations(world.gate, observers.memory(defaultAccess), heapLimit);
+        arrays = new ArrayFactory(allocations, defaultContext);
+    }
+
+    ArrayFactory arraysOf(RuntimeTeam team) {
+        if (!team.equals(world)) {
+            throw new UnsupportedOperationException("Only the world team has memory so far.");
+        }
+        return arrays;
     }
 
     /** Before finalize: completes every context, and marks every team as left. */
