@@ -541,6 +541,58 @@ public interface SymmetricLongs extends SymmetricArray<SymmetricLongs> /* Bytes:
     /** Starts {@link #atomicFetchInc} ({@code shmem_atomic_fetch_inc_nbi}). {@code result[resultIndex]} is valid after a quiet. */
     void atomicFetchIncNbi(long index, @Element long[] result, int resultIndex, int pe);
 
+    /**
+     * Keeps the lesser of element and value, as {@code Math.min} chooses it (an extension). Complete after a quiet.
+     *
+     * @throws IndexOutOfBoundsException if the index is outside the array
+     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
+     * @throws IllegalStateException if this array is no longer usable
+     * @throws ProtectionException unless the target allows both reading and writing
+     * @throws PeFailedException if the job has failed
+     */
+    void atomicMin(long index, @Element long value, int pe);
+
+    /**
+     * As {@link #atomicMin}, and returns the old value (an extension). Complete on return.
+     *
+     * @throws IndexOutOfBoundsException if the index is outside the array
+     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
+     * @throws IllegalStateException if this array is no longer usable
+     * @throws ProtectionException unless the target allows both reading and writing
+     * @throws PeFailedException if the job has failed
+     */
+    @Element
+    long atomicFetchMin(long index, @Element long value, int pe);
+
+    /** Starts {@link #atomicFetchMin}. {@code result[resultIndex]} is valid after a quiet. */
+    void atomicFetchMinNbi(long index, @Element long value, @Element long[] result, int resultIndex, int pe);
+
+    /**
+     * Keeps the greater of element and value, as {@code Math.max} chooses it (an extension). Complete after a quiet.
+     *
+     * @throws IndexOutOfBoundsException if the index is outside the array
+     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
+     * @throws IllegalStateException if this array is no longer usable
+     * @throws ProtectionException unless the target allows both reading and writing
+     * @throws PeFailedException if the job has failed
+     */
+    void atomicMax(long index, @Element long value, int pe);
+
+    /**
+     * As {@link #atomicMax}, and returns the old value (an extension). Complete on return.
+     *
+     * @throws IndexOutOfBoundsException if the index is outside the array
+     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
+     * @throws IllegalStateException if this array is no longer usable
+     * @throws ProtectionException unless the target allows both reading and writing
+     * @throws PeFailedException if the job has failed
+     */
+    @Element
+    long atomicFetchMax(long index, @Element long value, int pe);
+
+    /** Starts {@link #atomicFetchMax}. {@code result[resultIndex]} is valid after a quiet. */
+    void atomicFetchMaxNbi(long index, @Element long value, @Element long[] result, int resultIndex, int pe);
+
     // End of only.
     // Only for: Ints Longs
 
@@ -638,58 +690,6 @@ public interface SymmetricLongs extends SymmetricArray<SymmetricLongs> /* Bytes:
 
     /** Starts {@link #atomicFetchXor} ({@code shmem_atomic_fetch_xor_nbi}). {@code result[resultIndex]} is valid after a quiet. */
     void atomicFetchXorNbi(long index, @Element long value, @Element long[] result, int resultIndex, int pe);
-
-    /**
-     * Keeps the lesser of element and value (an extension). Complete after a quiet.
-     *
-     * @throws IndexOutOfBoundsException if the index is outside the array
-     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
-     * @throws IllegalStateException if this array is no longer usable
-     * @throws ProtectionException unless the target allows both reading and writing
-     * @throws PeFailedException if the job has failed
-     */
-    void atomicMin(long index, @Element long value, int pe);
-
-    /**
-     * Keeps the lesser of element and value and returns the old value (an extension). Complete on return.
-     *
-     * @throws IndexOutOfBoundsException if the index is outside the array
-     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
-     * @throws IllegalStateException if this array is no longer usable
-     * @throws ProtectionException unless the target allows both reading and writing
-     * @throws PeFailedException if the job has failed
-     */
-    @Element
-    long atomicFetchMin(long index, @Element long value, int pe);
-
-    /** Starts {@link #atomicFetchMin}. {@code result[resultIndex]} is valid after a quiet. */
-    void atomicFetchMinNbi(long index, @Element long value, @Element long[] result, int resultIndex, int pe);
-
-    /**
-     * Keeps the greater of element and value (an extension). Complete after a quiet.
-     *
-     * @throws IndexOutOfBoundsException if the index is outside the array
-     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
-     * @throws IllegalStateException if this array is no longer usable
-     * @throws ProtectionException unless the target allows both reading and writing
-     * @throws PeFailedException if the job has failed
-     */
-    void atomicMax(long index, @Element long value, int pe);
-
-    /**
-     * Keeps the greater of element and value and returns the old value (an extension). Complete on return.
-     *
-     * @throws IndexOutOfBoundsException if the index is outside the array
-     * @throws IllegalArgumentException if there is no such PE, or the element is not aligned
-     * @throws IllegalStateException if this array is no longer usable
-     * @throws ProtectionException unless the target allows both reading and writing
-     * @throws PeFailedException if the job has failed
-     */
-    @Element
-    long atomicFetchMax(long index, @Element long value, int pe);
-
-    /** Starts {@link #atomicFetchMax}. {@code result[resultIndex]} is valid after a quiet. */
-    void atomicFetchMaxNbi(long index, @Element long value, @Element long[] result, int resultIndex, int pe);
 
     // End of only.
 

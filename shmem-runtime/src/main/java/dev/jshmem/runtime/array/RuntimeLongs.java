@@ -317,6 +317,8 @@ sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements S
     // Only for: Ints Longs Floats Doubles
 
     private static final AtomicOp ADD = ElementType.LONG.isFloating() ? AtomicOp.FLOAT_ADD : AtomicOp.ADD;
+    private static final AtomicOp MIN = ElementType.LONG.isFloating() ? AtomicOp.FLOAT_MIN : AtomicOp.MIN;
+    private static final AtomicOp MAX = ElementType.LONG.isFloating() ? AtomicOp.FLOAT_MAX : AtomicOp.MAX;
 
     private void update(String operation, AtomicOp op, long index, @Typed long value, int pe) {
         long address = direct(Traffic.ATOMIC, index, WIDTH, pe);
@@ -410,6 +412,36 @@ sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements S
         fetchLater("atomicFetchIncNbi", ADD, index, 1, 0, result, resultIndex, pe);
     }
 
+    @Override
+    public void atomicMin(long index, @Typed long value, int pe) {
+        update("atomicMin", MIN, index, value, pe);
+    }
+
+    @Override
+    public @Typed long atomicFetchMin(long index, @Typed long value, int pe) {
+        return fetch("atomicFetchMin", MIN, index, value, 0, pe);
+    }
+
+    @Override
+    public void atomicFetchMinNbi(long index, @Typed long value, @Typed long[] result, int resultIndex, int pe) {
+        fetchLater("atomicFetchMinNbi", MIN, index, value, 0, result, resultIndex, pe);
+    }
+
+    @Override
+    public void atomicMax(long index, @Typed long value, int pe) {
+        update("atomicMax", MAX, index, value, pe);
+    }
+
+    @Override
+    public @Typed long atomicFetchMax(long index, @Typed long value, int pe) {
+        return fetch("atomicFetchMax", MAX, index, value, 0, pe);
+    }
+
+    @Override
+    public void atomicFetchMaxNbi(long index, @Typed long value, @Typed long[] result, int resultIndex, int pe) {
+        fetchLater("atomicFetchMaxNbi", MAX, index, value, 0, result, resultIndex, pe);
+    }
+
     // End of only.
     // Only for: Ints Longs
 
@@ -467,36 +499,6 @@ sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements S
     @Override
     public void atomicFetchXorNbi(long index, @Typed long value, @Typed long[] result, int resultIndex, int pe) {
         fetchLater("atomicFetchXorNbi", AtomicOp.XOR, index, value, 0, result, resultIndex, pe);
-    }
-
-    @Override
-    public void atomicMin(long index, @Typed long value, int pe) {
-        update("atomicMin", AtomicOp.MIN, index, value, pe);
-    }
-
-    @Override
-    public @Typed long atomicFetchMin(long index, @Typed long value, int pe) {
-        return fetch("atomicFetchMin", AtomicOp.MIN, index, value, 0, pe);
-    }
-
-    @Override
-    public void atomicFetchMinNbi(long index, @Typed long value, @Typed long[] result, int resultIndex, int pe) {
-        fetchLater("atomicFetchMinNbi", AtomicOp.MIN, index, value, 0, result, resultIndex, pe);
-    }
-
-    @Override
-    public void atomicMax(long index, @Typed long value, int pe) {
-        update("atomicMax", AtomicOp.MAX, index, value, pe);
-    }
-
-    @Override
-    public @Typed long atomicFetchMax(long index, @Typed long value, int pe) {
-        return fetch("atomicFetchMax", AtomicOp.MAX, index, value, 0, pe);
-    }
-
-    @Override
-    public void atomicFetchMaxNbi(long index, @Typed long value, @Typed long[] result, int resultIndex, int pe) {
-        fetchLater("atomicFetchMaxNbi", AtomicOp.MAX, index, value, 0, result, resultIndex, pe);
     }
 
     // End of only.

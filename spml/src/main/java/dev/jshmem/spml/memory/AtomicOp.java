@@ -115,6 +115,26 @@ public enum AtomicOp {
         long combine(int width, long old, long operand) {
             return Math.max(old, operand);
         }
+    },
+    FLOAT_MIN {
+        @Override
+        long combine(int width, long old, long operand) {
+            return width == Double.BYTES
+                    ? Double.doubleToRawLongBits(
+                            Math.min(Double.longBitsToDouble(old), Double.longBitsToDouble(operand)))
+                    : Float.floatToRawIntBits(
+                            Math.min(Float.intBitsToFloat((int) old), Float.intBitsToFloat((int) operand)));
+        }
+    },
+    FLOAT_MAX {
+        @Override
+        long combine(int width, long old, long operand) {
+            return width == Double.BYTES
+                    ? Double.doubleToRawLongBits(
+                            Math.max(Double.longBitsToDouble(old), Double.longBitsToDouble(operand)))
+                    : Float.floatToRawIntBits(
+                            Math.max(Float.intBitsToFloat((int) old), Float.intBitsToFloat((int) operand)));
+        }
     };
 
     /** Does the operation and returns the old bits. {@code expected} matters to {@link #COMPARE_SWAP} alone. */

@@ -79,6 +79,7 @@ public sealed interface Case {
                         RegionChecks.class,
                         TeamChecks.class,
                         TransferChecks.class,
+                        ExtremeChecks.class,
                         WaitChecks.class,
                         CollectiveChecks.class,
                         AggregationChecks.class,

@@ -13,8 +13,8 @@ import java.util.Locale;
 
 /** The steps with atomics. Types that have none get a put or get of one element instead. */
 final class Atomics {
-    private static final List<String> FLOATING = List.of("Fetch", "Set", "Swap", "Add", "Inc");
-    private static final List<String> COMMUTING = List.of("Add", "Inc", "And", "Or", "Xor", "Min", "Max");
+    private static final List<String> FLOATING = List.of("Fetch", "Set", "Swap", "Add", "Inc", "Min", "Max");
+    private static final List<String> COMMUTING = List.of("Add", "Inc", "Min", "Max", "And", "Or", "Xor");
 
     private final Model model;
     private final Type type;
@@ -39,7 +39,7 @@ final class Atomics {
         Atomics atomics = new Atomics(model);
         List<String> names = new ArrayList<>(FLOATING);
         if (!model.type.isFloating()) {
-            names.addAll(List.of("CompareSwap", "CompareSwap", "And", "Or", "Xor", "Min", "Max"));
+            names.addAll(List.of("CompareSwap", "CompareSwap", "And", "Or", "Xor"));
         }
         for (int i = 0; i < 4; i++) {
             // The bits of a sum with NaN are unspecified.
@@ -61,7 +61,7 @@ final class Atomics {
             return;
         }
         Atomics atomics = new Atomics(model);
-        String name = model.oneOf(model.type.isFloating() ? COMMUTING.subList(0, 2) : COMMUTING);
+        String name = model.oneOf(model.type.isFloating() ? COMMUTING.subList(0, 4) : COMMUTING);
         if (model.type.isFloating()) {
             model.store(atomics.target, atomics.word, new byte[model.type.width]);
         }

@@ -142,8 +142,19 @@ final class Collectives {
     static void plainValue(Model model) {
         Collectives on = new Collectives(model);
         String method = model.oneOf(List.of(
-                "reduceInt", "reduceLong", "reduceDouble", "exclusiveScanLong", "broadcastLong", "allGatherLong"));
-        Type type = method.endsWith("Int") ? Type.INTS : method.endsWith("Long") ? Type.LONGS : Type.DOUBLES;
+                "reduceInt",
+                "reduceLong",
+                "reduceFloat",
+                "reduceDouble",
+                "exclusiveScanLong",
+                "broadcastLong",
+                "allGatherLong"));
+        Type type = switch (method) {
+            case "reduceInt" -> Type.INTS;
+            case "reduceFloat" -> Type.FLOATS;
+            case "reduceDouble" -> Type.DOUBLES;
+            default -> Type.LONGS;
+        };
         Reduction op =
                 type.isFloating() ? model.oneOf(List.of(Reduction.values()).subList(0, 4)) : on.operator(type);
         long[] values = IntStream.range(0, on.n)
