@@ -1,13 +1,16 @@
 package dev.jshmem.runtime.job;
 
+import dev.jshmem.Codec;
 import dev.jshmem.Program;
 import dev.jshmem.Shmem;
 import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.Bootstraps;
 import dev.jshmem.linux.Platform;
+import dev.jshmem.runtime.codec.RuntimeCodec;
 import dev.jshmem.spi.ShmemProvider;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime's entry point, which the API finds by {@code ServiceLoader}. */
@@ -43,6 +46,16 @@ public final class Provider implements ShmemProvider {
     public void runEmbedded(int pes, Map<String, String> parameters, Program program) {
         checkPlatform();
         new EmbeddedJob(pes, parameters, Objects.requireNonNull(program, "program")).run();
+    }
+
+    @Override
+    public <V> Codec<V> codec(Class<V> type) {
+        return RuntimeCodec.of(type);
+    }
+
+    @Override
+    public <V> Codec<V> codec(Function<V, byte[]> encode, Function<byte[], V> decode) {
+        return RuntimeCodec.of(encode, decode);
     }
 
     private static void checkPlatform() {

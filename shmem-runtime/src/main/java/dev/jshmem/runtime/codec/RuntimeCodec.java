@@ -1,0 +1,130 @@
+package dev.jshmem.runtime.codec;
+
+import dev.jshmem.Codec;
+import dev.jshmem.runtime.base.Mistakes;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A codec, as the runtime uses it. What a program's function, accessor or constructor throws comes out of
+ * {@code encode} and {@code decode} unchanged.
+ */
+public final class RuntimeCodec<V> implements Codec<V> {
+    /** The most that an {@link Encoder} holds. It is a little less than the longest Java array. */
+    public static final int MAX_BYTES = 2_000_000_000;
+
+    /** How deep records, arrays, lists and maps may nest. */
+    public static final int MAX_DEPTH = 1000;
+
+    /** The {@link #fixedBytes()} of a codec whose values differ in size. */
+    public static final int VARIABLE = 0;
+
+    private static final ClassValue<RuntimeCodec<?>> OF_CLASS = new ClassValue<>() {
+        @Override
+        protected RuntimeCodec<?> computeValue(Class<?> type) {
+            return new RuntimeCodec<>(Formats.of(type), "Codec.of(" + type.getSimpleName() + ".class)");
+        }
+    };
+
+    private final Format format;
+    private final String name;
+    private final long shape;
+    private final int fixedBytes;
+
+    // Threads may race to set it: any of their codecs will do, and its fields are final.
+    private @Nullable RuntimeCodec<List<V>> list;
+
+    private RuntimeCodec(Format format, String name) {
+        this.format = format;
+        this.name = name;
+        shape = Shapes.of(format);
+        fixedBytes = format.fixedBytes();
+    }
+
+    @SuppressWarnings("unchecked")
+    public static <V> RuntimeCodec<V> of(Class<V> type) {
+        return (RuntimeCodec<V>) OF_CLASS.get(Objects.requireNonNull(type, "type"));
+    }
+
+    public static <V> RuntimeCodec<V> of(Function<V, byte[]> encode, Function<byte[], V> decode) {
+        return new RuntimeCodec<>(
+                new FunctionFormat<>(
+                        Objects.requireNonNull(encode, "encode"), Objects.requireNonNull(decode, "decode")),
+                "Codec.of(encode, decode)");
+    }
+
+    /** Checks a call's argument. */
+    public static <V> RuntimeCodec<V> cast(Codec<V> codec, Mistakes mistakes, String operation) {
+        if (Objects.requireNonNull(codec, "codec") instanceof RuntimeCodec<V> ours) {
+            return ours;
+        }
+        throw mistakes.argument(
+                operation, "the codec is a " + codec.getClass().getName() + ". Pass one that Codec.of made.");
+    }
+
+    @Override
+    public RuntimeCodec<List<V>> list() {
+        RuntimeCodec<List<V>> known = list;
+        if (known == null) {
+            known = new RuntimeCodec<>(new ListFormat(format), name + ".list()");
+            list = known;
+        }
+        return known;
+    }
+
+    /** A hash of the types and their order, which is the same in every process. */
+    public long shape() {
+        return shape;
+    }
+
+    /** The size of every value, or {@link #VARIABLE}. */
+    public int fixedBytes() {
+        return fixedBytes;
+    }
+
+    /**
+     * Appends a value, as at least one byte. If this throws, {@code out} keeps its former size.
+     *
+     * @throws NullPointerException if the value is null
+     * @throws IllegalArgumentException if the value is past a limit
+     */
+    public void encode(@Nullable V value, Encoder out) {
+        if (value == null) {
+            throw out.nullValue();
+        }
+        if (fixedBytes == VARIABLE) {
+            out.writeWhole(format, value);
+        } else {
+            format.put(value, out.room(fixedBytes), out.size());
+            out.skip(fixedBytes);
+        }
+    }
+
+    /**
+     * Takes the next value.
+     *
+     * @throws dev.jshmem.ShmemException if the bytes are not a value of this shape
+     */
+    @SuppressWarnings("unchecked")
+    public V decode(Decoder in) {
+        return (V) (fixedBytes == VARIABLE ? in.readWhole(format) : format.read(in));
+    }
+
+    /** For a codec with {@link #fixedBytes()}: writes what {@link #encode} would, at a place that has room. */
+    public void encodeAt(V value, byte[] bytes, int at) {
+        format.put(value, bytes, at);
+    }
+
+    /** For a codec with {@link #fixedBytes()}: reads what {@link #encodeAt} wrote. */
+    @SuppressWarnings("unchecked")
+    public V decodeAt(byte[] bytes, int at) {
+        return (V) format.get(bytes, at);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
