@@ -156,8 +156,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
     Context createContext(Context.Option... options);
 
     /**
-     * Closes this team and its contexts. It waits for nobody: resources return once every member has closed. Closing
-     * again does nothing ({@code shmem_team_destroy}).
+     * Closes this team and its contexts. It completes this PE's pending collectives, and beyond that waits for nobody:
+     * resources return once every member has closed. Closing again does nothing ({@code shmem_team_destroy}).
      *
      * @throws IllegalStateException for the world and shared teams, which last as long as the job, or if another thread
      *     is in one of its collectives

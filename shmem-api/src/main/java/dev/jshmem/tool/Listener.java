@@ -1,5 +1,6 @@
 package dev.jshmem.tool;
 
+import dev.jshmem.Phase;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,32 @@ public interface Listener {
 
     /** When that call ends: {@code normally}, or by an exception. */
     default void unblocked(Blocking call, boolean normally) {}
+
+    /** Before a nonblocking collective starts. */
+    default void collectiveStarting(Nonblocking collective) {}
+
+    /** Before an {@code await} that has to wait. By default it is reported as a quiet, since the PE has done its part. */
+    default void awaiting(Nonblocking collective) {
+        blocking(new Blocking.Quiet("await"));
+    }
+
+    /** When that wait ends: {@code normally}, or by an exception. */
+    default void awaited(Nonblocking collective, boolean normally) {
+        unblocked(new Blocking.Quiet("await"), normally);
+    }
+
+    /**
+     * Once, when {@code await} or {@code test} first tells the program that a collective has succeeded.
+     *
+     * @param bufferChanged whether the program has changed its Java array meanwhile; false unless a listener {@linkplain
+     *     #needsEveryAccess needs every access}
+     */
+    default void collectiveCompleted(Nonblocking collective, boolean bufferChanged) {}
+
+    /** When the calling thread begins a {@linkplain dev.jshmem.Shmem#phase phase}. Returns what is closed with it. */
+    default Phase phase(String name) {
+        return () -> {};
+    }
 
     /** After a lock has been taken. */
     default void locked(Block lock) {}

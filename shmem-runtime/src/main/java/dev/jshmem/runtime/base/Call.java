@@ -36,14 +36,21 @@ public enum Call {
     REDUCE_VALUE("reduce");
 
     private final String method;
+    private final String nonblockingMethod;
 
     Call(String method) {
         this.method = method;
+        nonblockingMethod = method + "Nb";
     }
 
     /** The name that users know it by. */
     public String method() {
         return method;
+    }
+
+    /** The name of its nonblocking form. */
+    public String nonblockingMethod() {
+        return nonblockingMethod;
     }
 
     /** Whether the standard has it quiet the default context first. */

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.collective;
 
+import dev.jshmem.Pending;
 import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
@@ -70,22 +71,57 @@ public final class CollectiveGate {
     }
 
     private Collectives enterWithStackRoom(Call call, long what, long count, long where, @Nullable View source) {
-        members.checkOpen(call.method());
-        health.check();
-        if (!entry.tryEnter()) {
-            throw pe.mistakes.state(
-                    call.method(),
-                    "another thread is in a collective on " + members
-                            + ". Let one thread at a time call them, or give each thread its own team.");
-        }
+        admit(call.method());
         try {
-            team.sign(what, count, where);
             observer.entered(call, what, count, where, source);
+            if (team.pending != null) {
+                finishPending(team.pending);
+            }
+            team.sign(what, count, where);
         } catch (RuntimeException | Error e) {
             entry.exit();
             throw e;
         }
         return collectives;
+    }
+
+    /** Starts a nonblocking collective, behind those that are pending. */
+    public Pending start(NonblockingCall call) {
+        String operation = call.call().nonblockingMethod();
+        waiter.checkStackRoom();
+        admit(operation);
+        try {
+            PendingQueue queue = team.pending;
+            if (queue == null) {
+                queue = new PendingQueue(members);
+                team.pending = queue;
+            }
+            long number = queue.nextNumber(operation);
+            PendingCollective pending = new PendingCollective(this, queue, number, call, observer.starting(call));
+            queue.add(pending, call.bytes());
+            return pending;
+        } finally {
+            entry.exit();
+        }
+    }
+
+    /** For the runner of the {@link PendingQueue}, which need not be inside the gate: no blocking call runs beside it. */
+    void run(NonblockingCall call, PendingObserver pendingObserver) {
+        health.check();
+        team.sign(call.what(), call.count(), call.where());
+        try {
+            if (call.arguments() instanceof NonblockingCall.SymmetricArguments arrays) {
+                keepOpen(
+                        call.call(),
+                        arrays.destination().region(),
+                        arrays.source().region());
+            }
+            call.algorithm().run(collectives, pendingObserver.standIn());
+        } finally {
+            releaseOperands();
+        }
+        health.checkNotFinalized();
+        pendingObserver.ran();
     }
 
     /** Keeps the operands of the call in progress from being freed by a close of their arenas, until {@link #exit()}. */
@@ -153,6 +189,26 @@ public final class CollectiveGate {
     /** After {@link #completeDefaultContext()}, once no peer waits for this PE: reports a failed nonblocking call. */
     public void throwDeferredFailure() {
         defaultChannel.throwDeferredFailure();
+    }
+
+    private void admit(String operation) {
+        members.checkOpen(operation);
+        health.check();
+        if (!entry.tryEnter()) {
+            throw pe.mistakes.state(
+                    operation,
+                    "another thread is in a collective on " + members
+                            + ". Let one thread at a time call them, or give each thread its own team.");
+        }
+    }
+
+    private void finishPending(PendingQueue queue) {
+        try {
+            queue.finishAll();
+        } catch (RuntimeException | Error e) {
+            observer.exited();
+            throw e;
+        }
     }
 
     private void releaseOperands() {

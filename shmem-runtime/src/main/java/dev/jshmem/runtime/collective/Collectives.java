@@ -65,7 +65,9 @@ public final class Collectives {
                     Buffers.read(source.buffer(), source.bufferOffset() + at, stage, piece);
                 }
                 combineInPlace(call, op, type, team.stage, team.stage, piece, root);
-                Buffers.write(stage, destination.buffer(), destination.bufferOffset() + at, piece);
+                if (call != Call.BROADCAST || team.me != root || !(destination instanceof LocalOperand)) {
+                    Buffers.write(stage, destination.buffer(), destination.bufferOffset() + at, piece);
+                }
             }
             at += piece;
         } while (at < bytes);
@@ -124,8 +126,21 @@ public final class Collectives {
         return team;
     }
 
-    /** Records that this member will enter no further collective, for members that would wait for it in vain. */
+    /** Ends the thread that runs nonblocking collectives, if there is one. */
+    public void stopWorker() {
+        if (team.pending != null) {
+            team.pending.stop();
+        }
+    }
+
+    /**
+     * Finishes the pending collectives. Then it records that this member will enter no further one, for members that
+     * would wait for it in vain.
+     */
     public void markLeft() {
+        if (team.pending != null) {
+            team.pending.finishAll();
+        }
         Memory.setLongRelease(team.own + BlockLayout.ENTERED, team.sequence + 1);
     }
 

@@ -13,6 +13,7 @@ import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.peers.Health;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the algorithms of one team have in common: the call in progress, and transfers, signals and waits between
@@ -64,6 +65,10 @@ public final class TeamChannel implements Condition {
 
     /** How many meetings this member has entered. */
     long sequence;
+
+    /** Made by the first nonblocking collective, inside the gate. */
+    @Nullable
+    PendingQueue pending;
 
     private final Members members;
     private final int[] worldPes;

@@ -14,6 +14,11 @@ public interface TeamObserver {
 
     default void exited() {}
 
+    /** A nonblocking collective is about to start. It takes the place of {@link #entered} and {@link #touched}. */
+    default PendingObserver starting(NonblockingCall call) {
+        return PendingObserver.NONE;
+    }
+
     /** One member gets this much of this PE's data. */
     default void delivered(int member, long bytes) {}
 

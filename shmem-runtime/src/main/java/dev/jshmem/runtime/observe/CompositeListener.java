@@ -1,8 +1,10 @@
 package dev.jshmem.runtime.observe;
 
+import dev.jshmem.Phase;
 import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
+import dev.jshmem.tool.Nonblocking;
 import dev.jshmem.tool.Span;
 import dev.jshmem.tool.Traffic;
 import dev.jshmem.tool.Transfer;
@@ -107,6 +109,37 @@ record CompositeListener(List<Listener> all) implements Listener {
     @Override
     public void unblocked(Blocking call, boolean normally) {
         all.forEach(listener -> listener.unblocked(call, normally));
+    }
+
+    @Override
+    public void named(Block block, String name) {
+        all.forEach(listener -> listener.named(block, name));
+    }
+
+    @Override
+    public void collectiveStarting(Nonblocking collective) {
+        all.forEach(listener -> listener.collectiveStarting(collective));
+    }
+
+    @Override
+    public void awaiting(Nonblocking collective) {
+        all.forEach(listener -> listener.awaiting(collective));
+    }
+
+    @Override
+    public void awaited(Nonblocking collective, boolean normally) {
+        all.forEach(listener -> listener.awaited(collective, normally));
+    }
+
+    @Override
+    public void collectiveCompleted(Nonblocking collective, boolean bufferChanged) {
+        all.forEach(listener -> listener.collectiveCompleted(collective, bufferChanged));
+    }
+
+    @Override
+    public Phase phase(String name) {
+        List<Phase> phases = all.stream().map(listener -> listener.phase(name)).toList();
+        return () -> phases.forEach(Phase::close);
     }
 
     @Override

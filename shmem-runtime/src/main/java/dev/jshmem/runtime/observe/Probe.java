@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.observe;
 
+import dev.jshmem.Phase;
 import dev.jshmem.runtime.access.Access;
 import dev.jshmem.runtime.access.ObservedAccess;
 import dev.jshmem.runtime.access.PlainAccess;
@@ -44,6 +45,11 @@ final class Probe implements Observers {
     @Override
     public void pcontrol(int level) {
         listener.pcontrol(level);
+    }
+
+    @Override
+    public Phase phase(String name) {
+        return listener.phase(name);
     }
 
     @Override

@@ -5,6 +5,8 @@ import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.collective.IdleReport;
+import dev.jshmem.runtime.collective.NonblockingCall;
+import dev.jshmem.runtime.collective.PendingObserver;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.collective.TeamObserver;
 import dev.jshmem.tool.Block;
@@ -34,20 +36,17 @@ final class TeamProbe implements TeamObserver {
         if (call.impliesQuiet()) {
             defaultAccess.impliedQuiet();
         }
-        // The checker compares more than the members do: it tells a sync from a barrier, and compares the sources.
-        Block block = source == null ? null : source.allocation().block;
-        long[] arguments = {call == Call.SYNC ? ~what : what, count, where, block == null ? 0 : block.id() + 1};
-        Blocking entered = new Blocking.Collective(
-                call.method(),
-                members.id,
-                calls++,
-                members.worldPes,
-                members.me,
-                call.order(),
-                Signature.root(what),
-                arguments);
+        Blocking entered = describe(call.method(), call, what, count, where, source);
         listener.blocking(entered);
         current = entered;
+    }
+
+    @Override
+    public PendingObserver starting(NonblockingCall call) {
+        View source = call.arguments() instanceof NonblockingCall.SymmetricArguments arrays ? arrays.source() : null;
+        Blocking.Collective collective =
+                describe(call.call().nonblockingMethod(), call.call(), call.what(), call.count(), call.where(), source);
+        return PendingProbe.start(listener, collective, call, detailed);
     }
 
     @Override
@@ -82,6 +81,22 @@ final class TeamProbe implements TeamObserver {
     @Override
     public IdleReport idleReport(String operation) {
         return new MailboxWait(operation);
+    }
+
+    private Blocking.Collective describe(
+            String operation, Call call, long what, long count, long where, @Nullable View source) {
+        // The checker compares more than the members do: it tells a sync from a barrier, and compares the sources.
+        Block block = source == null ? null : source.allocation().block;
+        long[] arguments = {call == Call.SYNC ? ~what : what, count, where, block == null ? 0 : block.id() + 1};
+        return new Blocking.Collective(
+                operation,
+                members.id,
+                calls++,
+                members.worldPes,
+                members.me,
+                call.order(),
+                Signature.root(what),
+                arguments);
     }
 
     private final class MailboxWait implements IdleReport {

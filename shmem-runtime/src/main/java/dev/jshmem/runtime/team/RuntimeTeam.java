@@ -49,6 +49,7 @@ public final class RuntimeTeam implements Team, Members.Holder {
     private final TeamCollectives calls;
     private final Config config;
     private @Nullable TeamValues valueCalls;
+    private @Nullable TeamNonblocking nonblocking;
     private boolean closing;
     /** How many teams have been split from this one. */
     private long children;
@@ -79,6 +80,7 @@ public final class RuntimeTeam implements Team, Members.Holder {
     void end() {
         members.end();
         contexts.endAll();
+        block.collectives().stopWorker();
     }
 
     @Override
@@ -446,95 +448,108 @@ public final class RuntimeTeam implements Team, Members.Holder {
 
     @Override
     public Pending barrierNb() {
-        return calls.startBarrier();
+        return nonblocking().barrier();
     }
 
     @Override
     public <A extends SymmetricArray<A>> Pending reduceNb(Reduction op, A destination, A source) {
-        return calls.startCombine(Call.REDUCE, op, destination, source, 0);
+        return nonblocking().combine(Call.REDUCE, op, destination, source, 0);
     }
 
     @Override
     public <A extends SymmetricArray<A>> Pending broadcastNb(A destination, A source, int root) {
-        return calls.startCombine(Call.BROADCAST, TeamCollectives.NONE, destination, source, root);
+        return nonblocking().combine(Call.BROADCAST, TeamCollectives.NONE, destination, source, root);
     }
 
     @Override
     public <A extends SymmetricArray<A>> Pending fcollectNb(A destination, A source) {
-        return calls.startFcollect(destination, source);
+        return nonblocking().fcollect(destination, source);
     }
 
     @Override
     public <A extends SymmetricArray<A>> Pending alltoallNb(A destination, A source) {
-        return calls.startAlltoall(destination, source);
+        return nonblocking().alltoall(destination, source);
     }
 
     @Override
     public Pending reduceNb(Reduction op, byte[] data) {
-        return calls.startCombineArray(Call.REDUCE, op, ElementType.BYTE, data, data.length, 0);
+        return nonblocking().combineArray(Call.REDUCE, op, ElementType.BYTE, data, data.length, 0);
     }
 
     @Override
     public Pending reduceNb(Reduction op, short[] data) {
-        return calls.startCombineArray(Call.REDUCE, op, ElementType.SHORT, data, data.length, 0);
+        return nonblocking().combineArray(Call.REDUCE, op, ElementType.SHORT, data, data.length, 0);
     }
 
     @Override
     public Pending reduceNb(Reduction op, int[] data) {
-        return calls.startCombineArray(Call.REDUCE, op, ElementType.INT, data, data.length, 0);
+        return nonblocking().combineArray(Call.REDUCE, op, ElementType.INT, data, data.length, 0);
     }
 
     @Override
     public Pending reduceNb(Reduction op, long[] data) {
-        return calls.startCombineArray(Call.REDUCE, op, ElementType.LONG, data, data.length, 0);
+        return nonblocking().combineArray(Call.REDUCE, op, ElementType.LONG, data, data.length, 0);
     }
 
     @Override
     public Pending reduceNb(Reduction op, float[] data) {
-        return calls.startCombineArray(Call.REDUCE, op, ElementType.FLOAT, data, data.length, 0);
+        return nonblocking().combineArray(Call.REDUCE, op, ElementType.FLOAT, data, data.length, 0);
     }
 
     @Override
     public Pending reduceNb(Reduction op, double[] data) {
-        return calls.startCombineArray(Call.REDUCE, op, ElementType.DOUBLE, data, data.length, 0);
+        return nonblocking().combineArray(Call.REDUCE, op, ElementType.DOUBLE, data, data.length, 0);
     }
 
     @Override
     public Pending broadcastNb(byte[] data, int root) {
-        return calls.startCombineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.BYTE, data, data.length, root);
+        return nonblocking()
+                .combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.BYTE, data, data.length, root);
     }
 
     @Override
     public Pending broadcastNb(short[] data, int root) {
-        return calls.startCombineArray(
-                Call.BROADCAST, TeamCollectives.NONE, ElementType.SHORT, data, data.length, root);
+        return nonblocking()
+                .combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.SHORT, data, data.length, root);
     }
 
     @Override
     public Pending broadcastNb(int[] data, int root) {
-        return calls.startCombineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.INT, data, data.length, root);
+        return nonblocking()
+                .combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.INT, data, data.length, root);
     }
 
     @Override
     public Pending broadcastNb(long[] data, int root) {
-        return calls.startCombineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.LONG, data, data.length, root);
+        return nonblocking()
+                .combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.LONG, data, data.length, root);
     }
 
     @Override
     public Pending broadcastNb(float[] data, int root) {
-        return calls.startCombineArray(
-                Call.BROADCAST, TeamCollectives.NONE, ElementType.FLOAT, data, data.length, root);
+        return nonblocking()
+                .combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.FLOAT, data, data.length, root);
     }
 
     @Override
     public Pending broadcastNb(double[] data, int root) {
-        return calls.startCombineArray(
-                Call.BROADCAST, TeamCollectives.NONE, ElementType.DOUBLE, data, data.length, root);
+        return nonblocking()
+                .combineArray(Call.BROADCAST, TeamCollectives.NONE, ElementType.DOUBLE, data, data.length, root);
     }
 
     @Override
     public String toString() {
         return members.toString();
+    }
+
+    /** Made at first use. Threads that race make equal ones. */
+    private TeamNonblocking nonblocking() {
+        TeamNonblocking made = nonblocking;
+        if (made == null) {
+            made = new TeamNonblocking(gate);
+            nonblocking = made;
+        }
+        return made;
     }
 
     /** Made at first use, so that a program with no values loads none of their classes. */

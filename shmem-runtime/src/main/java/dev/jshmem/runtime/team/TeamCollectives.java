@@ -1,6 +1,5 @@
 package dev.jshmem.runtime.team;
 
-import dev.jshmem.Pending;
 import dev.jshmem.Reduction;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.runtime.array.AbstractArray;
@@ -11,15 +10,15 @@ import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.collective.TeamObserver;
 import dev.jshmem.runtime.element.ElementType;
-import java.util.Objects;
 
-/** A team's collectives that carry data: checks their arguments, signs them, and hands them to the algorithms as bytes. */
+/** A team's blocking collectives that carry data: has their arguments checked, signs them, and hands them to the algorithms as bytes. */
 final class TeamCollectives {
     /** Stands where a call has no operator. */
     static final Reduction NONE = Reduction.OR;
 
     private final CollectiveGate gate;
     private final TeamObserver observer;
+    private final ArgumentChecks checks;
     private final PeState pe;
     private final int[] worldPes;
     private final int me;
@@ -27,6 +26,7 @@ final class TeamCollectives {
     TeamCollectives(CollectiveGate gate) {
         this.gate = gate;
         observer = gate.observer;
+        checks = new ArgumentChecks(gate.members);
         pe = gate.members.pe;
         worldPes = gate.members.worldPes;
         me = gate.members.me;
@@ -34,10 +34,9 @@ final class TeamCollectives {
 
     void fcollect(SymmetricArray<?> destination, SymmetricArray<?> source) {
         Call call = Call.FCOLLECT;
-        AbstractArray<?> from = source(call, source);
-        AbstractArray<?> to = destination(call, destination, from);
-        long total = pe.mistakes.span(call.method(), Math.max(1, from.length), from.length, worldPes.length);
-        checkRoom(call, to, total, from, from.length);
+        AbstractArray<?> from = checks.source(call.method(), source);
+        AbstractArray<?> to = checks.destination(call.method(), destination, from);
+        long total = checks.fcollect(call.method(), to, from);
         Collectives collectives =
                 gate.enter(call, Signature.what(call, from.type, null, 0), from.length, to.place(), from.view);
         try {
@@ -52,8 +51,8 @@ final class TeamCollectives {
 
     long collect(SymmetricArray<?> destination, SymmetricArray<?> source) {
         Call call = Call.COLLECT;
-        AbstractArray<?> from = source(call, source);
-        AbstractArray<?> to = destination(call, destination, from);
+        AbstractArray<?> from = checks.source(call.method(), source);
+        AbstractArray<?> to = checks.destination(call.method(), destination, from);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), 0, to.place());
         try {
             gate.keepOpen(call, to.region(), from.region());
@@ -64,7 +63,7 @@ final class TeamCollectives {
                 before += member < me ? lengths[member] : 0;
                 total += lengths[member];
             }
-            checkRoom(call, to, total, from, from.length);
+            checks.checkRoom(call.method(), to, total, from, from.length);
             collectives.gather(to, from, before * from.width, from.bytes(), total * from.width);
             observer.deliveredToEach(from.bytes());
             touched(call, to, total, 1, from, from.length, 1);
@@ -76,15 +75,9 @@ final class TeamCollectives {
 
     void alltoall(SymmetricArray<?> destination, SymmetricArray<?> source) {
         Call call = Call.ALLTOALL;
-        AbstractArray<?> from = source(call, source);
-        AbstractArray<?> to = destination(call, destination, from);
-        if (from.length % worldPes.length != 0) {
-            throw pe.mistakes.argument(
-                    call.method(),
-                    "the source's length is " + from.length + ". It holds one block per member, so pass a multiple of "
-                            + worldPes.length + ".");
-        }
-        checkRoom(call, to, from.length, from, from.length);
+        AbstractArray<?> from = checks.source(call.method(), source);
+        AbstractArray<?> to = checks.destination(call.method(), destination, from);
+        checks.alltoall(call.method(), to, from);
         Collectives collectives =
                 gate.enter(call, Signature.what(call, from.type, null, 0), from.length, to.place(), from.view);
         try {
@@ -104,12 +97,13 @@ final class TeamCollectives {
             long sourceStride,
             long count) {
         Call call = Call.ALLTOALL_STRIDED;
-        AbstractArray<?> from = source(call, source);
-        AbstractArray<?> to = destination(call, destination, from);
+        AbstractArray<?> from = checks.source(call.method(), source);
+        AbstractArray<?> to = checks.destination(call.method(), destination, from);
         long elements = pe.mistakes.span(call.method(), Math.max(1, count), count, worldPes.length);
         long sourceSpan = pe.mistakes.span(call.method(), sourceStride, 1, elements);
         pe.mistakes.checkRange(call.method(), "the source", 0, sourceSpan, from.length);
-        checkRoom(call, to, pe.mistakes.span(call.method(), destinationStride, 1, elements), from, sourceSpan);
+        checks.checkRoom(
+                call.method(), to, pe.mistakes.span(call.method(), destinationStride, 1, elements), from, sourceSpan);
         long where = Signature.where(to.place(), destinationStride, sourceStride);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), count, where, from.view);
         try {
@@ -124,8 +118,8 @@ final class TeamCollectives {
 
     long[] alltoallv(SymmetricArray<?> destination, SymmetricArray<?> source, long[] counts) {
         Call call = Call.ALLTOALLV;
-        AbstractArray<?> from = source(call, source);
-        AbstractArray<?> to = destination(call, destination, from);
+        AbstractArray<?> from = checks.source(call.method(), source);
+        AbstractArray<?> to = checks.destination(call.method(), destination, from);
         if (counts.length != worldPes.length) {
             throw pe.mistakes.argument(
                     call.method(),
@@ -138,7 +132,7 @@ final class TeamCollectives {
             pe.mistakes.checkRange(call.method(), "the source", sum, count, from.length);
             sum += count;
         }
-        checkApart(call, to, to.length, from, sum);
+        checks.checkApart(call.method(), to, to.length, from, sum);
         Collectives collectives = gate.enter(call, Signature.what(call, from.type, null, 0), 0, to.place());
         try {
             gate.keepOpen(call, to.region(), from.region());
@@ -146,7 +140,7 @@ final class TeamCollectives {
             long[] totals = sent.clone();
             collectives.combineArray(Call.REDUCE, Reduction.SUM, ElementType.LONG, totals, bytes, 0);
             for (int member = 0; member < totals.length; member++) {
-                checkRoomOn(call, to, totals[member], member);
+                checks.checkRoomOn(call.method(), to, totals[member], member);
             }
             long[] places = sent.clone();
             collectives.combineArray(Call.EXCLUSIVE_SCAN, Reduction.SUM, ElementType.LONG, places, bytes, 0);
@@ -173,12 +167,15 @@ final class TeamCollectives {
     }
 
     void combine(Call call, Reduction op, SymmetricArray<?> destination, SymmetricArray<?> source, int root) {
-        AbstractArray<?> from = source(call, source);
-        AbstractArray<?> to = destination(call, destination, from);
-        checkRoom(call, to, from.length, from, to.localAddress == from.localAddress ? 0 : from.length);
-
-        Collectives collectives =
-                gate.enter(call, what(call, op, from.type, from.length, root), from.length, to.place(), from.view);
+        AbstractArray<?> from = checks.source(call.method(), source);
+        AbstractArray<?> to = checks.destination(call.method(), destination, from);
+        checks.combine(call.method(), to, from);
+        Collectives collectives = gate.enter(
+                call,
+                checks.what(call.method(), call, op, from.type, from.length, root),
+                from.length,
+                to.place(),
+                from.view);
         try {
             gate.keepOpen(call, to.region(), from.region());
             collectives.combine(call, op, from.type, to, from, from.bytes(), root);
@@ -190,7 +187,7 @@ final class TeamCollectives {
     }
 
     void combineArray(Call call, Reduction op, ElementType type, Object data, int length, int root) {
-        Collectives collectives = gate.enter(call, what(call, op, type, length, root), length, 0);
+        Collectives collectives = gate.enter(call, checks.what(call.method(), call, op, type, length, root), length, 0);
         try {
             collectives.combineArray(call, op, type, data, (long) length * type.width(), root);
             deliveredIfRoot(call, root, (long) length * type.width());
@@ -200,68 +197,13 @@ final class TeamCollectives {
     }
 
     long combineValue(Call call, Reduction op, ElementType type, long bits, int root) {
-        Collectives collectives = gate.enter(call, what(call, op, type, 1, root), 1, 0);
+        Collectives collectives = gate.enter(call, checks.what(call.method(), call, op, type, 1, root), 1, 0);
         try {
             deliveredIfRoot(call, root, type.width());
             return collectives.combineValue(call, op, type, bits, root);
         } finally {
             gate.exit();
         }
-    }
-
-    Pending startBarrier() {
-        throw new UnsupportedOperationException();
-    }
-
-    Pending startCombine(Call call, Reduction op, SymmetricArray<?> destination, SymmetricArray<?> source, int root) {
-        throw new UnsupportedOperationException();
-    }
-
-    Pending startFcollect(SymmetricArray<?> destination, SymmetricArray<?> source) {
-        throw new UnsupportedOperationException();
-    }
-
-    Pending startAlltoall(SymmetricArray<?> destination, SymmetricArray<?> source) {
-        throw new UnsupportedOperationException();
-    }
-
-    Pending startCombineArray(Call call, Reduction op, ElementType type, Object data, int length, int root) {
-        throw new UnsupportedOperationException();
-    }
-
-    /** Checks the root or the operator, and returns the first word of the signature. */
-    private long what(Call call, Reduction op, ElementType type, long count, int root) {
-        if (call == Call.BROADCAST) {
-            if (root < 0 || root >= worldPes.length) {
-                throw pe.mistakes.noSuchPe(call.method(), root, worldPes.length);
-            }
-            return Signature.what(call, type, null, root);
-        }
-        boolean complex = Objects.requireNonNull(op, "op") == Reduction.COMPLEX_SUM || op == Reduction.COMPLEX_PROD;
-        if (!type.supports(op) || (complex && count % 2 != 0)) {
-            throw pe.mistakes.argument(
-                    call.method(),
-                    op + " does not apply to " + type.count(count) + ". "
-                            + (complex ? "Pass an even number of floats or doubles." : "Use it on an integer type."));
-        }
-        return Signature.what(call, type, op, 0);
-    }
-
-    private AbstractArray<?> source(Call call, SymmetricArray<?> array) {
-        gate.members.checkOpen(call.method());
-        return AbstractArray.usable(pe, call.method(), array);
-    }
-
-    private AbstractArray<?> destination(Call call, SymmetricArray<?> array, AbstractArray<?> source) {
-        AbstractArray<?> destination = source(call, array);
-        if (destination.type != source.type) {
-            throw pe.mistakes.argument(
-                    call.method(),
-                    "the destination holds " + destination.type.count(destination.length) + " and the source "
-                            + source.type.count(source.length) + ". Pass arrays of one type.");
-        }
-
-        return destination;
     }
 
     private void deliveredIfRoot(Call call, int root, long bytes) {
@@ -281,35 +223,5 @@ final class TeamCollectives {
             long fromStride) {
         observer.touched(call, from.view, read, fromStride, false);
         observer.touched(call, to.view, written, toStride, true);
-    }
-
-    /** Checks that every member's destination takes {@code count} elements, apart from the source's that are used. */
-    private void checkRoom(
-            Call call, AbstractArray<?> destination, long count, AbstractArray<?> source, long sourceCount) {
-        checkRoomOn(call, destination, count, me);
-        if (!destination.isMappable()) { // only exposed memory differs between members
-            for (int member = 0; member < worldPes.length; member++) {
-                checkRoomOn(call, destination, count, member);
-            }
-        }
-        checkApart(call, destination, count, source, sourceCount);
-    }
-
-    private void checkRoomOn(Call call, AbstractArray<?> destination, long count, int member) {
-        destination.checkWritable(call.method(), count, worldPes[member]);
-    }
-
-    private void checkApart(
-            Call call, AbstractArray<?> destination, long count, AbstractArray<?> source, long sourceCount) {
-        long start = Math.max(destination.localAddress, source.localAddress);
-        if (start
-                < Math.min(
-                        destination.localAddress + count * source.width,
-                        source.localAddress + sourceCount * source.width)) {
-            throw pe.mistakes.argument(
-                    call.method(),
-                    "the destination overlaps the source. Use separate arrays; a"
-                            + " reduction, scan or broadcast may also be given the very same one twice.");
-        }
     }
 }

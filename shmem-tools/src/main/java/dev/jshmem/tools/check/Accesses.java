@@ -33,6 +33,11 @@ final class Accesses {
         add(site, span, me, 0, !write ? 0 : byCollective ? WRITE : WRITE | STORE, 0);
     }
 
+    /** A nonblocking collective's use of an argument, which lasts until its {@code context} is quieted. */
+    void pending(int site, Span span, boolean write, int context) {
+        add(site, span, me, context, write ? WRITE | PENDING : PENDING, me);
+    }
+
     /** Returns whether another PE could synchronize on it. */
     boolean transfer(int site, Transfer transfer) {
         Span local = transfer.localArray();

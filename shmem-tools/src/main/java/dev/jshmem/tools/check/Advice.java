@@ -7,6 +7,12 @@ final class Advice {
     /** The clock is that of the later access's origin. */
     static String of(RecordedAccess earlier, RecordedAccess later, Clock clock) {
         String who = "PE " + earlier.origin;
+        if (earlier.isOfPendingCollective()) {
+            return earlier.origin == later.origin
+                    ? "call await() on the first one's Pending between them."
+                    : who + " must call await() on the first one's Pending, and then synchronize with PE "
+                            + later.origin + ".";
+        }
         boolean ownContext = earlier.stream != null && earlier.stream.context != 0;
         String quiet = ownContext ? "quiet() on the first one's context" : "quiet()";
         if (earlier.origin == later.origin) {

@@ -89,6 +89,7 @@ final class Analyst {
         switch (event.type()) {
             case TEXT -> reports.append(pe, event.site(), event.text());
             case ALLOCATED -> reports.allocated(event.low(1), pe, event.site());
+            case NAMED -> reports.takeScratch(pe);
             case FREED -> {
                 detector.freed(event.low(1), pe);
                 reports.freed(event.low(1));

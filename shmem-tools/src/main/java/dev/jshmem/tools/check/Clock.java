@@ -4,7 +4,8 @@ import java.util.Arrays;
 
 /**
  * What a PE knows to have happened: a vector clock that never changes. For each PE it has the latest tick, and the tick
- * up to which that PE's plain stores have been fenced; after those, for each {@link Stream}, the fences delivered.
+ * up to which that PE's plain stores have been fenced; after those, for each {@link Stream}, the fences delivered,
+ * and for each PE that has any, the nonblocking barriers ended.
  */
 final class Clock {
     static final Clock START = new Clock(new long[0]);

@@ -17,6 +17,8 @@ final class Event {
         TEXT,
         /** block. Its description is the scratch text. */
         ALLOCATED,
+        /** block. Its name is the scratch text. */
+        NAMED,
         /** block */
         FREED,
         /** See {@link RecordedAccess}. */
@@ -27,7 +29,7 @@ final class Event {
         FENCE,
         /** context, whether it covers stores, PE */
         QUIET,
-        /** A hash of team and sequence, member and size, then the four words of the arguments. */
+        /** A hash of team and sequence, member and size, then the four words of the arguments, and whether it is a barrierNb. */
         ENTERED,
         /** The same hash, member, order, root. */
         LEFT,

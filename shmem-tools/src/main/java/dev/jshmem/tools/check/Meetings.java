@@ -47,7 +47,7 @@ final class Meetings {
         }
         Origin origin = detector.origin(event.pe());
         origin.publishStores();
-        meeting.entries[event.high(2)] = origin.release();
+        meeting.entries[event.high(2)] = event.word(7) == 1 ? origin.startBarrier() : origin.release();
         meeting.pes[event.high(2)] = event.pe();
         meeting.entered++;
     }

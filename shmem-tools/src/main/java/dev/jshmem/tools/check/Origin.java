@@ -11,6 +11,14 @@ import java.util.function.IntSupplier;
 
 /** One PE as the analyst sees it: what it knows, and which of its operations are not complete. */
 final class Origin {
+    /** A PE's nonblocking barriers. A clock holds the number of the latest that is known to have ended. */
+    static final class Barriers {
+        /** Their place in clocks; -1 before the first. */
+        int clockIndex = -1;
+
+        long started;
+    }
+
     private static final class Context {
         long epoch;
         final Map<Integer, Stream> streams = new HashMap<>();
@@ -21,6 +29,8 @@ final class Origin {
 
     /** The payloads of the put whose signal comes next. */
     final List<RecordedAccess> payloads = new ArrayList<>();
+
+    final Barriers barriers = new Barriers();
 
     private final IntSupplier newClockIndex;
     private final Map<Integer, Context> contexts = new HashMap<>();
@@ -52,6 +62,17 @@ final class Origin {
     Clock release() {
         tickIsShared = true;
         return clock;
+    }
+
+    /**
+     * The same for a nonblocking barrier, which also tells that the default context's earlier operations are complete.
+     * This PE itself knows that only when the barrier ends.
+     */
+    Clock startBarrier() {
+        if (barriers.clockIndex < 0) {
+            barriers.clockIndex = newClockIndex.getAsInt();
+        }
+        return release().with(barriers.clockIndex, ++barriers.started);
     }
 
     /** The same through a flag on a stream, which also tells that what was fenced before it has been delivered. */

@@ -2,9 +2,11 @@ package dev.jshmem.tools.check;
 
 import dev.jshmem.tool.CallSites;
 import dev.jshmem.tool.Listener;
+import dev.jshmem.tool.Nonblocking;
 import dev.jshmem.tool.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,11 +20,21 @@ final class PendingBuffers {
     /** Beyond this many between quiets, further ones go unwatched. */
     private static final int CAPACITY = 256;
 
-    private record Pending(Transfer transfer, MemorySegment buffer, String site, long checksum) {}
+    /** A call's use of a buffer. A collective's has no transfer, and the runtime compares its contents. */
+    private record Pending(
+            long order,
+            String operation,
+            @Nullable Transfer transfer,
+            MemorySegment buffer,
+            boolean writes,
+            long elements,
+            String site,
+            long checksum) {}
 
     private final int me;
     private final Consumer<String> findings;
     private final List<Pending> pending = new ArrayList<>();
+    private long calls;
 
     PendingBuffers(int me, Consumer<String> findings) {
         this.me = me;
@@ -35,28 +47,78 @@ final class PendingBuffers {
 
     /** Once the data of a get has arrived, or the source of a put has been read. */
     void add(Transfer transfer, MemorySegment buffer) {
-        pending.add(new Pending(transfer, buffer, CallSites.ofCaller(), checksum(buffer)));
+        long elements = buffer.byteSize() / transfer.remote().width();
+        pending.add(new Pending(
+                ++calls,
+                transfer.operation(),
+                transfer,
+                buffer,
+                writes(transfer),
+                elements,
+                CallSites.ofCaller(),
+                checksum(buffer)));
     }
 
-    /** Before a call uses a buffer. */
+    /** Before a collective starts. Returns its place among the calls. */
+    long add(Nonblocking collective) {
+        MemorySegment buffer = collective.buffer();
+        String operation = collective.call().operation();
+        calls++;
+        if (buffer != null) {
+            use(operation, buffer, collective.writesBuffer());
+            if (hasRoom()) {
+                long elements = Array.getLength(buffer.heapBase().orElseThrow());
+                pending.add(new Pending(
+                        calls, operation, null, buffer, collective.writesBuffer(), elements, CallSites.ofCaller(), 0));
+            }
+        }
+        return calls;
+    }
+
+    /** Before a transfer uses a buffer. */
     void use(Transfer transfer, MemorySegment buffer) {
+        use(transfer.operation(), buffer, writes(transfer));
+    }
+
+    void quiet(int context, int pe) {
+        complete(context, pe, calls, "quiet");
+    }
+
+    /** When the program learns that the collective at this place has ended. */
+    void completed(Nonblocking collective, long order, boolean bufferChanged) {
+        if (collective.quiets()) {
+            complete(0, Listener.EVERY_PE, order, "end of the barrier");
+        }
         pending.removeIf(earlier -> {
-            boolean conflict = (writes(transfer) || writes(earlier.transfer))
+            if (earlier.order == order && bufferChanged) {
+                report(earlier, "the program changed that buffer before the await or test at " + CallSites.ofCaller());
+            }
+            return earlier.order == order;
+        });
+    }
+
+    private void use(String operation, MemorySegment buffer, boolean writes) {
+        pending.removeIf(earlier -> {
+            boolean conflict = (writes || earlier.writes)
                     && earlier.buffer.asOverlappingSlice(buffer).isPresent();
             if (conflict) {
-                report(earlier, transfer.operation() + " at " + CallSites.ofCaller() + " uses that buffer too");
+                report(earlier, operation + " at " + CallSites.ofCaller() + " uses that buffer too");
             }
             return conflict;
         });
     }
 
-    void quiet(int context, int pe) {
+    /** Ends the transfers of a context, up to the place {@code last}. */
+    private void complete(int context, int pe, long last, String how) {
         pending.removeIf(earlier -> {
-            boolean completed =
-                    earlier.transfer.context() == context && (pe == Listener.EVERY_PE || earlier.transfer.pe() == pe);
+            Transfer transfer = earlier.transfer;
+            boolean completed = transfer != null
+                    && earlier.order <= last
+                    && transfer.context() == context
+                    && (pe == Listener.EVERY_PE || transfer.pe() == pe);
             String fault = completed ? fault(earlier) : null;
             if (fault != null) {
-                report(earlier, fault + " before the quiet at " + CallSites.ofCaller());
+                report(earlier, fault + " before the " + how + " at " + CallSites.ofCaller());
             }
             return completed;
         });
@@ -72,12 +134,12 @@ final class PendingBuffers {
     }
 
     private void report(Pending earlier, String what) {
-        long count = earlier.buffer.byteSize() / earlier.transfer.remote().width();
+        String remedy = earlier.transfer == null ? "await() on that call's Pending" : "quiet() on that call's context";
         findings.accept("race on the buffer of a nonblocking call\n"
-                + "    " + earlier.transfer.operation() + " at " + earlier.site + ", and\n"
+                + "    " + earlier.operation + " at " + earlier.site + ", and\n"
                 + "    " + what + "\n"
-                + "    on PE " + me + ", in a buffer of " + count + " elements\n"
-                + "  To mend it: call quiet() on that call's context before the buffer is touched.");
+                + "    on PE " + me + ", in a buffer of " + earlier.elements + " elements\n"
+                + "  To mend it: call " + remedy + " before the buffer is touched.");
     }
 
     private static boolean writes(Transfer transfer) {

@@ -51,6 +51,11 @@ final class RecordedAccess {
     private final long epoch;
     private final Stream.@Nullable Quiet quiet;
 
+    /** Those that would complete it, and how many had started before it. */
+    private final Origin.@Nullable Barriers barriers;
+
+    private final long earlierBarriers;
+
     /** Pairs of a PE and its tick at which it saw this very write arrive, or its signal. */
     private long[] witnesses = NO_WITNESSES;
 
@@ -69,11 +74,18 @@ final class RecordedAccess {
         stream = is(PENDING | FENCED) ? by.stream(event.high(6), is(KNOWN_VALUE) ? event.low(1) : event.low(7)) : null;
         epoch = stream == null ? 0 : by.epoch(stream.context);
         quiet = stream != null && is(PENDING) ? stream.nextQuiet : null;
+        barriers = stream != null && stream.context == 0 ? by.barriers : null;
+        earlierBarriers = by.barriers.started;
     }
 
     /** Whether it has any of these traits. */
     boolean is(int anyOf) {
         return (traits & anyOf) != 0;
+    }
+
+    /** Whether a nonblocking collective makes it. Each has a context of its own, which its end quiets. */
+    boolean isOfPendingCollective() {
+        return stream != null && stream.context < 0;
     }
 
     boolean conflictsWith(RecordedAccess other) {
@@ -99,6 +111,7 @@ final class RecordedAccess {
             return clock.get(is(STORE) ? Clock.storesOf(origin) : Clock.tickOf(origin)) >= tick;
         }
         if (clock.get(Clock.tickOf(origin)) >= quiet.tick
+                || (barriers != null && barriers.clockIndex >= 0 && clock.get(barriers.clockIndex) > earlierBarriers)
                 || (is(FENCED) && stream.clockIndex >= 0 && clock.get(stream.clockIndex) > epoch)) {
             return true;
         }

@@ -3,6 +3,7 @@ package dev.jshmem.tools.check;
 import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
+import dev.jshmem.tool.Nonblocking;
 import dev.jshmem.tool.Span;
 import dev.jshmem.tool.ToolHost;
 import dev.jshmem.tool.Transfer;
@@ -24,6 +25,7 @@ final class Recorder implements Listener {
     private final Sites sites;
     private final Accesses accesses;
     private final PendingBuffers buffers;
+    private final PendingCollectives collectives = new PendingCollectives();
     private final Watchdog watchdog;
     private final @Nullable Analyst analyst;
     private final ReentrantLock lock = new ReentrantLock();
@@ -64,6 +66,14 @@ final class Recorder implements Listener {
             int site = sites.of(block.id(), "allocated");
             log.addText(Event.SCRATCH_TEXT, block.description());
             log.add(Event.Type.ALLOCATED, site, block.id(), 0, 0);
+        });
+    }
+
+    @Override
+    public void named(Block block, String name) {
+        locked(() -> {
+            log.addText(Event.SCRATCH_TEXT, name);
+            log.add(Event.Type.NAMED, 0, block.id(), 0, 0);
         });
     }
 
@@ -150,44 +160,56 @@ final class Recorder implements Listener {
     @Override
     public void blocking(Blocking call) {
         if (call instanceof Blocking.Collective collective) {
-            long[] arguments = collective.arguments();
-            inNewInterval(() -> {
-                log.add(
-                        Event.Type.ENTERED,
-                        sites.of(-1, call.operation()),
-                        key(collective),
-                        Event.pair(collective.member(), collective.worldPes().length),
-                        arguments[0],
-                        arguments[1],
-                        arguments[2],
-                        arguments[3],
-                        0);
-                log.flush();
-            });
+            inNewInterval(() -> logEntry(collective, sites.of(-1, call.operation()), false));
         }
         watchdog.enter(call);
     }
 
     @Override
-    @SuppressWarnings("EnumOrdinal")
     public void unblocked(Blocking call, boolean normally) {
         watchdog.leave();
         if (call instanceof Blocking.Collective collective && normally) {
             inNewInterval(() -> {
-                log.add(
-                        Event.Type.LEFT,
-                        0,
-                        key(collective),
-                        collective.member(),
-                        collective.order().ordinal(),
-                        collective.root(),
-                        0,
-                        0,
-                        0);
+                logEnd(collective);
                 freedBlocks.forEach(this::logFree);
                 freedBlocks.clear();
             });
         }
+    }
+
+    @Override
+    public void collectiveStarting(Nonblocking collective) {
+        inNewInterval(() -> {
+            int site = sites.of(-1, collective.call().operation());
+            int context = collectives.add(collective, buffers.add(collective));
+            if (collective.read() != null) {
+                accesses.pending(site, collective.read(), false, context);
+            }
+            if (collective.written() != null) {
+                accesses.pending(site, collective.written(), true, context);
+            }
+            logEntry(collective.call(), site, collective.quiets());
+        });
+    }
+
+    @Override
+    public void awaiting(Nonblocking collective) {
+        watchdog.enter(collective.call());
+    }
+
+    @Override
+    public void awaited(Nonblocking collective, boolean normally) {
+        watchdog.leave();
+    }
+
+    @Override
+    public void collectiveCompleted(Nonblocking collective, boolean bufferChanged) {
+        inNewInterval(() -> {
+            PendingCollectives.Entry entry = collectives.remove(collective);
+            buffers.completed(collective, entry.order(), bufferChanged);
+            log.add(Event.Type.QUIET, 0, entry.context(), 0, EVERY_PE);
+            logEnd(collective.call());
+        });
     }
 
     @Override
@@ -234,6 +256,27 @@ final class Recorder implements Listener {
         if (analyst != null) {
             analyst.stop();
         }
+    }
+
+    private void logEntry(Blocking.Collective collective, int site, boolean nonblockingBarrier) {
+        long[] arguments = collective.arguments();
+        log.add(
+                Event.Type.ENTERED,
+                site,
+                key(collective),
+                Event.pair(collective.member(), collective.worldPes().length),
+                arguments[0],
+                arguments[1],
+                arguments[2],
+                arguments[3],
+                nonblockingBarrier ? 1 : 0);
+        log.flush();
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private void logEnd(Blocking.Collective collective) {
+        int order = collective.order().ordinal();
+        log.add(Event.Type.LEFT, 0, key(collective), collective.member(), order, collective.root(), 0, 0, 0);
     }
 
     /** A free is a write of everything, so that an operation that nobody has quieted races with it. */

@@ -25,6 +25,9 @@ record Backoff(boolean crowded) {
     /** Messages with shorter pauses between them count as a flow. */
     static final long TRAFFIC_PAUSE_NANOS = 200_000;
 
+    /** About what a nap and the waking from it cost. */
+    static final long BACKGROUND_SPIN_NANOS = 10_000;
+
     static final int MAX_YIELDS = 2048;
     private static final int CROWDED_YIELDS = 256;
     private static final int FEW_YIELDS = 24;
@@ -60,6 +63,11 @@ record Backoff(boolean crowded) {
             return Step.YIELD;
         }
         return !crowded && !virtual && sinceTrafficNanos < TRAFFIC_PAUSE_NANOS ? Step.SERVE : Step.NAP;
+    }
+
+    /** The same for a {@link BackgroundThread}. It never yields, which would give the program a whole time slice. */
+    Step nextInBackground(long waitedNanos) {
+        return !crowded && waitedNanos < BACKGROUND_SPIN_NANOS ? Step.SPIN : Step.NAP;
     }
 
     /** Whether a brief wait comes before the first step. On a crowded host, most waits for a store need no more. */

@@ -74,6 +74,9 @@ public final class LongWaits {
 
     Wait begin(Condition condition, long subject, long value) {
         Wait wait = new Wait(condition, subject, value);
+        if (wait.thread instanceof BackgroundThread) { // it says nothing of whether the program is stalled
+            return wait;
+        }
         changeNanos = System.nanoTime();
         wait.outer = waits.put(wait.thread, wait);
         if (condition.isPassive()) {
@@ -90,7 +93,7 @@ public final class LongWaits {
             current.run();
         }
         wait.condition.checkPossible(wait.subject, wait.value);
-        if (!wait.condition.isPassive()) {
+        if (!wait.condition.isPassive() || wait.thread instanceof BackgroundThread) {
             return false;
         }
         if (watchers.get(wait.kind()) != wait && !watchers.compareAndSet(wait.kind(), null, wait)) {
@@ -106,6 +109,9 @@ public final class LongWaits {
 
     /** If the watcher leaves, it wakes a successor. That also passes a failure of the job on to every sleeper. */
     void end(Wait wait) {
+        if (wait.thread instanceof BackgroundThread) {
+            return;
+        }
         changeNanos = System.nanoTime();
         if (wait.outer == null) {
             waits.remove(wait.thread);

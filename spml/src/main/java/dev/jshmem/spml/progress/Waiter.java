@@ -107,7 +107,9 @@ public final class Waiter {
                 }
                 Backoff.Step step = watched
                         ? Backoff.Step.NAP
-                        : backoff.next(waited, progress.nanosSinceTraffic(now), yieldCount, virtual, word != 0);
+                        : BackgroundThread.isUnhurried()
+                                ? backoff.nextInBackground(waited)
+                                : backoff.next(waited, progress.nanosSinceTraffic(now), yieldCount, virtual, word != 0);
                 if (step != Backoff.Step.NAP && driving && !polling) {
                     progress.beginPolling();
                     polling = true;
@@ -208,7 +210,9 @@ public final class Waiter {
 
     /** A wait that ends here spares the JIT the full loop, which takes far longer to compile. */
     private void awaitAfterSpins(Condition condition, long subject, long value) {
-        if (backoff.triesBriefWait(driving) && awaitBriefly(condition, subject, value)) {
+        if (backoff.triesBriefWait(driving)
+                && !BackgroundThread.isUnhurried()
+                && awaitBriefly(condition, subject, value)) {
             health.checkNotFinalized();
         } else {
             awaitWithin(FOR_EVER, condition, subject, value);

@@ -82,6 +82,7 @@ public sealed interface Case {
                         ExtremeChecks.class,
                         WaitChecks.class,
                         CollectiveChecks.class,
+                        PendingChecks.class,
                         AggregationChecks.class,
                         OrderingChecks.class,
                         ThreadChecks.class,

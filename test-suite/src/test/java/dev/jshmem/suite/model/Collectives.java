@@ -21,11 +21,13 @@ final class Collectives {
     private static final int[][] COMPLEX = {{2, 1}, {3, 2}, {-2, -1}, {4, 1}};
 
     private final Model model;
+    private final Overlap overlap;
     private final Type type;
     private final Group team;
     private final int n;
 
-    private Collectives(Model model) {
+    private Collectives(Model model, Overlap overlap) {
+        this.overlap = overlap;
         this.model = model;
         type = model.type;
         team = model.oneOf(model.teams);
@@ -33,9 +35,13 @@ final class Collectives {
     }
 
     static void broadcast(Model model) {
-        Collectives on = new Collectives(model);
+        broadcast(model, Overlap.none(model));
+    }
+
+    static void broadcast(Model model, Overlap overlap) {
+        Collectives on = new Collectives(model, overlap);
         int root = model.below(on.n);
-        Range source = model.range(model.count());
+        Range source = on.overlap.range(model.count());
         if (model.below(4) == 0) {
             List<byte[]> data = on.perMember(_ -> model.noise(source.length()));
             on.each(i ->
@@ -51,13 +57,17 @@ final class Collectives {
     }
 
     static void collect(Model model) {
-        Collectives on = new Collectives(model);
+        collect(model, Overlap.none(model));
+    }
+
+    static void collect(Model model, Overlap overlap) {
+        Collectives on = new Collectives(model, overlap);
         boolean fixed = model.coin();
         int most = on.share();
         List<Integer> counts = on.perMember(_ -> fixed ? most : model.oneOf(List.of(0, most, model.below(most + 1))));
         int total = counts.stream().mapToInt(count -> count).sum();
-        Range source = model.range(most);
-        Range destination = model.range(total + model.below(2), source);
+        Range source = on.overlap.range(most);
+        Range destination = on.overlap.range(total + model.below(2), source);
         on.run(
                 destination,
                 source,
@@ -71,13 +81,17 @@ final class Collectives {
     }
 
     static void alltoall(Model model) {
-        Collectives on = new Collectives(model);
+        alltoall(model, Overlap.none(model));
+    }
+
+    static void alltoall(Model model, Overlap overlap) {
+        Collectives on = new Collectives(model, overlap);
         boolean strided = model.coin();
         int count = on.share() / (strided ? 2 : 1);
         int to = strided ? 1 + model.below(3) : 1;
         int from = strided ? 1 + model.below(3) : 1;
-        Range source = model.range(count == 0 ? 0 : (count * on.n - 1) * from + 1);
-        Range destination = model.range(count == 0 ? 0 : (count * on.n - 1) * to + 1, source);
+        Range source = on.overlap.range(count == 0 ? 0 : (count * on.n - 1) * from + 1);
+        Range destination = on.overlap.range(count == 0 ? 0 : (count * on.n - 1) * to + 1, source);
         List<byte[]> sources = on.perMember(i -> on.read(i, source));
         int width = on.type.width;
         IntFunction<byte[]> result = me -> {
@@ -98,12 +112,12 @@ final class Collectives {
     }
 
     static void alltoallv(Model model) {
-        Collectives on = new Collectives(model);
+        Collectives on = new Collectives(model, Overlap.none(model));
         int most = on.share();
         List<long[]> counts = on.perMember(_ ->
                 IntStream.range(0, on.n).mapToLong(_ -> model.below(most + 1)).toArray());
-        Range source = model.range(most * on.n);
-        Range destination = model.range(most * on.n, source);
+        Range source = on.overlap.range(most * on.n);
+        Range destination = on.overlap.range(most * on.n, source);
         on.run(
                 destination,
                 source,
@@ -119,7 +133,11 @@ final class Collectives {
     }
 
     static void combine(Model model) {
-        Collectives on = new Collectives(model);
+        combine(model, Overlap.none(model));
+    }
+
+    static void combine(Model model, Overlap overlap) {
+        Collectives on = new Collectives(model, overlap);
         Reduction op = on.operator(on.type);
         int count = model.count() & (op.name().startsWith("COMPLEX") ? ~1 : ~0);
         List<byte[]> data = on.perMember(_ -> on.operands(op, count));
@@ -129,7 +147,7 @@ final class Collectives {
             on.each(i -> on.call(i, null, method, op, new Buffer(Buffer.Kind.ARRAY, data.get(i), prefixes.getLast())));
             return;
         }
-        Range source = model.range(count);
+        Range source = on.overlap.range(count);
         Range destination = on.destination(source);
         on.each(i -> model.store(on.pe(i), source, data.get(i)));
         on.run(
@@ -140,7 +158,7 @@ final class Collectives {
     }
 
     static void plainValue(Model model) {
-        Collectives on = new Collectives(model);
+        Collectives on = new Collectives(model, Overlap.none(model));
         String method = model.oneOf(List.of(
                 "reduceInt",
                 "reduceLong",
@@ -178,15 +196,23 @@ final class Collectives {
 
     /** Afterwards some members check their destination at once, and some overwrite their source at once. */
     private void run(Range destination, Range source, IntFunction<byte[]> result, IntConsumer call) {
+        model.schedule.admit(accesses(destination, source));
+        List<byte[]> results = perMember(result);
+        each(i -> model.write(pe(i), destination, results.get(i)));
+        each(call);
+        overlap.afterwards(accesses(destination, source), () -> useResult(destination, source));
+    }
+
+    private List<Access> accesses(Range destination, Range source) {
         List<Access> accesses = new ArrayList<>();
         for (int pe : team.members()) {
             accesses.add(new Access(pe, pe, source, Mode.READ));
             accesses.add(new Access(pe, pe, destination, Mode.WRITE));
         }
-        model.schedule.admit(accesses);
-        List<byte[]> results = perMember(result);
-        each(i -> model.write(pe(i), destination, results.get(i)));
-        each(call);
+        return accesses;
+    }
+
+    private void useResult(Range destination, Range source) {
         for (int pe : team.members()) {
             if (source.overlaps(destination) || model.coin()) {
                 model.verifyAround(pe, destination);
@@ -198,7 +224,7 @@ final class Collectives {
 
     /** In place, or elsewhere and perhaps longer than needed. */
     private Range destination(Range source) {
-        return model.below(3) == 0 ? source : model.range(source.length() + model.below(2), source);
+        return model.below(3) == 0 ? source : overlap.range(source.length() + model.below(2), source);
     }
 
     /** One member's count where the total grows with the team. Up to three members it is in the step's size class. */
@@ -239,7 +265,7 @@ final class Collectives {
     }
 
     private void call(int member, Object result, String method, Object... arguments) {
-        model.schedule.ask(pe(member), result, team.handle(), method, arguments);
+        overlap.call(pe(member), result, team.handle(), method, arguments);
     }
 
     private byte[] read(int member, Range range) {

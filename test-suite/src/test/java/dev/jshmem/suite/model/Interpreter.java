@@ -56,7 +56,12 @@ public final class Interpreter {
             afterQuiet.computeIfAbsent(view.context(), _ -> new ArrayList<>()).addAll(onCompletion);
             return;
         }
-        if (call.method().equals("quiet") && arguments.length == 0 && afterQuiet.containsKey(call.receiver())) {
+        if (call.method().endsWith("Nb")) {
+            afterQuiet.put(call.result(), onCompletion);
+            return;
+        }
+        boolean completes = call.method().equals("await") || (call.method().equals("quiet") && arguments.length == 0);
+        if (completes && afterQuiet.containsKey(call.receiver())) {
             onCompletion.addAll(afterQuiet.remove(call.receiver()));
         }
         onCompletion.forEach(Runnable::run);

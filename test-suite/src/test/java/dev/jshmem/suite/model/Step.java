@@ -32,6 +32,7 @@ public record Step(Kind kind, int size, int seed) {
         ALLTOALL(2, Collectives::alltoall),
         ALLTOALLV(1, Collectives::alltoallv),
         COMBINE(6, Collectives::combine),
+        OVERLAP(3, Overlap::step),
         PLAIN_VALUE(2, Collectives::plainValue),
         SPLIT(3, Teams::split),
         CONTEXT(3, Teams::createContext),
