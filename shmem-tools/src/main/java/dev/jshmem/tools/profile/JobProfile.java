@@ -23,6 +23,9 @@ final class JobProfile {
     final long[] sizes = new long[Grid.KINDS * TrafficCounts.SIZE_CLASSES];
     final Map<String, Tally> protocols = new TreeMap<>();
     final Map<String, Tally> operations = new TreeMap<>();
+    final Map<String, Tally> phases = new TreeMap<>();
+    final Map<String, Tally> phaseWaits = new TreeMap<>();
+    final Map<String, Tally> arrays = new TreeMap<>();
 
     /** The longest first. */
     final List<Map.Entry<String, Tally>> sites;
@@ -44,6 +47,9 @@ final class JobProfile {
             TrafficCounts.addTo(sizes, profile.sizes());
             Tally.addAll(protocols, profile.protocols());
             Tally.addAll(operations, profile.operations());
+            Tally.addAll(phases, profile.phases(), PhaseTimes.OVERFLOW);
+            Tally.addAll(phaseWaits, profile.phaseWaits(), PhaseTimes.OVERFLOW);
+            Tally.addAll(arrays, profile.arrays(), ArrayWaits.OVERFLOW);
             Tally.addAll(allSites, profile.sites());
         }
         sites = longest(allSites);

@@ -16,6 +16,8 @@ import java.util.TreeMap;
  * @param sizes see {@link TrafficCounts#sizes}
  * @param arrivals see {@link Arrivals}
  * @param sites see {@link WaitTimes}
+ * @param phases see {@link PhaseTimes}
+ * @param arrays see {@link ArrayWaits}
  */
 @SuppressWarnings("ArrayRecordComponent") // never changed, never compared
 record PeProfile(
@@ -27,7 +29,10 @@ record PeProfile(
         long[] arrivals,
         Map<String, Tally> protocols,
         Map<String, Tally> operations,
-        Map<String, Tally> sites) {
+        Map<String, Tally> sites,
+        Map<String, Tally> phases,
+        Map<String, Tally> phaseWaits,
+        Map<String, Tally> arrays) {
 
     static PeProfile decode(byte[] bytes) {
         try (var in = new DataInputStream(new ByteArrayInputStream(bytes))) {
@@ -38,6 +43,9 @@ record PeProfile(
                     readLongs(in),
                     readLongs(in),
                     readLongs(in),
+                    readTallies(in),
+                    readTallies(in),
+                    readTallies(in),
                     readTallies(in),
                     readTallies(in),
                     readTallies(in));
@@ -58,6 +66,9 @@ record PeProfile(
             write(out, protocols);
             write(out, operations);
             write(out, sites);
+            write(out, phases);
+            write(out, phaseWaits);
+            write(out, arrays);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

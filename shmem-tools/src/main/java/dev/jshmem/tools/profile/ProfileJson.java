@@ -27,6 +27,8 @@ final class ProfileJson {
         sizes();
         protocols();
         waits();
+        phases();
+        arrays();
         json.name("imbalance").open('{');
         json.field("compared", job.imbalance.compared).field("nanos", job.imbalance.nanos);
         json.field("lateNanos", job.imbalance.lateNanos).close('}');
@@ -112,6 +114,25 @@ final class ProfileJson {
             json.open('{').field("operation", WaitTimes.operationOf(entry.getKey()));
             json.field("site", WaitTimes.siteOf(entry.getKey()));
             times("samples", entry.getValue());
+        }
+        json.close(']');
+    }
+
+    private void phases() {
+        json.name("phases").open('[');
+        for (Map.Entry<String, Tally> entry : job.phases.entrySet()) {
+            json.open('{').field("name", entry.getKey());
+            json.field("waitNanos", Tally.of(job.phaseWaits, entry.getKey()).sum);
+            times("calls", entry.getValue());
+        }
+        json.close(']');
+    }
+
+    private void arrays() {
+        json.name("arrays").open('[');
+        for (Map.Entry<String, Tally> entry : Tally.largestFirst(job.arrays)) {
+            json.open('{').field("name", entry.getKey());
+            times("calls", entry.getValue());
         }
         json.close(']');
     }

@@ -1,5 +1,7 @@
 package dev.jshmem.tools.profile;
 
+import dev.jshmem.Phase;
+import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.ToolHost;
@@ -7,6 +9,7 @@ import dev.jshmem.tool.Traffic;
 import dev.jshmem.tool.Transfer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,8 @@ final class Profiler implements Listener {
     private final AtomicReferenceArray<@Nullable Books> shared = new AtomicReferenceArray<>(SHARED_BOOKS);
     private final ThreadLocal<Stopwatch> stopwatches = ThreadLocal.withInitial(Stopwatch::new);
     private final Arrivals arrivals = new Arrivals();
+    private final PhaseTimes phases = new PhaseTimes(this::recordedNanos);
+    private final ArrayWaits arrays = new ArrayWaits();
 
     /** The main thread, or null during a pause, so that the direct path makes one test for both. */
     private @Nullable Thread unlocked = main;
@@ -68,7 +73,7 @@ final class Profiler implements Listener {
     @Override
     public void started(Transfer transfer) {
         if (transfer.waits()) {
-            end(transfer.operation(), null, transfer.pe());
+            end(transfer.operation(), null, transfer.remote().block(), transfer.pe());
         }
     }
 
@@ -79,7 +84,23 @@ final class Profiler implements Listener {
 
     @Override
     public void unblocked(Blocking call, boolean normally) {
-        end(call.operation(), call instanceof Blocking.Collective collective ? collective : null, EVERY_PE);
+        Block block = call instanceof Blocking.Wait wait ? wait.elements().block() : null;
+        end(call.operation(), call instanceof Blocking.Collective collective ? collective : null, block, EVERY_PE);
+    }
+
+    @Override
+    public void named(Block block, String name) {
+        arrays.named(block, name);
+    }
+
+    @Override
+    public void freed(Block block) {
+        arrays.freed(block);
+    }
+
+    @Override
+    public Phase phase(String name) {
+        return phases.begin(stopwatch().phases, name);
     }
 
     @Override
@@ -103,7 +124,9 @@ final class Profiler implements Listener {
 
     @Override
     public void finish() {
-        List<byte[]> gathered = host.gather(close().encode());
+        phases.endAll();
+        List<byte[]> gathered =
+                host.gather(close(phases.times(), phases.waits()).encode());
         if (output != null) {
             List<PeProfile> pes = new ArrayList<>();
             for (byte[] bytes : gathered) {
@@ -113,7 +136,12 @@ final class Profiler implements Listener {
         }
     }
 
-    private synchronized PeProfile close() {
+    private synchronized long recordedNanos() {
+        return recordedNanos + (paused ? 0 : System.nanoTime() - resumedAtNanos);
+    }
+
+    /** The phases are passed in, because their monitor comes before this one. */
+    private synchronized PeProfile close(Map<String, Tally> phaseTimes, Map<String, Tally> phaseWaits) {
         pcontrol(0);
         for (int i = 0; i < SHARED_BOOKS; i++) {
             Books books = shared.get(i);
@@ -133,7 +161,10 @@ final class Profiler implements Listener {
                 arrivals.samples(),
                 mainTraffic.protocols(host::transport),
                 mainWaits.operations(),
-                mainWaits.sites());
+                mainWaits.sites(),
+                phaseTimes,
+                phaseWaits,
+                arrays.tallies());
     }
 
     private void countShared(Traffic kind, int pe, long bytes, String protocol) {
@@ -149,10 +180,13 @@ final class Profiler implements Listener {
         }
     }
 
-    private void end(String operation, Blocking.@Nullable Collective collective, int peer) {
+    private void end(String operation, Blocking.@Nullable Collective collective, @Nullable Block block, int peer) {
         long nanos = stopwatch().stop(operation, collective, peer);
         if (nanos == Stopwatch.NOT_STARTED) {
             return;
+        }
+        if (block != null) {
+            arrays.add(block, nanos);
         }
         if (collective != null && collective.order() == Blocking.Order.ALL) {
             arrivals.add(collective, nanos);

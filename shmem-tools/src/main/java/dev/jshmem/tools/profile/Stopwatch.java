@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 final class Stopwatch {
     static final long NOT_STARTED = -1;
 
+    final PhaseTimes.Stack phases = new PhaseTimes.Stack();
+
     private boolean running;
     private long startNanos;
     private @Nullable FlightEvents events;
@@ -28,6 +30,7 @@ final class Stopwatch {
         }
         long nanos = System.nanoTime() - startNanos;
         running = false;
+        phases.waitedNanos += nanos;
         if (events != null) {
             events.commit(operation, collective, peer);
         }

@@ -2,6 +2,7 @@ package dev.jshmem.tools.profile;
 
 import dev.jshmem.tool.Traffic;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -9,6 +10,7 @@ import java.util.StringJoiner;
 /** The few lines that PE 0 prints. */
 final class Summary {
     private static final int SITES = 3;
+    private static final int PHASES = 5;
     private static final String[] BYTE_UNITS = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
     private static final String[] TIME_UNITS = {"ns", "us", "ms", "s"};
 
@@ -45,6 +47,7 @@ final class Summary {
                 + plural(new HashSet<>(job.hosts).size(), "host") + ", " + time(longest) + "\n");
         traffic();
         waits(recorded);
+        phases(recorded);
         Imbalance imbalance = job.imbalance;
         if (imbalance.lateNanos > 0) {
             int worst = imbalance.worstPe();
@@ -84,6 +87,18 @@ final class Summary {
                     "",
                     percent(site.getValue().sum, waited) + " in " + WaitTimes.operationOf(site.getKey()) + ", "
                             + printable(WaitTimes.siteOf(site.getKey())));
+        }
+    }
+
+    private void phases(long recordedNanos) {
+        List<Map.Entry<String, Tally>> longest = Tally.largestFirst(job.phases);
+        for (int i = 0; i < Math.min(PHASES, longest.size()); i++) {
+            String name = longest.get(i).getKey();
+            long nanos = longest.get(i).getValue().sum;
+            line(
+                    i == 0 ? "phases" : "",
+                    percent(nanos, recordedNanos) + " in " + printable(name) + ", "
+                            + percent(Tally.of(job.phaseWaits, name).sum, nanos) + " of that waiting");
         }
     }
 

@@ -6,6 +6,9 @@ import java.util.Map;
 
 /** How often something happened, and how many bytes or nanoseconds that came to: in all, and at most. */
 final class Tally {
+    /** The most phases, or arrays, that are told apart. */
+    static final int MAX_NAMES = 200;
+
     long count;
     long sum;
     long most;
@@ -18,6 +21,17 @@ final class Tally {
             tallies.put(name, tally);
         }
         return tally;
+    }
+
+    /** The same for a name that the program gives. Those past the limit are lumped together as {@code overflow}. */
+    static Tally of(Map<String, Tally> tallies, String name, String overflow) {
+        return of(tallies, tallies.size() < MAX_NAMES || tallies.containsKey(name) ? name : overflow);
+    }
+
+    static void addAll(Map<String, Tally> to, Map<String, Tally> from, String overflow) {
+        for (Map.Entry<String, Tally> entry : from.entrySet()) {
+            of(to, entry.getKey(), overflow).add(entry.getValue());
+        }
     }
 
     static void addAll(Map<String, Tally> to, Map<String, Tally> from) {

@@ -209,6 +209,18 @@ function drawWaits() {
       pes => `waited ${time(sum(pes, pe => pe.waitNanos))}, ${percent(share(pes, pe => pe.waitNanos))} of the time.`);
 }
 
+/** A program that names no phase, or no array, gets no such section. */
+function drawNames() {
+  const recorded = sum(data.pes, pe => pe.recordedNanos);
+  table("phases", [["Phase", "name"], ["Times"], ["Time"], ["Longest"], ["Waiting"], ["Share"], [""]],
+      data.phases.map(phase => [
+        phase.name, count(phase.calls), time(phase.nanos), time(phase.longestNanos), percent(ratio(phase.waitNanos, phase.nanos)),
+        percent(ratio(phase.nanos, recorded)), [["share", Math.min(1, ratio(phase.nanos, recorded))]]]));
+  table("arrays", [["Array", "name"], ["Waits"], ["Time"], ["Longest"]],
+      data.arrays.map(array => [array.name, count(array.calls), time(array.nanos), time(array.longestNanos)]));
+  for (const id of ["phases", "arrays"]) if (data[id].length === 0) byId(`${id}-section`).remove();
+}
+
 function drawImbalance() {
   const {compared, nanos, lateNanos} = data.imbalance;
   const share = pes => ratio(sum(pes, pe => pe.causedNanos), lateNanos);
@@ -232,5 +244,6 @@ setUpMatrix();
 drawSizes();
 drawProtocols();
 drawWaits();
+drawNames();
 drawImbalance();
 drawPes();

@@ -60,7 +60,19 @@ class SamplingTest {
                         sequence % 2 == pe ? 100 : 1100);
             }
             assertEquals(100_000, arrivals.count());
-            pes.add(new PeProfile(0, 0, 0, new long[0], new long[0], arrivals.samples(), Map.of(), Map.of(), Map.of()));
+            pes.add(new PeProfile(
+                    0,
+                    0,
+                    0,
+                    new long[0],
+                    new long[0],
+                    arrivals.samples(),
+                    Map.of(),
+                    Map.of(),
+                    Map.of(),
+                    Map.of(),
+                    Map.of(),
+                    Map.of()));
         }
         Imbalance imbalance = new Imbalance(pes);
         assertTrue(imbalance.compared > 200 && imbalance.compared <= 512, imbalance.compared + " compared");

@@ -21,6 +21,8 @@ record Profile(
         Map<String, Amount> protocols,
         Map<String, Wait> waits,
         List<Site> sites,
+        List<Named> phases,
+        List<Named> arrays,
         Imbalance imbalance) {
     record Amount(long operations, long bytes) {}
 
@@ -46,6 +48,8 @@ record Profile(
     record Wait(long calls, long nanos) {}
 
     record Site(String operation, String site, long nanos) {}
+
+    record Named(String name, long calls, long nanos, long waitNanos) {}
 
     record Imbalance(long compared, long nanos, long lateNanos) {}
 

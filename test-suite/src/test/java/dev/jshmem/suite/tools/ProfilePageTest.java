@@ -161,6 +161,19 @@ class ProfilePageTest {
     }
 
     @Test
+    void namesOfPhasesAndArraysStayText() throws Exception {
+        String name = MARKUP + "\u001b[31m";
+        Profile.of(directory, 2, Map.of(), shmem -> {
+            shmem.allocateLongs(1).named(name);
+            shmem.phase(name).close();
+        });
+        browser.open(directory.resolve("jshmem-profile.html"));
+        assertEquals(name, browser.text("#phases .name"));
+        assertEquals(name, browser.text("#arrays .name"));
+        assertTrue(err.text().contains(MARKUP) && !err.text().contains("\u001b"), err.text());
+    }
+
+    @Test
     void thePageOfThousandsOfPesIsSmallAndLosesNoCount() throws Exception {
         int pes = 2001;
         withoutAJob(pes, "node", listener -> {
