@@ -30,6 +30,9 @@ final class PendingQueue implements Condition {
 
     private static final long LOOK_NANOS = 1_000_000;
 
+    /** A worker that is woken may take the core from the call that woke it, and first lets that return. */
+    private static final long GIVE_WAY_NANOS = 10_000;
+
     /** A worker that has had nothing to do for this long ends. */
     private static final long IDLE_NANOS = 1_000_000_000;
 
@@ -217,34 +220,27 @@ final class PendingQueue implements Condition {
         }
     }
 
-    /** The caller sleeps, since the runner may need its core. The worker meanwhile waits as the program's threads do. */
+    /** The caller sleeps, since the runner may need its core. */
     private void awaitRunner(long number) {
-        BackgroundThread hurried;
-        synchronized (this) {
-            hurried = worker;
-        }
-        if (hurried != null) {
-            hurried.beginHurry();
-        }
         try {
             if (!sleepWhileRunning(number)) {
                 waiter.await(this, number, 0);
             }
         } catch (PeFailedException jobFailed) {
             // The runner finds out too, and its exception may say more.
-        } finally {
-            if (hurried != null) {
-                hurried.endHurry();
-            }
         }
     }
 
-    /** Returns whether the condition is met. */
+    /** Returns false if nothing has changed. */
     @SuppressWarnings("WaitNotInLoop") // finish() is the loop
     private synchronized boolean sleepWhileRunning(long number) {
         if (!isMet(number, 0)) {
             boolean interrupted = Thread.interrupted();
             long before = finished;
+            if (worker != null) {
+                worker.serveCaller();
+                LockSupport.unpark(worker); // from a nap in which it gave way
+            }
             sleepers++;
             try {
                 wait(SLEEP_MILLIS);
@@ -262,7 +258,9 @@ final class PendingQueue implements Condition {
     }
 
     private void startWorker() {
-        if (worker == null && !stopped) {
+        if (worker != null) {
+            worker.serveCaller();
+        } else if (!stopped) {
             BackgroundThread thread = new BackgroundThread("jshmem-collectives-" + members.pe.number, this::work);
             thread.start();
             worker = thread;
@@ -295,6 +293,9 @@ final class PendingQueue implements Condition {
                 run(next);
             } else {
                 Threads.nap(napNanos);
+                if (BackgroundThread.shouldGiveWay() && !hasFinished(due)) {
+                    Threads.nap(GIVE_WAY_NANOS);
+                }
             }
         }
     }

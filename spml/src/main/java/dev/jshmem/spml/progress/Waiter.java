@@ -107,7 +107,7 @@ public final class Waiter {
                 }
                 Backoff.Step step = watched
                         ? Backoff.Step.NAP
-                        : BackgroundThread.isUnhurried()
+                        : BackgroundThread.shouldGiveWay()
                                 ? backoff.nextInBackground(waited)
                                 : backoff.next(waited, progress.nanosSinceTraffic(now), yieldCount, virtual, word != 0);
                 if (step != Backoff.Step.NAP && driving && !polling) {
@@ -211,7 +211,7 @@ public final class Waiter {
     /** A wait that ends here spares the JIT the full loop, which takes far longer to compile. */
     private void awaitAfterSpins(Condition condition, long subject, long value) {
         if (backoff.triesBriefWait(driving)
-                && !BackgroundThread.isUnhurried()
+                && !BackgroundThread.shouldGiveWay()
                 && awaitBriefly(condition, subject, value)) {
             health.checkNotFinalized();
         } else {

@@ -20,6 +20,13 @@ class BackoffTest {
     private static final Backoff CROWDED = new Backoff(true);
 
     @Test
+    void aBackgroundThreadSpinsBrieflyAndNeverYields() {
+        assertEquals(Backoff.Step.SPIN, new Backoff(false).nextInBackground(0));
+        assertEquals(Backoff.Step.NAP, new Backoff(false).nextInBackground(Backoff.BACKGROUND_SPIN_NANOS));
+        assertEquals(Backoff.Step.NAP, new Backoff(true).nextInBackground(0));
+    }
+
+    @Test
     void aThreadSpinsThenYieldsThenNaps() {
         assertEquals(Step.SPIN, ROOMY.next(SPIN_NANOS - 1, NO_TRAFFIC, 0, false, false));
         assertEquals(Step.YIELD, ROOMY.next(SPIN_NANOS, NO_TRAFFIC, MAX_YIELDS - 1, false, false));
