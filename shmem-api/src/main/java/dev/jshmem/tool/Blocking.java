@@ -14,7 +14,9 @@ public sealed interface Blocking {
         /** The root's. */
         ROOT,
         /** Those of the members before it. */
-        PREFIX
+        PREFIX,
+        /** At the root every member's, and elsewhere nobody's. */
+        TO_ROOT
     }
 
     /**

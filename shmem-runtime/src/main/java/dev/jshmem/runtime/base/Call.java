@@ -53,6 +53,11 @@ public enum Call {
         return nonblockingMethod;
     }
 
+    /** Whether it is a collective on values that has a root. */
+    public boolean hasRootOfValues() {
+        return this == BROADCAST_VALUE || this == GATHER_VALUES || this == SCATTER_VALUES;
+    }
+
     /** Whether the standard has it quiet the default context first. */
     public boolean impliesQuiet() {
         return switch (this) {
@@ -65,7 +70,8 @@ public enum Call {
     public Blocking.Order order() {
         return switch (this) {
             case SPLIT, SPLIT_STRIDED, SPLIT_2D, CREATE_MAILBOX -> Blocking.Order.NONE;
-            case BROADCAST -> Blocking.Order.ROOT;
+            case BROADCAST, BROADCAST_VALUE, SCATTER_VALUES -> Blocking.Order.ROOT;
+            case GATHER_VALUES -> Blocking.Order.TO_ROOT;
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Blocking.Order.PREFIX;
             default -> Blocking.Order.ALL;
         };

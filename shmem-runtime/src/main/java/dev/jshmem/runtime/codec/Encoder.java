@@ -15,7 +15,7 @@ public final class Encoder {
 
     private final Mistakes mistakes;
     private final String operation;
-    private byte[] bytes = EMPTY;
+    private byte[] bytes;
     private int size;
     private int depth;
 
@@ -24,6 +24,12 @@ public final class Encoder {
 
     /** Its exceptions name the PE of {@code mistakes}, and the operation. */
     public Encoder(Mistakes mistakes, String operation) {
+        this(mistakes, operation, EMPTY);
+    }
+
+    /** The same, which writes over {@code spare} until that is too small. */
+    public Encoder(Mistakes mistakes, String operation, byte[] spare) {
+        bytes = spare;
         this.mistakes = mistakes;
         this.operation = operation;
     }
@@ -114,7 +120,7 @@ public final class Encoder {
         }
     }
 
-    NullPointerException nullValue() {
+    public NullPointerException nullValue() {
         return new NullPointerException(
                 message("a value is null. Only components and elements may be, so wrap it in a record or a list."));
     }

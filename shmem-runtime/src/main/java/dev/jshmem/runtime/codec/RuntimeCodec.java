@@ -56,9 +56,12 @@ public final class RuntimeCodec<V> implements Codec<V> {
     }
 
     /** Checks a call's argument. */
-    public static <V> RuntimeCodec<V> cast(Codec<V> codec, Mistakes mistakes, String operation) {
-        if (Objects.requireNonNull(codec, "codec") instanceof RuntimeCodec<V> ours) {
+    public static <V> RuntimeCodec<V> cast(@Nullable Codec<V> codec, Mistakes mistakes, String operation) {
+        if (codec instanceof RuntimeCodec<V> ours) {
             return ours;
+        }
+        if (codec == null) {
+            throw new NullPointerException(mistakes.message(operation, "the codec is null."));
         }
         throw mistakes.argument(
                 operation, "the codec is a " + codec.getClass().getName() + ". Pass one that Codec.of made.");
@@ -110,6 +113,21 @@ public final class RuntimeCodec<V> implements Codec<V> {
     @SuppressWarnings("unchecked")
     public V decode(Decoder in) {
         return (V) (fixedBytes == VARIABLE ? in.readWhole(format) : format.read(in));
+    }
+
+    /** Adds all the values that remain to a list. */
+    public void decodeAll(Decoder in, List<V> values) {
+        if (fixedBytes != VARIABLE) {
+            byte[] bytes = in.bytes();
+            int length = in.remaining() - in.remaining() % fixedBytes;
+            int start = in.take(length);
+            for (int at = start; at < start + length; at += fixedBytes) {
+                values.add(decodeAt(bytes, at));
+            }
+        }
+        while (in.remaining() > 0) {
+            values.add(decode(in));
+        }
     }
 
     /** For a codec with {@link #fixedBytes()}: writes what {@link #encode} would, at a place that has room. */

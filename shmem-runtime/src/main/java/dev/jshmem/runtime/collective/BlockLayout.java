@@ -38,6 +38,7 @@ public final class BlockLayout {
 
     private static final int SLOTS_BUDGET_BYTES = 80 << 10;
     private static final int MIN_STAGE_BYTES = 128 << 10;
+    private static final int MEMBER_STAGE_BYTES = 32;
     private static final int LINE_PAIR = 128;
 
     /** The levels of the tree by which a group's members reach their leader. */
@@ -57,7 +58,7 @@ public final class BlockLayout {
         slotBytes = groups.isSingle()
                 ? MAPPED_SLOT_BYTES
                 : Math.min(Accumulator.MAX_BYTES + LINE_PAIR, SLOTS_BUDGET_BYTES / (2 * steps()) & -LINE_PAIR);
-        stageBytes = (int) Memory.alignUp(Math.max(MIN_STAGE_BYTES, (long) size * Long.BYTES), LINE_PAIR);
+        stageBytes = (int) Memory.alignUp(Math.max(MIN_STAGE_BYTES, (long) size * MEMBER_STAGE_BYTES), LINE_PAIR);
     }
 
     public long blockBytes() {

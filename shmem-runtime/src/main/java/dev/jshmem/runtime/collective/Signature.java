@@ -49,6 +49,11 @@ public final class Signature {
                 | (hash(second, 0) & FIELD);
     }
 
+    /** The first word of a call on values. It has a root for the tools' sake, and no element type. */
+    public static long whatOfValues(Call call, int root) {
+        return what(call) | (long) root << 32;
+    }
+
     public static int root(long what) {
         return (int) (what >> 32);
     }

@@ -187,6 +187,23 @@ public final class TeamChannel implements Condition {
                 Completion.BLOCKING);
     }
 
+    /** Puts bytes to a place in a member's block, and then adds {@code amount} to another place there. */
+    void putBytes(int member, long place, byte[] bytes, int offset, int length, long signalPlace, long amount) {
+        health.checkNotFinalized();
+        channel.putSignal(
+                control,
+                blocks[member] + place,
+                bytes,
+                offset,
+                length,
+                control,
+                blocks[member] + signalPlace,
+                AtomicOp.ADD,
+                amount,
+                worldPes[member],
+                Completion.BLOCKING);
+    }
+
     public void add(int member, long place) {
         channel.update(AtomicOp.ADD, Long.BYTES, control, blocks[member] + place, 1, worldPes[member]);
     }

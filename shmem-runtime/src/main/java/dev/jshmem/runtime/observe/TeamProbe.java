@@ -87,7 +87,9 @@ final class TeamProbe implements TeamObserver {
             String operation, Call call, long what, long count, long where, @Nullable View source) {
         // The checker compares more than the members do: it tells a sync from a barrier, and compares the sources.
         Block block = source == null ? null : source.allocation().block;
-        long[] arguments = {call == Call.SYNC ? ~what : what, count, where, block == null ? 0 : block.id() + 1};
+        // A bad root on one member of a call on values is no mismatch, so the members alone compare those roots.
+        long compared = call == Call.SYNC ? ~what : call.hasRootOfValues() ? Signature.what(call) : what;
+        long[] arguments = {compared, count, where, block == null ? 0 : block.id() + 1};
         return new Blocking.Collective(
                 operation,
                 members.id,

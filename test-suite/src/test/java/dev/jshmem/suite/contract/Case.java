@@ -83,6 +83,7 @@ public sealed interface Case {
                         WaitChecks.class,
                         CollectiveChecks.class,
                         PendingChecks.class,
+                        ValueChecks.class,
                         AggregationChecks.class,
                         OrderingChecks.class,
                         ThreadChecks.class,

@@ -34,6 +34,7 @@ public record Step(Kind kind, int size, int seed) {
         COMBINE(6, Collectives::combine),
         OVERLAP(3, Overlap::step),
         PLAIN_VALUE(2, Collectives::plainValue),
+        VALUES(4, Values::collective),
         SPLIT(3, Teams::split),
         CONTEXT(3, Teams::createContext),
         CLOSE(1, Teams::close),
