@@ -2,7 +2,7 @@ package dev.jshmem;
 
 /**
  * Carries single words between the members of a team, in packets. It suits programs whose updates are too small and too
- * scattered to send one by one.
+ * scattered to send one by one. {@link ValueMailbox} carries values of any size.
  *
  * {@snippet :
  * try (Mailbox mailbox = team.createMailbox((bin, sender) -> counts[(int) bin]++)) {
@@ -13,12 +13,15 @@ package dev.jshmem;
  * }
  * }
  *
- * <p>Handlers run inside {@link #send} and {@link #finish}, one at a time on each PE. A sender waits while its
- * receiver is in neither, so between its first send and its finish a member must not wait for another in any other way,
- * such as a barrier.
+ * <p>Handlers run inside {@link #send}, {@link #poll} and {@link #finish}, one at a time on each PE. A sender waits while
+ * its receiver is in none of them, so between its first send and its finish a member must not wait for another in any other
+ * way, such as a barrier. To wait for a reply, poll in a loop.
  *
- * <p>Either call runs the handlers of all the PE's mailboxes, with one exception. While a thread is alive and alone sends
- * to and finishes the mailboxes that it created, their handlers run on that thread only.
+ * <p>Each of the three runs the handlers of all the PE's mailboxes, of either kind, with one exception. While a thread is
+ * alive and alone uses the mailboxes that it created, their handlers run on that thread only.
+ *
+ * <p>A message stays in its packet until that is full, or until a thread that may run this mailbox's handler polls, or
+ * waits in a send or a finish, on any mailbox.
  *
  * <p>The messages of one thread to one member arrive in order. A message orders no other access to memory: {@code finish}
  * does. Any thread may send, and the one that created the mailbox does so fastest.
@@ -29,7 +32,7 @@ public interface Mailbox extends AutoCloseable {
     interface Handler {
         /**
          * Takes one message. It may send, to any mailbox, but must not wait for another PE to handle a message or to
-         * enter a collective. An exception comes out of the {@code send} or {@code finish} that ran it, and the other
+         * enter a collective. An exception comes out of the {@code send}, {@code poll} or {@code finish} that ran it, and the other
          * messages stay.
          *
          * @param sender its number in the team
@@ -50,6 +53,26 @@ public interface Mailbox extends AutoCloseable {
      * @throws PeFailedException if a member has failed, or has left while it is needed
      */
     void send(long value, int pe);
+
+    /**
+     * Sends what is packed and runs the handlers of what has come, for this mailbox and every other that the calling thread
+     * created or that several threads use. It is not collective, and waits for no member: what a receiver has no room for
+     * leaves in a later call. A loop of polls serves the transports, and lets other PEs run when they outnumber the cores.
+     *
+     * {@snippet :
+     * requests.send(key, owner);
+     * while (answers.isEmpty()) { // the handler of another mailbox adds to it
+     *     requests.poll();
+     * }
+     * }
+     *
+     * <p>A mailbox that has been sent to still needs a {@link #finish} before it is closed.
+     *
+     * @return whether a handler ran
+     * @throws IllegalStateException if the mailbox is closed, or a handler calls it
+     * @throws PeFailedException if a member has failed, or has left a mailbox that this one must still finish
+     */
+    boolean poll();
 
     /**
      * Collective. Returns when every message has been handled, those that handlers sent included, and then acts as

@@ -101,6 +101,7 @@ public final class Signature {
                 "the destination, which must start at the same index of the same symmetric array on every member";
         return switch (call()) {
             case ALLOCATE -> "the alignment";
+            case CREATE_MAILBOX -> "the kind of mailbox, or the shape of its codec";
             case REALLOCATE -> "the array";
             case FREE -> "the array or lock";
             case SPLIT_STRIDED -> first ? "the start" : "the stride";

@@ -171,14 +171,14 @@ public final class TeamChannel implements Condition {
                 Completion.BLOCKING);
     }
 
-    /** Puts words to a place in a member's block, and then adds one to another place there. */
-    public void putWords(int member, long place, long[] words, int length, long signalPlace) {
+    /** Puts bytes to a place in a member's block, and then adds one to another place there. */
+    public void putBytes(int member, long place, byte[] bytes, int length, long signalPlace) {
         channel.putSignal(
                 control,
                 blocks[member] + place,
-                words,
+                bytes,
                 0,
-                (long) length * Long.BYTES,
+                length,
                 control,
                 blocks[member] + signalPlace,
                 AtomicOp.ADD,

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Three marks bound it. Past the first it is <i>stalled</i>, and all members hold back their sends from outside
  * handlers. Past the second it is <i>high</i>, and the handlers that add to it get a {@link DeliveryPause}. At the third it
- * is <i>full</i>, and a handler's send throws.
+ * is <i>full</i>, and a handler's send throws. A long message counts as just over a quarter of that at most, so that
+ * one of any length may be sent, and others after it.
  */
 final class Backlog {
     private static final int STALL_BYTES = 1 << 20;
@@ -22,8 +23,12 @@ final class Backlog {
     private final long stallPackets;
     private final long highPackets;
     private final long limitPackets;
-    private final List<@Nullable ArrayDeque<long[]>> queues;
-    private final ArrayDeque<long[]> empties = new ArrayDeque<>();
+    private final long heaviestPackets;
+
+    /** For each member, packets and {@link LongMessage}s. */
+    private final List<@Nullable ArrayDeque<Object>> queues;
+
+    private final ArrayDeque<byte[]> empties = new ArrayDeque<>();
 
     /** The members whose queues hold something. */
     private final int[] awaited;
@@ -37,21 +42,27 @@ final class Backlog {
 
     Backlog(PacketSink rings, int members, long limitBytes) {
         this.rings = rings;
-        packetBytes = rings.packetWords() * Long.BYTES;
+        packetBytes = rings.packetBytes();
         limitPackets = Math.max(1, limitBytes / packetBytes);
         stallPackets = Math.min(STALL_BYTES / packetBytes, limitPackets / 4);
         highPackets = Math.max(stallPackets, limitPackets / 8);
+        heaviestPackets = limitPackets / 4 + 1;
         queues = new ArrayList<>(Collections.nCopies(members, null));
         awaited = new int[members];
     }
 
-    long[] emptyPacket() {
-        long[] packet = empties.pollLast();
-        return packet == null ? new long[rings.packetWords()] : packet;
+    byte[] emptyPacket() {
+        byte[] packet = empties.pollLast();
+        return packet == null ? new byte[packetBytes] : packet;
+    }
+
+    /** Whether a message, with what goes before it, needs more than a packet. */
+    boolean isLong(int bytes) {
+        return bytes > packetBytes - Packets.HEADER_BYTES;
     }
 
     boolean isEmpty() {
-        return packets == 0;
+        return awaitedCount == 0;
     }
 
     boolean isFull() {
@@ -90,34 +101,49 @@ final class Backlog {
         return awaited[0];
     }
 
-    void add(int member, long[] packet) {
-        ArrayDeque<long[]> queue = queues.get(member);
-        if ((queue == null || queue.isEmpty()) && rings.ship(member, packet)) {
-            recycle(packet);
-            return;
+    /** Ships the messages in a range of an open packet, if they can leave at once. */
+    boolean tryShip(int member, byte[] open, int from, int to) {
+        if (!canShip(member)) {
+            return false;
         }
-        if (queue == null) {
-            queue = new ArrayDeque<>();
-            queues.set(member, queue);
+        byte[] packet = emptyPacket();
+        Packets.setHeader(packet, Packets.HEADER_BYTES + to - from, 0);
+        System.arraycopy(open, from, packet, Packets.HEADER_BYTES, to - from);
+        ship(member, packet);
+        return true;
+    }
+
+    void add(int member, byte[] packet) {
+        if (canShip(member)) {
+            ship(member, packet);
+        } else {
+            keep(member, packet, 1);
         }
-        if (queue.isEmpty()) {
-            awaited[awaitedCount++] = member;
+    }
+
+    /**
+     * Takes a message that no packet holds, and returns whether it keeps {@code bytes}. Only a handler's counts towards the
+     * marks, since any other sender waits until its message has left.
+     */
+    boolean addLong(int member, byte[] bytes, int length, boolean fromHandler) {
+        long weight = fromHandler ? Math.min(Math.ceilDiv(length, packetBytes), heaviestPackets) : 0;
+        LongMessage message = new LongMessage(bytes, length, weight);
+        while (!message.hasLeft() && canShip(member)) {
+            ship(member, message.cutInto(emptyPacket()));
         }
-        queue.add(packet);
-        if (++packets > stallPackets && !stalled) {
-            stalled = true;
-            rings.announce(true);
+        if (!message.hasLeft()) {
+            keep(member, message, weight);
         }
+        return !message.hasLeft();
     }
 
     /** Ships what there is room for, and returns the number of packets. */
     int drain() {
-        long before = packets;
+        long before = shipped;
         for (int i = awaitedCount - 1; i >= 0; i--) {
-            ArrayDeque<long[]> queue = queues.get(awaited[i]);
-            while (queue != null && !queue.isEmpty() && rings.ship(awaited[i], queue.getFirst())) {
-                recycle(queue.removeFirst());
-                packets--;
+            ArrayDeque<Object> queue = queues.get(awaited[i]);
+            while (queue != null && !queue.isEmpty() && rings.hasRoom(awaited[i])) {
+                shipFirst(awaited[i], queue);
                 shipped++;
             }
             if (queue == null || queue.isEmpty()) {
@@ -129,12 +155,53 @@ final class Backlog {
             stalled = false;
             rings.announce(false);
         }
-        return (int) (before - packets);
+        return (int) (shipped - before);
     }
 
-    private void recycle(long[] packet) {
+    void recycle(byte[] packet) {
         if (empties.size() < 2 * STALL_BYTES / packetBytes) {
             empties.addLast(packet);
         }
+    }
+
+    private void keep(int member, Object entry, long weight) {
+        ArrayDeque<Object> queue = queues.get(member);
+        if (queue == null) {
+            queue = new ArrayDeque<>();
+            queues.set(member, queue);
+        }
+        if (queue.isEmpty()) {
+            awaited[awaitedCount++] = member;
+        }
+        queue.add(entry);
+        packets += weight;
+        if (packets > stallPackets && !stalled) {
+            stalled = true;
+            rings.announce(true);
+        }
+    }
+
+    private void shipFirst(int member, ArrayDeque<Object> queue) {
+        if (queue.getFirst() instanceof LongMessage message) {
+            ship(member, message.cutInto(emptyPacket()));
+            if (message.hasLeft()) {
+                queue.removeFirst();
+                packets -= message.weight;
+            }
+        } else {
+            ship(member, (byte[]) queue.getFirst());
+            queue.removeFirst();
+            packets--;
+        }
+    }
+
+    private boolean canShip(int member) {
+        ArrayDeque<Object> queue = queues.get(member);
+        return (queue == null || queue.isEmpty()) && rings.hasRoom(member);
+    }
+
+    private void ship(int member, byte[] packet) {
+        rings.ship(member, packet);
+        recycle(packet);
     }
 }

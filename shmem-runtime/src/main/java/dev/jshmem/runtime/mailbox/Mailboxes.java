@@ -1,6 +1,8 @@
 package dev.jshmem.runtime.mailbox;
 
 import dev.jshmem.Mailbox;
+import dev.jshmem.ValueMailbox;
+import dev.jshmem.runtime.codec.RuntimeCodec;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.TeamChannel;
 import java.util.ArrayList;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * This PE's open mailboxes. A wait in one serves others too, or two PEs that wait in different ones would wait for ever.
  *
  * <p>It serves all but the <i>confined</i> mailboxes of other threads. A thread's mailboxes are confined while it is alive
- * and no other thread has sent to or finished one of them. Their handlers may then share data with that thread without
+ * and no other thread has sent to, polled or finished one of them. Their handlers may then share data with that thread without
  * a lock.
  */
 public final class Mailboxes {
@@ -23,6 +25,9 @@ public final class Mailboxes {
     /** The pause of the mailbox whose handler is running, if one is. */
     @Nullable
     DeliveryPause running;
+
+    /** Grows whenever a handler has run. */
+    long handled;
 
     private final List<RuntimeMailbox> open = new ArrayList<>();
 
@@ -40,7 +45,20 @@ public final class Mailboxes {
      * {@code closeTeam}.
      */
     public Mailbox open(CollectiveGate gate, TeamChannel channel, Runnable closeTeam, Mailbox.Handler handler) {
-        RuntimeMailbox mailbox = new RuntimeMailbox(this, gate, new PacketRings(channel), closeTeam, handler);
+        return add(new WordMailbox(this, gate, new PacketRings(channel), closeTeam, handler));
+    }
+
+    /** The same for values. */
+    public <V> ValueMailbox<V> open(
+            CollectiveGate gate,
+            TeamChannel channel,
+            Runnable closeTeam,
+            RuntimeCodec<V> codec,
+            ValueMailbox.Handler<V> handler) {
+        return add(new EncodingMailbox<>(this, gate, new PacketRings(channel), closeTeam, codec, handler));
+    }
+
+    private <M extends RuntimeMailbox> M add(M mailbox) {
         lock.lock();
         try {
             for (RuntimeMailbox other : open) {
@@ -76,6 +94,24 @@ public final class Mailboxes {
             work += mayServe(mailbox) ? mailbox.serve(look) : mailbox.passOver();
         }
         return work;
+    }
+
+    /** Sends what is packed and has room, in the mailboxes that this thread serves. The caller holds the lock. */
+    @SuppressWarnings("ListIteration")
+    int flush() {
+        int work = 0;
+        for (int i = 0; i < open.size(); i++) {
+            work += mayServe(open.get(i)) ? open.get(i).flush() : 0;
+        }
+        return work;
+    }
+
+    /** Fails the job if a member has left a mailbox that this PE must still finish. The caller holds the lock. */
+    @SuppressWarnings("ListIteration")
+    void checkThatFinishesArePossible() {
+        for (int i = 0; i < open.size(); i++) {
+            open.get(i).checkThatFinishIsPossible();
+        }
     }
 
     /** Whether sends from outside handlers must wait, because some member's backlog has stalled. The caller holds the lock. */

@@ -1,34 +1,58 @@
 package dev.jshmem.runtime.mailbox;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
-/** The packet that is being filled for each member of a mailbox. One thread at a time. */
+/**
+ * The packet that is being filled for each member of a mailbox. One thread at a time, except that another may
+ * {@link #flush} during an offer.
+ */
 final class OpenPackets {
-    /** Stands for no packet. It has no room, so one check in {@link #offer} covers both a full packet and none. */
-    private static final long[] NONE = {};
+    /** Stands for no packet. It has no room, so one check in an offer covers both a full packet and none. */
+    private static final byte[] NONE = {};
 
-    private final long[][] packets;
+    private final byte[][] packets;
     private final int[] lengths;
+    /** For each packet, where the messages begin that no flush has sent. */
+    private final int[] unsent;
+
     private int open;
 
     OpenPackets(int members) {
-        packets = new long[members][];
+        packets = new byte[members][];
         lengths = new int[members];
+        unsent = new int[members];
         Arrays.fill(packets, NONE);
     }
 
-    /** The whole fast path. Returns false if there is no room, or no such member. */
-    boolean offer(long value, int member) {
+    /** The whole fast path of a word. Returns false if there is no room, or no such member. */
+    boolean offer(long word, int member) {
         if (member < 0 || member >= packets.length) {
             return false;
         }
-        long[] packet = packets[member];
+        byte[] packet = packets[member];
         int length = lengths[member];
-        if (length >= packet.length) {
+        if (length > packet.length - Long.BYTES) {
             return false;
         }
-        packet[length] = value;
-        lengths[member] = length + 1;
+        Packets.setWord(packet, length, word);
+        publish(member, length + Long.BYTES);
+        return true;
+    }
+
+    /** Adds a message for a member that exists, and before it its size if {@code sized}. Returns false if there is no room. */
+    boolean offer(byte[] message, int size, boolean sized, int member) {
+        byte[] packet = packets[member];
+        int length = lengths[member];
+        int start = sized ? length + Packets.SIZE_BYTES : length;
+        if (size > packet.length - start) {
+            return false;
+        }
+        if (sized) {
+            Packets.setSize(packet, length, size);
+        }
+        System.arraycopy(message, 0, packet, start, size);
+        publish(member, start + size);
         return true;
     }
 
@@ -36,13 +60,30 @@ final class OpenPackets {
         return open == 0;
     }
 
-    /** Passes the member's packet on, if it has one, and starts another with this message. */
-    void restart(long value, int member, Backlog backlog) {
+    /** Passes the member's packet on, if it has one, and starts an empty one. */
+    void restart(int member, Backlog backlog) {
         seal(member, backlog);
         packets[member] = backlog.emptyPacket();
-        packets[member][1] = value;
-        lengths[member] = 2;
+        lengths[member] = Packets.HEADER_BYTES;
+        unsent[member] = Packets.HEADER_BYTES;
         open++;
+    }
+
+    /**
+     * Sends what is packed for the members that have room, and returns how many those were. The packets stay open. So the
+     * owner need take no lock, and what cannot leave yet goes on sharing one packet.
+     */
+    int flush(Backlog backlog) {
+        int flushed = 0;
+        for (int member = 0; open > 0 && member < packets.length; member++) {
+            int length = lengths[member];
+            VarHandle.acquireFence(); // pairs with the fence in publish
+            if (length > unsent[member] && backlog.tryShip(member, packets[member], unsent[member], length)) {
+                unsent[member] = length;
+                flushed++;
+            }
+        }
+        return flushed;
     }
 
     /** Passes every packet on, however short, and returns how many there were. */
@@ -54,19 +95,36 @@ final class OpenPackets {
         return sealed;
     }
 
+    /** Passes the member's packet on, if it has one. */
+    void seal(int member, Backlog backlog) {
+        byte[] packet = packets[member];
+        if (packet.length == 0) {
+            return;
+        }
+        int from = unsent[member];
+        int bytes = lengths[member] - from;
+        packets[member] = NONE;
+        unsent[member] = lengths[member];
+        open--;
+        if (bytes == 0) {
+            backlog.recycle(packet);
+            return;
+        }
+        if (from > Packets.HEADER_BYTES) {
+            System.arraycopy(packet, from, packet, Packets.HEADER_BYTES, bytes);
+        }
+        Packets.setHeader(packet, Packets.HEADER_BYTES + bytes, 0);
+        backlog.add(member, packet);
+    }
+
     /** Makes every later offer fail, so that the send takes the slow path and finds the mailbox closed. */
     void shut() {
         Arrays.fill(packets, NONE);
         open = 0;
     }
 
-    private void seal(int member, Backlog backlog) {
-        long[] packet = packets[member];
-        if (packet.length > 0) {
-            packet[0] = lengths[member];
-            packets[member] = NONE;
-            open--;
-            backlog.add(member, packet);
-        }
+    private void publish(int member, int length) {
+        VarHandle.releaseFence();
+        lengths[member] = length;
     }
 }

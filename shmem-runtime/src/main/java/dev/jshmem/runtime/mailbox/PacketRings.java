@@ -1,6 +1,5 @@
 package dev.jshmem.runtime.mailbox;
 
-import dev.jshmem.Mailbox;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.collective.TeamChannel;
@@ -19,7 +18,7 @@ import dev.jshmem.spml.memory.AtomicOp;
  * +64   the slots of the {@link Termination}
  * +256  for each member, the packets that have arrived from it
  *       for each member, the credits that it has given
- *       for each member, its ring. A packet is its length in words, this one included, and then its messages
+ *       for each member, its ring. {@link Packets} has the layout of a slot
  * </pre>
  */
 public final class PacketRings implements PacketSink {
@@ -50,11 +49,8 @@ public final class PacketRings implements PacketSink {
     private final long[] shipped;
     private final long[] consumed;
 
-    /** The messages shipped to each member since {@link #takeMessagesTo} was last called. */
-    private final long[] messages;
-
-    /** The messages already handled in a member's next packet, when a pause or an exception has interrupted it. */
-    private final int[] handled;
+    /** The bytes of messages shipped to each member since {@link #takeBytesTo} was last called. */
+    private final long[] payloads;
 
     // Packets and notices of stalls, for all members together.
     private long sent;
@@ -69,8 +65,7 @@ public final class PacketRings implements PacketSink {
         termination = new Termination(team, base + TERMINATION);
         shipped = new long[team.size];
         consumed = new long[team.size];
-        messages = new long[team.size];
-        handled = new int[team.size];
+        payloads = new long[team.size];
     }
 
     /** What it adds to the block of a team of this size. */
@@ -80,28 +75,30 @@ public final class PacketRings implements PacketSink {
     }
 
     @Override
-    public int packetWords() {
-        return packetWords;
+    public int packetBytes() {
+        return packetWords * Long.BYTES;
     }
 
     @Override
-    public boolean ship(int member, long[] packet) {
-        if (shipped[member] - creditsFrom(member) * PACKETS_PER_CREDIT >= RING_PACKETS) {
-            return false;
-        }
+    public boolean hasRoom(int member) {
+        return shipped[member] - creditsFrom(member) * PACKETS_PER_CREDIT < RING_PACKETS;
+    }
+
+    @Override
+    public void ship(int member, byte[] packet) {
         team.channel.fence(); // the count of arrivals must not grow before the earlier packets are there
         long arrived = base + ARRIVED + (long) team.me * Long.BYTES;
-        team.putWords(member, slot(team.me, shipped[member]), packet, (int) packet[0], arrived);
+        int length = Packets.length(packet);
+        team.putBytes(member, slot(team.me, shipped[member]), packet, length, arrived);
         shipped[member]++;
-        messages[member] += packet[0] - 1;
+        payloads[member] += length - Packets.HEADER_BYTES;
         sent++;
-        return true;
     }
 
     /** For tools. */
-    long takeMessagesTo(int member) {
-        long count = messages[member];
-        messages[member] = 0;
+    long takeBytesTo(int member) {
+        long count = payloads[member];
+        payloads[member] = 0;
         return count;
     }
 
@@ -111,9 +108,9 @@ public final class PacketRings implements PacketSink {
     }
 
     /** Hands over what has arrived from a member, until a pause begins. Returns the number of packets that were waiting. */
-    int deliver(int member, Mailbox.Handler handler, DeliveryPause pause) {
+    int deliver(int member, PacketReader reader, DeliveryPause pause) {
         int packets = waiting(member);
-        for (int i = 0; i < packets && unpack(team.own + slot(member, consumed[member]), member, handler, pause); i++) {
+        for (int i = 0; i < packets && reader.read(team.own + slot(member, consumed[member]), member, pause); i++) {
             received++;
             if (++consumed[member] % PACKETS_PER_CREDIT == 0) {
                 team.add(member, credits + (long) team.me * Long.BYTES);
@@ -173,24 +170,6 @@ public final class PacketRings implements PacketSink {
     /** During a long wait for members: fails the job if one has left without its finish. */
     void checkForDeserters() {
         team.checkForDesertersBefore(Call.FINISH);
-    }
-
-    /** Returns whether it has reached the end of the packet. */
-    private boolean unpack(long packet, int member, Mailbox.Handler handler, DeliveryPause pause) {
-        int count = (int) Memory.getLong(packet) - 1;
-        int done = handled[member];
-        try {
-            while (done < count) {
-                if (pause.isPaused()) {
-                    return false;
-                }
-                handler.receive(Memory.getLong(packet + (long) ++done * Long.BYTES), member);
-            }
-            done = 0;
-            return true;
-        } finally {
-            handled[member] = done;
-        }
     }
 
     private long creditsFrom(int member) {

@@ -2,10 +2,12 @@ package dev.jshmem.runtime.mailbox;
 
 /** What a {@link Backlog} needs of a mailbox's rings. */
 interface PacketSink {
-    int packetWords();
+    int packetBytes();
 
-    /** Sends a packet, unless the member's ring is full. */
-    boolean ship(int member, long[] packet);
+    boolean hasRoom(int member);
+
+    /** Sends a packet to a member whose ring has room. */
+    void ship(int member, byte[] packet);
 
     /** Tells every member, this one too, that this one has begun or ceased to hold too much. */
     void announce(boolean stalled);

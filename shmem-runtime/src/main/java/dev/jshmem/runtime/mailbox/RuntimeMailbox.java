@@ -1,23 +1,27 @@
 package dev.jshmem.runtime.mailbox;
 
-import dev.jshmem.Mailbox;
 import dev.jshmem.mca.Sizes;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.runtime.codec.Encoder;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.IdleReport;
 import dev.jshmem.spml.progress.StackRoom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mailbox's checks and waits. It has a team of its own, whose block holds its rings, and whose closing returns them.
+ * The checks and waits of a mailbox of either kind. It has a team of its own, whose block holds its rings, and whose closing returns them.
  */
-final class RuntimeMailbox implements Mailbox {
+abstract class RuntimeMailbox implements AutoCloseable {
     /** How many senders' rings a send looks at for each packet that it fills. */
     private static final int SENDERS_PER_LOOK = 64;
     /** How long only passing over makes a mailbox count as one that may never take its packets. */
     private static final long UNSERVED_NANOS = 200_000_000;
+    /** A wait that always finds work flushes after this many turns, since the work may last until a reply has left. */
+    private static final int BUSY_TURNS_PER_FLUSH = 16;
+    /** How often polls look for members that have left. */
+    private static final long DESERTER_CHECK_NANOS = 50_000_000;
 
     // What a wait is for, besides a member's number.
     private static final int A_STALL = -1;
@@ -35,7 +39,7 @@ final class RuntimeMailbox implements Mailbox {
     private final Members team;
     private final CollectiveGate gate;
     private final Runnable closeTeam;
-    private final Handler handler;
+    private final PacketReader reader;
     private final Mailboxes all;
     private final PacketRings rings;
     private final Backlog backlog;
@@ -43,7 +47,10 @@ final class RuntimeMailbox implements Mailbox {
     private final int members;
 
     /** The creator fills this with no lock. */
-    private final OpenPackets own;
+    final OpenPackets own;
+
+    /** Whether messages differ in size, so that each follows its own. */
+    final boolean sized;
 
     /** Other threads share this, under the lock. */
     private final OpenPackets shared;
@@ -53,16 +60,25 @@ final class RuntimeMailbox implements Mailbox {
     private boolean passedOver;
 
     private long passedOverNanos;
+    private long deserterCheckNanos = System.nanoTime();
+    private int busyTurns;
     private boolean hasSent;
     private volatile boolean finishing;
     private boolean closed;
 
-    RuntimeMailbox(Mailboxes all, CollectiveGate gate, PacketRings rings, Runnable closeTeam, Handler handler) {
+    RuntimeMailbox(
+            Mailboxes all,
+            CollectiveGate gate,
+            PacketRings rings,
+            Runnable closeTeam,
+            PacketReader reader,
+            boolean sized) {
+        this.sized = sized;
         this.all = all;
         this.gate = gate;
         this.closeTeam = closeTeam;
         this.rings = rings;
-        this.handler = handler;
+        this.reader = reader;
         team = gate.members;
         pe = team.pe;
         members = team.worldPes.length;
@@ -72,15 +88,36 @@ final class RuntimeMailbox implements Mailbox {
         shared = new OpenPackets(members);
     }
 
-    @Override
-    @SuppressWarnings("ReferenceEquality")
-    public void send(long value, int member) {
-        if (Thread.currentThread() != creator || !own.offer(value, member)) {
-            sendSlowly(value, member);
+    public boolean poll() {
+        checkOutsideHandlers("poll");
+        StackRoom.checkForSeveralOperations();
+        int work;
+        boolean handled;
+        all.lock.lock();
+        try {
+            checkOpen("poll");
+            pe.spml.health().check();
+            all.noteUse(this);
+            long before = all.handled;
+            work = all.flush() + all.serve(Look.ALL_SENDERS);
+            handled = all.handled != before;
+            if (work > 0) {
+                all.flush(); // what the handlers have sent, and what lay behind the backlog
+            } else if (System.nanoTime() - deserterCheckNanos > DESERTER_CHECK_NANOS) {
+                deserterCheckNanos = System.nanoTime();
+                all.checkThatFinishesArePossible();
+            }
+        } finally {
+            all.lock.unlock();
         }
+        if (work > 0) {
+            pe.spml.waiter().push();
+        } else {
+            pe.spml.waiter().poll();
+        }
+        return handled;
     }
 
-    @Override
     public void finish() {
         checkOutsideHandlers("finish");
         StackRoom.checkForSeveralOperations();
@@ -134,8 +171,15 @@ final class RuntimeMailbox implements Mailbox {
         rings.checkForDeserters();
     }
 
+    /** The caller holds the lock, so no finish can begin. One that has begun checks for itself. */
+    void checkThatFinishIsPossible() {
+        if (hasSent && !finishing) {
+            checkForDeserters();
+        }
+    }
+
     String describeWait(int detail) {
-        String where = ", which happens only in its send and finish";
+        String where = ", which happens only in its send, poll and finish";
         if (detail == THE_END) {
             return "the other members of " + team + " in finish";
         }
@@ -185,6 +229,11 @@ final class RuntimeMailbox implements Mailbox {
         return backlog.drain();
     }
 
+    /** Sends what is packed and has room. Returns the work done. The caller holds the lock. */
+    int flush() {
+        return own.flush(backlog) + shared.flush(backlog);
+    }
+
     boolean isStalled() {
         return rings.isAnyMemberStalled();
     }
@@ -208,37 +257,43 @@ final class RuntimeMailbox implements Mailbox {
 
     private int deliver(int sender) {
         all.running = pause;
+        long before = reader.handled();
         try {
-            return rings.deliver(sender, handler, pause);
+            return rings.deliver(sender, reader, pause);
         } finally {
+            all.handled += reader.handled() - before;
             all.running = null;
         }
     }
 
-    private void sendSlowly(long value, int member) {
+    /** Packs the {@code encoded} value, or if there is none the word. Returns whether the value's buffer is still in use. */
+    final boolean sendSlowly(long word, @Nullable Encoder encoded, int member) {
         boolean handling = all.isHandling();
         if (!handling) { // the call that runs a handler has checked, and must not fail half way
             StackRoom.checkForSeveralOperations();
         }
+        boolean kept = false;
         all.lock.lock();
         try {
             checkOpen("send");
             team.worldPe("send", member);
             all.noteUse(this);
             OpenPackets outbox = creator.equals(Thread.currentThread()) ? own : shared;
-            if (outbox.offer(value, member)) {
-                return;
+            if (offer(outbox, word, encoded, member)) {
+                return false;
             }
             pe.spml.health().check();
-            if (handling && backlog.isFull() && backlog.drain() == 0) {
-                throw pe.mistakes.state(
-                        "send",
-                        "handlers have sent " + Sizes.format(all.backlogLimitBytes) + " to " + team
-                                + " that cannot leave yet. Send from outside the handler, in rounds that each end with"
-                                + " finish(), or raise the parameter mailbox_backlog_limit.");
+            if (handling && backlog.isFull()) {
+                makeRoomInBacklog();
             }
             hasSent = true;
-            outbox.restart(value, member, backlog);
+            if (encoded != null && backlog.isLong(encoded.size() + (sized ? Packets.SIZE_BYTES : 0))) {
+                outbox.seal(member, backlog); // this thread's earlier messages go first
+                kept = backlog.addLong(member, encoded.bytes(), encoded.size(), handling);
+            } else {
+                outbox.restart(member, backlog);
+                offer(outbox, word, encoded, member);
+            }
             if (all.running != null && backlog.isHigh()) {
                 all.running.begin(backlog, System.nanoTime());
             }
@@ -247,6 +302,24 @@ final class RuntimeMailbox implements Mailbox {
         }
         if (!handling) {
             await(false);
+        }
+        return kept && handling; // the wait has emptied the backlog
+    }
+
+    private boolean offer(OpenPackets outbox, long word, @Nullable Encoder encoded, int member) {
+        return encoded == null
+                ? outbox.offer(word, member)
+                : outbox.offer(encoded.bytes(), encoded.size(), sized, member);
+    }
+
+    private void makeRoomInBacklog() {
+        backlog.drain();
+        if (backlog.isFull()) {
+            throw pe.mistakes.state(
+                    "send",
+                    "handlers have sent " + Sizes.format(all.backlogLimitBytes) + " to " + team
+                            + " that cannot leave yet. Send from outside the handler, in rounds that each end with"
+                            + " finish(), or raise the parameter mailbox_backlog_limit.");
         }
     }
 
@@ -277,13 +350,23 @@ final class RuntimeMailbox implements Mailbox {
         try {
             checkOpen(theEnd ? "finish" : "send");
             int work = all.serve(look);
-            if (theEnd) {
-                return approachEnd(work);
+            if (!theEnd && backlog.isEmpty() && !all.isStalled()) {
+                return OVER;
             }
-            return backlog.isEmpty() && !all.isStalled() ? OVER : work;
+            work += flushInWait(work == 0);
+            return theEnd ? approachEnd(work) : work;
         } finally {
             all.lock.unlock();
         }
+    }
+
+    /** A peer may be polling for what is packed. But more messages may yet join a short packet, so other work comes first. */
+    private int flushInWait(boolean idle) {
+        int flushed = idle || ++busyTurns % BUSY_TURNS_PER_FLUSH == 0 ? all.flush() : 0;
+        if (flushed > 0) {
+            pe.spml.waiter().push();
+        }
+        return flushed;
     }
 
     /**
@@ -291,7 +374,6 @@ final class RuntimeMailbox implements Mailbox {
      * have then stopped taking packets, so this one must end too, and those messages belong to the next finish.
      */
     private int approachEnd(int served) {
-        // Short packets leave only when there is nothing else to do, since more messages may yet join them.
         int work = served > 0 || !backlog.isEmpty() ? served : own.sealAll(backlog) + shared.sealAll(backlog);
         long steps = rings.stepsTowardsEnd();
         if (!rings.tryFinish(work == 0 && backlog.isEmpty() && !pause.isPaused())) {
@@ -306,9 +388,9 @@ final class RuntimeMailbox implements Mailbox {
 
     private void reportTraffic() {
         for (int member = 0; member < members; member++) {
-            long messages = rings.takeMessagesTo(member);
-            if (messages > 0) {
-                gate.observer.delivered(member, messages * Long.BYTES);
+            long bytes = rings.takeBytesTo(member);
+            if (bytes > 0) {
+                gate.observer.delivered(member, bytes);
             }
         }
     }

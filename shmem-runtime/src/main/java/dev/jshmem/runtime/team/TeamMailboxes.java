@@ -5,30 +5,42 @@ import dev.jshmem.Mailbox;
 import dev.jshmem.Team;
 import dev.jshmem.ValueMailbox;
 import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.codec.RuntimeCodec;
+import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.mailbox.PacketRings;
 import java.util.Objects;
 
 /** Makes a team's mailboxes. Each gets a team of its own with the same members, whose block also holds its rings. */
 record TeamMailboxes(Teams teams, RuntimeTeam team) {
+    /** What a mailbox of words has in place of a codec's shape. It is even, and those are made odd. */
+    private static final long WORDS = 0;
+
     Mailbox create(Mailbox.Handler handler) {
         Objects.requireNonNull(handler, "handler");
-        team.gate.enter(Call.CREATE_MAILBOX);
+        RuntimeTeam own = createOwnTeam(WORDS);
+        return teams.mailboxes.open(own.gate, own.block.collectives().channel(), own::close, handler);
+    }
+
+    <V> ValueMailbox<V> create(Codec<V> codec, ValueMailbox.Handler<V> handler) {
+        RuntimeCodec<V> ours = RuntimeCodec.cast(codec, team.members().pe.mistakes, Call.CREATE_MAILBOX.method());
+        Objects.requireNonNull(handler, "handler");
+        RuntimeTeam own = createOwnTeam(ours.shape() | 1);
+        return teams.mailboxes.open(own.gate, own.block.collectives().channel(), own::close, ours, handler);
+    }
+
+    private RuntimeTeam createOwnTeam(long shape) {
+        team.gate.enter(Call.CREATE_MAILBOX, Signature.what(Call.CREATE_MAILBOX), 0, shape);
         try {
             int size = team.members().size();
-            RuntimeTeam own = teams.create(
+            return teams.create(
                     Call.CREATE_MAILBOX,
                     team,
                     RuntimeTeam.progression(0, 1, size),
                     Team.Config.DEFAULT,
                     "a mailbox of " + team,
                     PacketRings.bytes(size));
-            return teams.mailboxes.open(own.gate, own.block.collectives().channel(), own::close, handler);
         } finally {
             team.gate.exit();
         }
-    }
-
-    <V> ValueMailbox<V> create(Codec<V> codec, ValueMailbox.Handler<V> handler) {
-        throw new UnsupportedOperationException();
     }
 }

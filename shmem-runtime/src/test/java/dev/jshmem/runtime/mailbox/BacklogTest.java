@@ -13,9 +13,9 @@ class BacklogTest {
 
     @Test
     void aNewPacketDoesNotOvertakeThoseThatWait() {
-        backlog.add(1, new long[] {2, 7, 0, 0});
+        backlog.add(1, FakeRings.packet(7));
         rings.room[1] = 2;
-        backlog.add(1, new long[] {2, 8, 0, 0});
+        backlog.add(1, FakeRings.packet(8));
         assertEquals(List.of(), rings.shipped);
         assertEquals(2, backlog.drain());
         assertEquals(List.of("1: [7]", "1: [8]"), rings.shipped);
@@ -58,7 +58,8 @@ class BacklogTest {
         rings.room[2] = 9;
         for (long value = 1; value <= 4; value++) {
             if (!open.offer(value, 2)) {
-                open.restart(value, 2, backlog);
+                open.restart(2, backlog);
+                assertTrue(open.offer(value, 2));
             }
         }
         assertEquals(List.of("2: [1, 2, 3]"), rings.shipped);
@@ -66,5 +67,59 @@ class BacklogTest {
         assertEquals(1, open.sealAll(backlog));
         assertEquals(List.of("2: [1, 2, 3]", "2: [4]"), rings.shipped);
         assertTrue(open.isEmpty());
+    }
+
+    @Test
+    void aFlushSendsEachMessageOnceAndKeepsWhatHasNoRoom() {
+        OpenPackets open = new OpenPackets(3);
+        open.restart(2, backlog);
+        open.offer(1, 2);
+        assertEquals(0, open.flush(backlog));
+        assertTrue(backlog.isEmpty());
+        open.offer(2, 2);
+        rings.room[2] = 9;
+        assertEquals(1, open.flush(backlog));
+        assertEquals(0, open.flush(backlog));
+        open.offer(3, 2);
+        open.restart(2, backlog);
+        open.offer(4, 2);
+        open.flush(backlog);
+        open.sealAll(backlog);
+        assertEquals(List.of("2: [1, 2]", "2: [3]", "2: [4]"), rings.shipped);
+    }
+
+    @Test
+    void nothingComesBetweenThePiecesOfALongMessage() {
+        byte[] message = new byte[8 * Long.BYTES];
+        for (int word = 0; word < 7; word++) {
+            Packets.setWord(message, word * Long.BYTES, word);
+        }
+        rings.room[1] = 1;
+        assertTrue(backlog.addLong(1, message, 7 * Long.BYTES, false));
+        rings.room[1] = 9;
+        backlog.add(1, FakeRings.packet(-1));
+        assertFalse(backlog.tryShip(1, FakeRings.packet(-2), Packets.HEADER_BYTES, 2 * Long.BYTES));
+        assertEquals(3, backlog.drain());
+        assertEquals(List.of("1: [0, 1, 2]", "1: [3, 4, 5]", "1: [6]", "1: [-1]"), rings.shipped);
+        assertTrue(backlog.isEmpty());
+    }
+
+    @Test
+    void onlyAHandlersLongMessagesCountAndFourOfAnyLengthFillIt() {
+        byte[] message = new byte[1000 * FakeRings.PACKET_BYTES];
+        backlog.addLong(0, message, message.length, false);
+        assertFalse(backlog.isEmpty() || backlog.isHigh());
+        for (int kept = 0; kept < 4; kept++) {
+            assertFalse(backlog.isFull());
+            backlog.addLong(1, message, message.length, true);
+            assertTrue(backlog.isHigh());
+        }
+        rings.room[1] = 1000;
+        backlog.drain();
+        assertTrue(backlog.isFull(), "a buffer counts until its last piece has left");
+        rings.room[1] = 10_000;
+        backlog.drain();
+        assertTrue(backlog.allowsResuming());
+        assertEquals(List.of(true, false), rings.announced);
     }
 }

@@ -1,12 +1,14 @@
 package dev.jshmem.runtime.mailbox;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Rings whose room and whose members' chains a test sets. */
 final class FakeRings implements PacketSink {
-    static final int PACKET_WORDS = 4;
+    static final int PACKET_BYTES = 32;
 
     final int[] room = new int[3];
     final long[] chains = new long[3];
@@ -17,28 +19,40 @@ final class FakeRings implements PacketSink {
 
     /** One that is stalled past 16 packets, high past 16 and full at 64. */
     Backlog backlog() {
-        return new Backlog(this, room.length, 64L * PACKET_WORDS * Long.BYTES);
+        return new Backlog(this, room.length, 64L * PACKET_BYTES);
+    }
+
+    static byte[] packet(long word) {
+        byte[] packet = new byte[PACKET_BYTES];
+        Packets.setHeader(packet, Packets.HEADER_BYTES + Long.BYTES, 0);
+        Packets.setWord(packet, Packets.HEADER_BYTES, word);
+        return packet;
     }
 
     static void add(Backlog backlog, int member, int packets) {
         for (int i = 0; i < packets; i++) {
-            backlog.add(member, new long[] {2, i, 0, 0});
+            backlog.add(member, packet(i));
         }
     }
 
     @Override
-    public int packetWords() {
-        return PACKET_WORDS;
+    public int packetBytes() {
+        return PACKET_BYTES;
     }
 
     @Override
-    public boolean ship(int member, long[] packet) {
-        if (room[member] == 0) {
-            return false;
-        }
+    public boolean hasRoom(int member) {
+        return room[member] > 0;
+    }
+
+    @Override
+    public void ship(int member, byte[] packet) {
+        assertTrue(hasRoom(member));
         room[member]--;
-        shipped.add(member + ": " + Arrays.toString(Arrays.copyOfRange(packet, 1, (int) packet[0])));
-        return true;
+        shipped.add(member + ": "
+                + IntStream.range(1, Packets.length(packet) / Long.BYTES)
+                        .mapToObj(word -> Packets.word(packet, word * Long.BYTES))
+                        .toList());
     }
 
     @Override

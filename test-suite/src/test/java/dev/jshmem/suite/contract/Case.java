@@ -85,6 +85,8 @@ public sealed interface Case {
                         PendingChecks.class,
                         ValueChecks.class,
                         AggregationChecks.class,
+                        PollChecks.class,
+                        ValueMailboxChecks.class,
                         OrderingChecks.class,
                         ThreadChecks.class,
                         MistakeChecks.class,

@@ -89,16 +89,29 @@ final class Aggregates {
         Group team = model.oneOf(model.teams);
         Handle mailbox = model.newName("mailbox");
         team.members().forEach(pe -> model.schedule.ask(pe, mailbox, team.handle(), "createMailbox", Handle.POSTMAN));
+        useAndClose(model, team, mailbox);
+    }
+
+    static void valueMailbox(Model model) {
+        Group team = model.oneOf(model.teams);
+        Handle mailbox = model.newName("mailbox");
+        team.members()
+                .forEach(pe -> model.schedule.ask(pe, mailbox, Handle.POSTMAN, "createValueMailbox", team.handle()));
+        useAndClose(model, team, mailbox);
+    }
+
+    private static void useAndClose(Model model, Group team, Handle mailbox) {
         for (int round = model.below(2); round < 2; round++) {
             round(model, team, mailbox);
         }
         team.members().forEach(pe -> model.schedule.call(pe, mailbox, "close"));
     }
 
-    /** Each member must get every sender's messages in order, and the finish counts as a barrier. */
+    /** Each member must get every sender's messages in order, and the finish counts as a barrier. Some poll for them first. */
     private static void round(Model model, Group team, Handle mailbox) {
         List<Integer> members = team.members();
         List<Runnable> receipts = new ArrayList<>();
+        int[] due = new int[members.size()];
         for (int pe : members) {
             int[] to = IntStream.range(0, count(model))
                     .map(_ -> model.below(members.size()))
@@ -107,6 +120,7 @@ final class Aggregates {
                     .mapToLong(_ -> model.below(Integer.MAX_VALUE) * 0x9E3779B97F4A7C15L)
                     .toArray();
             model.schedule.call(pe, Handle.POSTMAN, "sendAll", mailbox, values, to);
+            Arrays.stream(to).forEach(member -> due[member]++);
             for (int receiver : members) {
                 long[] expected = IntStream.range(0, to.length)
                         .filter(i -> members.get(to[i]) == receiver)
@@ -114,6 +128,11 @@ final class Aggregates {
                         .toArray();
                 receipts.add(
                         () -> model.schedule.ask(receiver, expected, Handle.POSTMAN, "takeFrom", members.indexOf(pe)));
+            }
+        }
+        for (int member = 0; member < due.length; member++) {
+            if (model.coin()) {
+                model.schedule.call(members.get(member), Handle.POSTMAN, "pollFor", mailbox, due[member]);
             }
         }
         members.forEach(pe -> model.schedule.call(pe, mailbox, "finish"));

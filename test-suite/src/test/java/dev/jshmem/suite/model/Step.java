@@ -26,6 +26,7 @@ public record Step(Kind kind, int size, int seed) {
         SCATTER(2, Aggregates::scatter),
         SCATTER_ADD(1, Aggregates::scatterAdd),
         MAILBOX(1, Aggregates::mailbox),
+        VALUE_MAILBOX(1, Aggregates::valueMailbox),
         ORDER(2, Teams::order),
         BROADCAST(3, Collectives::broadcast),
         COLLECT(3, Collectives::collect),

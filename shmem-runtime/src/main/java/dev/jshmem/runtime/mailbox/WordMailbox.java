@@ -1,0 +1,19 @@
+package dev.jshmem.runtime.mailbox;
+
+import dev.jshmem.Mailbox;
+import dev.jshmem.runtime.collective.CollectiveGate;
+
+/** The mailbox whose messages are single words. */
+final class WordMailbox extends RuntimeMailbox implements Mailbox {
+    WordMailbox(Mailboxes all, CollectiveGate gate, PacketRings rings, Runnable closeTeam, Handler handler) {
+        super(all, gate, rings, closeTeam, new WordReader(handler, gate.members.size()), false);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void send(long value, int member) {
+        if (Thread.currentThread() != creator || !own.offer(value, member)) {
+            sendSlowly(value, null, member);
+        }
+    }
+}
