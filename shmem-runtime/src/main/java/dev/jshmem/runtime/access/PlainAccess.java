@@ -29,7 +29,8 @@ public final class PlainAccess implements Access {
             long bufferOffset,
             int pe,
             Completion completion) {
-        channel.put(array.region(), array.offsetOf(index), buffer, bufferOffset, count * array.width(), pe, completion);
+        channel.put(
+                array.region(), array.offsetOn(pe, index), buffer, bufferOffset, count * array.width(), pe, completion);
     }
 
     @Override
@@ -42,7 +43,8 @@ public final class PlainAccess implements Access {
             long bufferOffset,
             int pe,
             Completion completion) {
-        channel.get(array.region(), array.offsetOf(index), buffer, bufferOffset, count * array.width(), pe, completion);
+        channel.get(
+                array.region(), array.offsetOn(pe, index), buffer, bufferOffset, count * array.width(), pe, completion);
     }
 
     @Override
@@ -60,12 +62,12 @@ public final class PlainAccess implements Access {
             Completion completion) {
         channel.putSignal(
                 array.region(),
-                array.offsetOf(index),
+                array.offsetOn(pe, index),
                 buffer,
                 bufferOffset,
                 count * array.width(),
                 signal.region(),
-                signal.offsetOf(signalIndex),
+                signal.offsetOn(pe, signalIndex),
                 op,
                 value,
                 pe,
@@ -88,7 +90,7 @@ public final class PlainAccess implements Access {
         boolean contiguous = stride == blockLength && localStride == blockLength;
         long pieces = blockLength == 0 || blocks == 0 ? 0 : contiguous ? 1 : blocks;
         long bytes = (contiguous ? blocks * blockLength : blockLength) * array.width();
-        long offset = array.offsetOf(index);
+        long offset = array.offsetOn(pe, index);
         long step = stride * array.width();
         long localStep = localStride * array.width();
         long address = channel.directAddress(array.region(), offset, pe);
@@ -115,32 +117,32 @@ public final class PlainAccess implements Access {
     @Override
     public void putElement(View array, long index, long bits, int pe) {
         if (array.isAligned(pe)) {
-            channel.update(AtomicOp.STORE, array.width(), array.region(), array.offsetOf(index), bits, pe);
+            channel.update(AtomicOp.STORE, array.width(), array.region(), array.offsetOn(pe, index), bits, pe);
         } else {
             // Every supported CPU is little-endian, so the element is the first bytes of the long.
             MemorySegment element = MemorySegment.ofArray(new long[] {bits});
-            channel.put(array.region(), array.offsetOf(index), element, 0, array.width(), pe, Completion.BLOCKING);
+            channel.put(array.region(), array.offsetOn(pe, index), element, 0, array.width(), pe, Completion.BLOCKING);
         }
     }
 
     @Override
     public long getElement(View array, long index, int pe) {
         if (array.isAligned(pe)) {
-            return channel.fetch(AtomicOp.LOAD, array.width(), array.region(), array.offsetOf(index), 0, 0, pe);
+            return channel.fetch(AtomicOp.LOAD, array.width(), array.region(), array.offsetOn(pe, index), 0, 0, pe);
         }
         MemorySegment element = MemorySegment.ofArray(new long[1]);
-        channel.get(array.region(), array.offsetOf(index), element, 0, array.width(), pe, Completion.BLOCKING);
+        channel.get(array.region(), array.offsetOn(pe, index), element, 0, array.width(), pe, Completion.BLOCKING);
         return element.get(ValueLayout.JAVA_LONG, 0);
     }
 
     @Override
     public void update(String operation, AtomicOp op, View array, long index, long bits, int pe) {
-        channel.update(op, array.width(), array.region(), array.offsetOf(index), bits, pe);
+        channel.update(op, array.width(), array.region(), array.offsetOn(pe, index), bits, pe);
     }
 
     @Override
     public long fetch(String operation, AtomicOp op, View array, long index, long bits, long expected, int pe) {
-        return channel.fetch(op, array.width(), array.region(), array.offsetOf(index), bits, expected, pe);
+        return channel.fetch(op, array.width(), array.region(), array.offsetOn(pe, index), bits, expected, pe);
     }
 
     @Override
@@ -155,7 +157,7 @@ public final class PlainAccess implements Access {
             Object results,
             int resultIndex) {
         channel.fetchLater(
-                op, array.width(), array.region(), array.offsetOf(index), bits, expected, pe, results, resultIndex);
+                op, array.width(), array.region(), array.offsetOn(pe, index), bits, expected, pe, results, resultIndex);
     }
 
     @Override

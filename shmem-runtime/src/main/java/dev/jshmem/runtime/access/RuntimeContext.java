@@ -4,26 +4,32 @@ import dev.jshmem.Context;
 import dev.jshmem.Team;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
+import dev.jshmem.runtime.base.SymmetricAllocation;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** An {@link Access}, and the team whose numbering it uses. */
 public final class RuntimeContext implements Context {
     /** The id of the default context, which is the first that a PE makes. */
     public static final int DEFAULT_ID = 0;
 
-    private static final long[] CLOSED = {};
-
     public final PeState pe;
     public final Members members;
     public final Access access;
-    /** Where each member's heap can be loaded and stored, or 0. Empty once closed, so one bounds check tests both. */
-    public long[] heapBases;
-    /** With a tool, {@link #heapBases} are all 0. These stand in for them if the tool only counts. */
-    public long[] countedBases;
 
     /** The number that tools know it by. */
     final int id;
 
     private final TeamContexts owner;
+
+    /** For all arrays that lie at one offset on every PE. */
+    private final Targets commonTargets;
+
+    /** For the teams' arrays that have been put on this context. Each must end with it. */
+    private @Nullable Map<SymmetricAllocation, Targets> teamTargets;
+
+    private boolean open = true;
 
     RuntimeContext(TeamContexts owner, Access access, int id) {
         this.owner = owner;
@@ -31,12 +37,24 @@ public final class RuntimeContext implements Context {
         this.id = id;
         members = owner.members;
         pe = members.pe;
-        heapBases = access.directBases(owner.heapBases);
-        countedBases = access.countedBases(owner.heapBases);
+        commonTargets = new Targets(this, members, owner.heapBases, true);
+    }
+
+    /** For an array on this context, with the PE numbers of this context's team. */
+    public Targets targets(SymmetricAllocation allocation) {
+        return allocation.isAlikeOnAllPes() ? commonTargets : teamTargets(allocation);
+    }
+
+    /**
+     * For a new array, with the PE numbers of the team that has allocated it. This must be the default context, which no
+     * block outlives.
+     */
+    public Targets ownerTargets(SymmetricAllocation allocation) {
+        return allocation.members.equals(members) ? commonTargets : Targets.of(this, allocation.members, allocation);
     }
 
     public boolean isOpen() {
-        return heapBases.length != 0;
+        return open;
     }
 
     public void checkOpen(String operation) {
@@ -46,16 +64,20 @@ public final class RuntimeContext implements Context {
         }
     }
 
-    /** Checks a member's number, and returns its number in the world. */
-    public int target(String operation, int member) {
-        checkOpen(operation);
-        return members.worldPe(operation, member);
+    synchronized void end() {
+        open = false;
+        commonTargets.end();
+        if (teamTargets != null) {
+            teamTargets.values().forEach(Targets::end);
+        }
     }
 
-    void end() {
-
-        heapBases = CLOSED;
-        countedBases = CLOSED;
+    private synchronized Targets teamTargets(SymmetricAllocation allocation) {
+        checkOpen("with");
+        if (teamTargets == null) {
+            teamTargets = new WeakHashMap<>();
+        }
+        return teamTargets.computeIfAbsent(allocation, key -> Targets.of(this, members, key));
     }
 
     @Override
@@ -74,7 +96,7 @@ public final class RuntimeContext implements Context {
     public void quiet(int... pes) {
         checkOpen("quiet");
         for (int member : pes) {
-            access.quiet(target("quiet", member));
+            access.quiet(members.worldPe("quiet", member));
         }
     }
 

@@ -6,14 +6,13 @@ import dev.jshmem.tool.Span;
 import java.util.Objects;
 
 /**
- * Which bytes of an allocation an array stands for, and on which context.
+ * Which bytes of an allocation an array stands for, and on which context and with whose PE numbers.
  *
- * @param offset in the allocation's region
+ * @param offset of this PE's copy, in the allocation's region
  * @param bytes on this PE
  * @param width of an element, in bytes
  */
-public record View(
-        SymmetricAllocation allocation, RuntimeContext context, long offset, long bytes, int width, Kind kind) {
+public record View(SymmetricAllocation allocation, Targets targets, long offset, long bytes, int width, Kind kind) {
     public enum Kind {
         /** What the allocator returned: the only one that may free. */
         OWNER,
@@ -22,29 +21,36 @@ public record View(
         SLICE
     }
 
+    /** {@code context} is the default one. */
     public static View owning(SymmetricAllocation allocation, RuntimeContext context, int width) {
-        return new View(allocation, context, allocation.offset, allocation.bytes, width, Kind.OWNER);
+        return new View(
+                allocation, context.ownerTargets(allocation), allocation.offset, allocation.bytes, width, Kind.OWNER);
     }
 
     /** The same bytes, on another context or as elements of another width. */
-    public View alias(RuntimeContext otherContext, int otherWidth) {
+    public View alias(Targets otherTargets, int otherWidth) {
         return new View(
-                allocation, otherContext, offset, bytes, otherWidth, kind == Kind.SLICE ? Kind.SLICE : Kind.WHOLE);
+                allocation, otherTargets, offset, bytes, otherWidth, kind == Kind.SLICE ? Kind.SLICE : Kind.WHOLE);
     }
 
     public View slice(long index, long length) {
-        return new View(allocation, context, offsetOf(index), length * width, width, Kind.SLICE);
+        return new View(allocation, targets, offset + index * width, length * width, width, Kind.SLICE);
     }
 
     public Region region() {
         return allocation.region;
     }
 
-    /** An element's offset in the region. */
-    public long offsetOf(long index) {
-        return offset + index * width;
+    public RuntimeContext context() {
+        return targets.context;
     }
 
+    /** An element's offset in the region of a PE that has a copy. Every offset that leaves this PE comes from here. */
+    public long offsetOn(int worldPe, long index) {
+        return allocation.offsetOn(worldPe) + offsetInBlock(index);
+    }
+
+    /** Blocks of the heap start on cache lines, so this PE's offset answers for the others' too. */
     public boolean isAligned(int worldPe) {
         return allocation.region.isAligned(worldPe, offset, width);
     }
@@ -58,10 +64,14 @@ public record View(
     public Span span(long index, long run, long stride, long runs) {
         return new Span(
                 Objects.requireNonNull(allocation.block),
-                offsetOf(index) - allocation.offset,
+                offsetInBlock(index),
                 run * width,
                 stride * width,
                 runs,
                 width);
+    }
+
+    private long offsetInBlock(long index) {
+        return offset - allocation.offset + index * width;
     }
 }

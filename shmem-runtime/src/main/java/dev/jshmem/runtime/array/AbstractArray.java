@@ -16,13 +16,14 @@ import dev.jshmem.Team;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.access.Access;
 import dev.jshmem.runtime.access.RuntimeContext;
+import dev.jshmem.runtime.access.Targets;
 import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.Operand;
-import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.ElementType;
+import dev.jshmem.runtime.memory.Allocations;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.tool.Traffic;
@@ -41,9 +42,10 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     public final int width;
     final SymmetricAllocation allocation;
     final RuntimeContext context;
+    final Targets targets;
     final Access access;
 
-    /** In the region, in bytes. */
+    /** Of this PE's copy in the region, in bytes. */
     final long offset;
 
     public final long length;
@@ -65,6 +67,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         width = type.width();
         allocation = view.allocation();
         context = view.context();
+        targets = view.targets();
         access = context.access;
         owner = context.pe;
         offset = view.offset();
@@ -83,6 +86,17 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         return own;
     }
 
+    /** The same for an argument of a collective, which every member of {@code team} must have a copy of. */
+    public static AbstractArray<?> operand(Members team, String operation, SymmetricArray<?> array) {
+        AbstractArray<?> own = usable(team.pe, operation, array);
+        Members holders = own.allocation.members;
+        int outsider = holders.equals(team) ? -1 : holders.firstOutsider(team);
+        if (outsider >= 0) {
+            throw own.noCopy(operation, outsider, "Pass an array of a team that includes all members of " + team + ".");
+        }
+        return own;
+    }
+
     abstract A create(View other);
 
     /**
@@ -90,19 +104,19 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
      * not mapped or a check fails, and the caller then takes the checked path. A tool that only counts is told here.
      */
     final long direct(Traffic kind, long index, int elementWidth, int pe) {
-        long address = address(context.heapBases, index, elementWidth, pe);
+        long address = address(targets.bases, index, elementWidth, pe);
         return address >= 0 ? address : counted(kind, index, elementWidth, pe);
     }
 
     /** As {@link #direct}, but negative whenever a tool is on, and no tool is told. */
     final long unobserved(long index, int pe) {
-        return address(context.heapBases, index, width, pe);
+        return address(targets.bases, index, width, pe);
     }
 
     private long counted(Traffic kind, long index, int elementWidth, int pe) {
-        long address = address(context.countedBases, index, elementWidth, pe);
+        long address = address(targets.countedBases, index, elementWidth, pe);
         if (address >= 0) {
-            access.countDirect(kind, context.members.worldPes[pe], elementWidth);
+            access.countDirect(kind, targets.members.worldPes[pe], elementWidth);
         }
         return address;
     }
@@ -119,7 +133,8 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     /** Whether an element is alive, aligned, in the heap and on a member, and so needs no other check. */
     final boolean isPlainlyValid(long index, int pe) {
         return pe >= 0
-                && pe < context.heapBases.length
+                && pe < targets.bases.length
+                && targets.allHaveCopies
                 && Long.compareUnsigned(index, directLength & allocation.liveMask) < 0;
     }
 
@@ -164,7 +179,9 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     /** The address of a range of this PE's copy. */
     final long localRange(String operation, long index, long count) {
         checkLive(operation);
-        owner.mistakes.checkRange(operation, "the symmetric array", index, count, length);
+        if (index < 0 || count < 0 || count > length - index) {
+            throw owner.mistakes.outside(operation, allocation.called("the symmetric array"), index, count, length);
+        }
         return localAddress + index * width;
     }
 
@@ -178,15 +195,16 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     /** Checks a one-sided access, and returns the target's number in the world. */
     final int target(String operation, long index, long count, int pe, Protection needed) {
         checkLive(operation);
-        int target = context.target(operation, pe);
+        int target = targets.members.worldPe(operation, pe);
         checkAccess(operation, index, count, target, needed);
         return target;
     }
 
     final void checkAccess(String operation, long index, long count, int worldPe, Protection needed) {
-        long available = lengthOn(worldPe);
+        long available = lengthOn(withCopy(operation, worldPe));
         if (index < 0 || count < 0 || count > available - index) {
-            throw owner.mistakes.outside(operation, "the array on PE " + worldPe, index, count, available);
+            throw owner.mistakes.outside(
+                    operation, allocation.called("the array") + " on PE " + worldPe, index, count, available);
         }
         if (!allocation.region.protection(worldPe).allows(needed)) {
             throw forbidden(operation, worldPe, needed);
@@ -211,7 +229,8 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         if (!view.isAligned(worldPe)) {
             throw owner.mistakes.argument(
                     operation,
-                    "the elements on PE " + worldPe + " are not aligned to " + width
+                    (allocation.name == null ? "the elements" : allocation.called("the elements of")) + " on PE "
+                            + worldPe + " are not aligned to " + width
                             + " bytes, so they cannot be accessed indivisibly. Start the memory or the slice at a multiple of "
                             + width + ".");
         }
@@ -224,7 +243,9 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
                 throw allocation.region.closedEarly(owner.number, operation);
             }
             throw owner.mistakes.state(
-                    operation, "the array has been freed or reallocated. Its views and segments ended with it.");
+                    operation,
+                    allocation.called("the array")
+                            + " has been freed or reallocated. Its views and segments ended with it.");
         }
     }
 
@@ -232,9 +253,15 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         return length * width;
     }
 
-    /** Equal on all PEs for the same place in the same array. */
+    /** For messages: what this array holds, such as "3 longs", after its name if it has one. */
+    public final String contents() {
+        String name = allocation.name;
+        return name == null ? type.count(length) : '"' + name + "\" (" + type.count(length) + ")";
+    }
+
+    @Override
     public final long place() {
-        return Signature.hash(allocation.region.id(), offset);
+        return Allocations.place(allocation, offset);
     }
 
     @Override
@@ -245,7 +272,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     @Override
     public final long length(int pe) {
         checkLive("length");
-        return lengthOn(context.target("length", pe));
+        return lengthOn(withCopy("length", targets.members.worldPe("length", pe)));
     }
 
     @Override
@@ -261,15 +288,14 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
             throw owner.mistakes.foreign("with", "context");
         }
         own.checkOpen("with");
-        return create(view.alias(own, width));
+        return create(view.alias(own.targets(allocation), width));
     }
 
     @Override
     @SuppressWarnings("unchecked") // A is the interface that the subclass implements
     public final A named(String name) {
         checkLive("named");
-        allocation.name = owner.mistakes.checkName("named", name);
-        factory.allocations.observer.named(allocation, name);
+        factory.allocations.name(allocation, owner.mistakes.checkName("named", name));
         return (A) this;
     }
 
@@ -278,9 +304,16 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         checkOwner("reallocate");
         if (!allocation.region.isHeap()) {
             throw owner.mistakes.state(
-                    "reallocate", "exposed memory belongs to the program. Free it, and expose a larger segment.");
+                    "reallocate",
+                    allocation.called("exposed memory")
+                            + " belongs to the program. Free it, and expose a larger segment.");
         }
-        return create(View.owning(factory.allocations.reallocate(allocation, type, newLength), context, width));
+        SymmetricAllocation resized = factory.allocations.reallocate(allocation, type, newLength);
+        String name = allocation.name;
+        if (name != null) {
+            factory.allocations.name(resized, name);
+        }
+        return create(View.owning(resized, context, width));
     }
 
     @Override
@@ -304,7 +337,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     @Override
     public final Optional<MemorySegment> segment(int pe) {
         checkLive("segment");
-        return segmentOn(context.members.worldPe("segment", pe));
+        return segmentOn(targets.members.worldPe("segment", pe));
     }
 
     @Override
@@ -314,16 +347,20 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     }
 
     private Optional<MemorySegment> segmentOn(int target) {
-        if (target == owner.number) {
+        if (withCopy("segment", target) == owner.number) {
             return Optional.of(segment());
         }
         long base = allocation.region.isHeap() ? owner.spml.routes().mappedHeap(target) : 0;
-        return base == 0 ? Optional.empty() : Optional.of(allocation.segment(base + offset, bytes()));
+        return base == 0 ? Optional.empty() : Optional.of(allocation.segment(base + view.offsetOn(target, 0), bytes()));
     }
 
     @Override
     public final boolean isAccessible(int pe) {
-        return allocation.isLive() && pe >= 0 && pe < context.heapBases.length;
+        return allocation.isLive()
+                && context.isOpen()
+                && pe >= 0
+                && pe < targets.members.size()
+                && allocation.members.includes(targets.members.worldPes[pe]);
     }
 
     @Override
@@ -372,8 +409,8 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     }
 
     @Override
-    public final long offsetOn(int member) {
-        return offset;
+    public final long offsetOn(int member, int worldPe) {
+        return view.offsetOn(worldPe, 0);
     }
 
     @Override
@@ -394,7 +431,22 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
 
     @Override
     public final String toString() {
-        return type.count(length) + " at offset 0x" + Long.toHexString(offset) + " of " + allocation.region;
+        return contents() + " at offset 0x" + Long.toHexString(offset) + " of " + allocation.region;
+    }
+
+    /** Returns {@code worldPe}, if that has a copy. */
+    private int withCopy(String operation, int worldPe) {
+        if (!allocation.members.includes(worldPe)) {
+            throw noCopy(operation, worldPe, "Name a member of that team.");
+        }
+        return worldPe;
+    }
+
+    private IllegalArgumentException noCopy(String operation, int worldPe, String remedy) {
+        return owner.mistakes.argument(
+                operation,
+                "PE " + worldPe + " has no copy of " + allocation.called("the array") + ", which belongs to "
+                        + allocation.members + ". " + remedy);
     }
 
     private long lengthOn(int worldPe) {
@@ -407,7 +459,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
 
     private View reinterpreted(String operation, ElementType as) {
         checkLive(operation);
-        return view.alias(context, as.width());
+        return view.alias(targets, as.width());
     }
 
     private void checkOwner(String operation) {
@@ -415,7 +467,9 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
             checkLive(operation);
         }
         if (view.kind() != View.Kind.OWNER) {
-            throw owner.mistakes.state(operation, "this array is a view. Call it on the array that was allocated.");
+            throw owner.mistakes.state(
+                    operation,
+                    allocation.called("this array") + " is a view. Call it on the array that was allocated.");
         }
     }
 

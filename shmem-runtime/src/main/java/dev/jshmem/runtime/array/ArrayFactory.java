@@ -19,16 +19,26 @@ import java.lang.foreign.MemorySegment;
 
 /** Makes the arrays and locks of one team's allocations, and holds what they share. */
 public final class ArrayFactory {
-    final Allocations allocations;
+    public final Allocations allocations;
+
     final Indexed indexed;
 
     private final RuntimeContext context;
 
     /** New arrays are on {@code context}. */
     public ArrayFactory(Allocations allocations, RuntimeContext context) {
+        this(allocations, context, new Indexed(context.pe.jobSize));
+    }
+
+    private ArrayFactory(Allocations allocations, RuntimeContext context, Indexed indexed) {
         this.allocations = allocations;
         this.context = context;
-        indexed = new Indexed(context.pe.jobSize);
+        this.indexed = indexed;
+    }
+
+    /** One for another team's allocations, whose arrays are on the same context. */
+    public ArrayFactory forTeam(Allocations teamAllocations) {
+        return new ArrayFactory(teamAllocations, context, indexed);
     }
 
     public SymmetricBytes allocateBytes(long length, long alignment) {

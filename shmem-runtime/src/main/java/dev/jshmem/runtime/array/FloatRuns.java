@@ -35,7 +35,7 @@ final class FloatRuns {
         return elements <= MAX_ELEMENTS && count >= Math.max(MIN_COUNT, 4 * elements);
     }
 
-    /** The caller has checked the indices and the PEs. {@code bases} says where each member's heap is mapped. */
+    /** The caller has checked the indices and the PEs. {@code bases} are those of the array's direct path. */
     void add(AbstractArray<?> array, long[] bases, long[] indices, Object operands, int count, int[] pes) {
         int length = (int) array.length;
         int elements = length * bases.length;

@@ -44,9 +44,9 @@ final class Indexed {
         mistakes.checkRange(operation, "the array of indices", 0, count, indices.length);
         mistakes.checkRange(operation, "the array of values", 0, count, dataLength);
         mistakes.checkRange(operation, "the array of PEs", 0, count, pes.length);
-        long[] bases = array.context.heapBases;
-        // A tool must see each add, and exposed memory differs from member to member.
-        long elements = array.access instanceof PlainAccess && array.directLength > 0
+        long[] bases = array.targets.bases;
+        // A tool must see each add, exposed memory differs from member to member, and sums check no PE for a copy.
+        long elements = array.access instanceof PlainAccess && array.directLength > 0 && array.targets.allHaveCopies
                 ? array.length * bases.length
                 : Long.MAX_VALUE;
         if (op == AtomicOp.ADD
@@ -169,11 +169,11 @@ final class Indexed {
             int pe,
             Batch batch) {
         boolean plain = array.isPlainlyValid(index, pe);
-        int target = plain ? array.context.members.worldPes[pe] : target(array, operation, op, index, pe);
+        int target = plain ? array.targets.members.worldPes[pe] : target(array, operation, op, index, pe);
         long operand = op == AtomicOp.LOAD ? 0 : Buffers.element(data, i);
         if (plain || array.view.isAligned(target)) {
             array.access.batched(operation, op, array.view, index, operand, target);
-            return batch.add(target, array.offset + index * array.width, operand, i);
+            return batch.add(target, array.view.offsetOn(target, index), operand, i);
         } else if (op == AtomicOp.LOAD) {
             Buffers.setElement(data, i, array.getElement(index, pe));
         } else {

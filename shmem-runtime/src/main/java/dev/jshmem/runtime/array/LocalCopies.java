@@ -30,8 +30,7 @@ final class LocalCopies {
         array.checkLive("toArray");
         if (array.length > Integer.MAX_VALUE - 8) {
             throw array.owner.mistakes.state(
-                    "toArray",
-                    array.type.count(array.length) + " do not fit in a Java array. Use slice() or copyTo().");
+                    "toArray", array.contents() + " do not fit in a Java array. Use slice() or copyTo().");
         }
         return (int) array.length;
     }

@@ -16,8 +16,8 @@ import dev.jshmem.tool.Blocking;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The Mellor-Crummey and Scott queue lock, with one node per PE, so that a waiter watches only its own memory. A PE's
- * threads queue locally for its node. The 32-bit words hold a PE's number plus one, or 0 for nobody.
+ * The Mellor-Crummey and Scott queue lock, with one node per member, so that a waiter watches only its own memory. A PE's
+ * threads queue locally for its node. The 32-bit words hold a PE's number in the world plus one, or 0 for nobody.
  *
  * <pre>
  * +0   tail      on the home PE: the last in the queue; swapped by each who joins
@@ -75,11 +75,11 @@ final class QueueLock implements SymmetricLock, Condition {
         waiter = pe.spml.waiter();
         node = new NodeLock(waiter, this::checkWorthWaiting);
         own = memory.region.localAddress(memory.offset);
-        home = (int) (memory.offset / BYTES % pe.jobSize);
-        directTail = pe.spml.routes().shortcut(memory.region, memory.offset + TAIL, home);
+        home = memory.members.worldPes[(int) (memory.firstOffset() / BYTES % memory.members.size())];
+        directTail = pe.spml.routes().shortcut(memory.region, memory.offsetOn(home) + TAIL, home);
         ticket = pe.number + 1;
         boolean allDirect = true;
-        for (int other = 0; other < pe.jobSize; other++) {
+        for (int other : memory.members.worldPes) {
             allDirect &= grantAddress(other) != 0;
         }
         wakeable = allDirect;
@@ -233,16 +233,16 @@ final class QueueLock implements SymmetricLock, Condition {
     private long onTail(AtomicOp op, int value, int expected) {
         return directTail != 0
                 ? op.apply(WORD, directTail, value, expected)
-                : pe.internal.fetch(op, WORD, memory.region, memory.offset + TAIL, value, expected, home);
+                : pe.internal.fetch(op, WORD, memory.region, memory.offsetOn(home) + TAIL, value, expected, home);
     }
 
     private void store(int word, int value, int target) {
-        pe.internal.update(AtomicOp.STORE, WORD, memory.region, memory.offset + word, value, target);
+        pe.internal.update(AtomicOp.STORE, WORD, memory.region, memory.offsetOn(target) + word, value, target);
         waiter.push();
     }
 
     private long grantAddress(int target) {
-        return pe.spml.routes().shortcut(memory.region, memory.offset + GRANTED, target);
+        return pe.spml.routes().shortcut(memory.region, memory.offsetOn(target) + GRANTED, target);
     }
 
     private void checkWorthWaiting() {

@@ -30,7 +30,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
 
     final void putElement(long index, long bits, int pe) {
         int target = isPlainlyValid(index, pe)
-                ? context.members.worldPes[pe]
+                ? targets.members.worldPes[pe]
                 : target("put", index, 1, pe, Protection.WRITE);
         access.putElement(view, index, bits, target);
     }
@@ -42,7 +42,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
     /** Checks an atomic, and returns the target's number in the world. */
     final int atomicTarget(String operation, long index, int pe) {
         if (isPlainlyValid(index, pe)) {
-            return context.members.worldPes[pe];
+            return targets.members.worldPes[pe];
         }
         int target = target(operation, index, 1, pe, Protection.READ_WRITE);
         checkAligned(operation, target);
@@ -355,8 +355,7 @@ abstract class TransferringArray<A extends SymmetricArray<A>> extends AbstractAr
         AbstractArray<?> local = usable(owner, operation, array);
         if (local.type != type) {
             throw owner.mistakes.argument(
-                    operation,
-                    "the local side holds " + local.type.count(local.length) + ". Pass an array of this one's type.");
+                    operation, "the local side holds " + local.contents() + ". Pass an array of this one's type.");
         }
         if (written) {
             local.checkLocallyWritable(operation);

@@ -58,6 +58,11 @@ public enum Call {
         return this == BROADCAST_VALUE || this == GATHER_VALUES || this == SCATTER_VALUES;
     }
 
+    /** Whether it still works on a closed team, whose arrays and locks live on. */
+    public boolean outlivesTeam() {
+        return this == FREE || this == REALLOCATE;
+    }
+
     /** Whether the standard has it quiet the default context first. */
     public boolean impliesQuiet() {
         return switch (this) {

@@ -1,6 +1,7 @@
 package dev.jshmem.runtime.base;
 
 import dev.jshmem.Team;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.OptionalInt;
 
@@ -22,6 +23,9 @@ public final class Members {
     public final boolean closable;
 
     private final String name;
+    /** The inverse of {@link #worldPes}, with -1 for the PEs outside. */
+    private final int[] memberOfPe;
+
     private volatile boolean open = true;
 
     /** {@code worldPes} must include this PE. */
@@ -31,6 +35,11 @@ public final class Members {
         this.name = name;
         this.id = id;
         this.closable = closable;
+        memberOfPe = new int[pe.jobSize];
+        Arrays.fill(memberOfPe, -1);
+        for (int member = 0; member < worldPes.length; member++) {
+            memberOfPe[worldPes[member]] = member;
+        }
         me = memberOf(pe.number).orElseThrow();
     }
 
@@ -58,15 +67,28 @@ public final class Members {
 
     /** A PE's number in this team, if it is a member. */
     public OptionalInt memberOf(int worldPe) {
-        if (worldPe < worldPes.length && worldPes[worldPe] == worldPe) { // always so in the world team
-            return OptionalInt.of(worldPe);
-        }
-        for (int member = 0; member < worldPes.length; member++) {
-            if (worldPes[member] == worldPe) {
-                return OptionalInt.of(member);
+        return includes(worldPe) ? OptionalInt.of(indexOf(worldPe)) : OptionalInt.empty();
+    }
+
+    /** A PE's number in this team, or -1. */
+    public int indexOf(int worldPe) {
+        return memberOfPe[worldPe];
+    }
+
+    public boolean includes(int worldPe) {
+        return memberOfPe[worldPe] >= 0;
+    }
+
+    /** The world number of a member of {@code others} that is not in this team, or -1 if there is none. */
+    public int firstOutsider(Members others) {
+        if (worldPes.length < memberOfPe.length) {
+            for (int worldPe : others.worldPes) {
+                if (!includes(worldPe)) {
+                    return worldPe;
+                }
             }
         }
-        return OptionalInt.empty();
+        return -1;
     }
 
     public boolean isOpen() {
@@ -77,6 +99,16 @@ public final class Members {
         if (!open) {
             pe.checkOpen(operation);
             throw pe.mistakes.state(operation, "the team has been closed. Use an open one.");
+        }
+    }
+
+    /** As {@link #checkOpen(String)}, but lets the calls through that outlive the team. */
+    public void checkOpen(Call call) {
+        if (!open) {
+            pe.checkOpen(call.method());
+            if (!call.outlivesTeam()) {
+                checkOpen(call.method());
+            }
         }
     }
 

@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class SymmetricAllocation {
     private static final long NAP_NANOS = 20_000;
 
+    /** The PEs that have a copy. */
+    public final Members members;
+
     public final Region region;
+    /** Of this PE's copy. For another's, use {@link #offsetOn}. */
     public final long offset;
+
     public final long bytes;
     public final long alignment;
 
@@ -29,6 +34,9 @@ public final class SymmetricAllocation {
     /** Its position in the list of live allocations, which makes removing it quick. */
     public int index;
 
+    /** For a team's block: how many its first member had made before it as a first member. */
+    public long serial;
+
     /** What tools know it as. Null unless one runs, and for their own memory. */
     public @Nullable Block block;
 
@@ -41,14 +49,48 @@ public final class SymmetricAllocation {
     /** The whole address space, in the scope of {@link #segments}. */
     private volatile @Nullable MemorySegment scoped;
 
+    /** Each member's offset, or null if all have the same. */
+    private final long @Nullable [] offsets;
+
     private boolean freed;
 
-    public SymmetricAllocation(Region region, long offset, long bytes, long alignment, boolean readOnly) {
+    /** {@code offsets} holds each member's offset, or is null if all have this PE's. */
+    public SymmetricAllocation(
+            Members members,
+            Region region,
+            long offset,
+            long @Nullable [] offsets,
+            long bytes,
+            long alignment,
+            boolean readOnly) {
+        this.members = members;
+        this.offsets = offsets;
         this.readOnly = readOnly;
         this.region = region;
         this.offset = offset;
         this.bytes = bytes;
         this.alignment = alignment;
+    }
+
+    /** Where the copy of a member starts, by its number in the world. */
+    public long offsetOn(int worldPe) {
+        return offsets == null ? offset : offsets[members.indexOf(worldPe)];
+    }
+
+    /** Where the first member's copy starts. With the team, that tells it from all other live allocations. */
+    public long firstOffset() {
+        return offsets == null ? offset : offsets[0];
+    }
+
+    /** Whether every PE of the job has a copy, at this PE's offset. */
+    public boolean isAlikeOnAllPes() {
+        return offsets == null && members.size() == members.pe.jobSize;
+    }
+
+    /** For messages: {@code noun}, followed by the name if it has one. */
+    public String called(String noun) {
+        String given = name;
+        return given == null ? noun : noun + " \"" + given + '"';
     }
 
     public boolean isLive() {

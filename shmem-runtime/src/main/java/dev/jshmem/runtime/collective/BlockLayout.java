@@ -7,9 +7,10 @@ import dev.jshmem.runtime.element.Accumulator;
  * The layout of the block of control memory that each member has for a team. All members work out the same one.
  *
  * <pre>
- * +0    meetings entered, plus one; the owner writes it when it closes the team or finalizes
- * +8    on member 0: how many members have closed
- * +16   1 once all have closed; the last to close writes it
+ * +0    meetings entered, plus one; the owner writes it when it closes the team or finalizes, and negates
+ *       it while it still has arrays or locks of the team
+ * +8    on member 0: how many members have closed with such memory, and in the upper half how many have left
+ * +16   1 once all have left; the last to leave writes it
  * +64   the signature of the call in progress; the owner writes it
  * +128  on a group's leader: arrivals at the central counter
  * +256  counters that peers add to, one for each {@link TeamChannel} signal

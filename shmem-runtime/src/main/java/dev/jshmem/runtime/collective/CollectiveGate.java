@@ -71,6 +71,7 @@ public final class CollectiveGate {
     }
 
     private Collectives enterWithStackRoom(Call call, long what, long count, long where, @Nullable View source) {
+        members.checkOpen(call);
         admit(call.method());
         try {
             observer.entered(call, what, count, where, source);
@@ -89,6 +90,7 @@ public final class CollectiveGate {
     public Pending start(NonblockingCall call) {
         String operation = call.call().nonblockingMethod();
         waiter.checkStackRoom();
+        members.checkOpen(operation);
         admit(operation);
         try {
             PendingQueue queue = team.pending;
@@ -154,6 +156,11 @@ public final class CollectiveGate {
         return entry.tryEnter();
     }
 
+    /** Undoes {@link #tryShut()}. */
+    public void reopen() {
+        entry.exit();
+    }
+
     /** A collective that is only a meeting. */
     public void meet(Call call) {
         Collectives entered = enter(call);
@@ -192,7 +199,6 @@ public final class CollectiveGate {
     }
 
     private void admit(String operation) {
-        members.checkOpen(operation);
         health.check();
         if (!entry.tryEnter()) {
             throw pe.mistakes.state(

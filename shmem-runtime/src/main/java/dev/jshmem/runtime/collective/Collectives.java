@@ -138,17 +138,21 @@ public final class Collectives {
      * would wait for it in vain.
      */
     public void markLeft() {
-        if (team.pending != null) {
-            team.pending.finishAll();
-        }
-        Memory.setLongRelease(team.own + BlockLayout.ENTERED, team.sequence + 1);
+        mark(1);
+    }
+
+    /** As {@link #markLeft()}, for a member that has closed the team, but may still free or reallocate its memory. */
+    public void closeKeepingMemory() {
+        mark(-1);
+        team.channel.fence();
+        team.fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1);
     }
 
     /** Leaves the team. The last member to do so tells all that nobody will touch their blocks again. */
     public void leave() {
         markLeft();
         team.channel.fence();
-        if (team.fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1) == team.size - 1) {
+        if (team.fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1L << Integer.SIZE) >>> Integer.SIZE == team.size - 1) {
             for (int member = 0; member < team.size; member++) {
                 team.store(member, BlockLayout.RELEASED, 1);
             }
@@ -158,6 +162,13 @@ public final class Collectives {
     /** Whether every member has left, so that this one's block may be reused. */
     public boolean isAbandoned() {
         return Memory.getLongAcquire(team.own + BlockLayout.RELEASED) == 1;
+    }
+
+    private void mark(int sign) {
+        if (team.pending != null) {
+            team.pending.finishAll();
+        }
+        Memory.setLongRelease(team.own + BlockLayout.ENTERED, sign * (team.sequence + 1));
     }
 
     private void combineInPlace(

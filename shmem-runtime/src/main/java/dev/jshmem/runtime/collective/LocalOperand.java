@@ -38,7 +38,12 @@ final class LocalOperand implements Operand {
     }
 
     @Override
-    public long offsetOn(int member) {
+    public long offsetOn(int member, int worldPe) {
+        throw notSymmetric();
+    }
+
+    @Override
+    public long place() {
         throw notSymmetric();
     }
 

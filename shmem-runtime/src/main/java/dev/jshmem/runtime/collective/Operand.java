@@ -14,6 +14,9 @@ public interface Operand {
     /** Symmetric memory only. */
     Region region();
 
-    /** Symmetric memory only: its offset in the region of a team's member. */
-    long offsetOn(int member);
+    /** Symmetric memory only: its offset in the region of a team's member, which has this number in the world. */
+    long offsetOn(int member, int worldPe);
+
+    /** Symmetric memory only: a hash that is equal on all members for the same place in the same array. */
+    long place();
 }

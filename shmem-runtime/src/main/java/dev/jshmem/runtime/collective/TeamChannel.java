@@ -113,7 +113,8 @@ public final class TeamChannel implements Condition {
     long shortcut(int member, Operand operand, long at) {
         return member == me
                 ? operand.bufferOffset() + at
-                : spml.routes().shortcut(operand.region(), operand.offsetOn(member) + at, worldPes[member]);
+                : spml.routes()
+                        .shortcut(operand.region(), operand.offsetOn(member, worldPes[member]) + at, worldPes[member]);
     }
 
     /** Writes a slot of a member that is not mapped: all but the first word, and then that. */
@@ -136,7 +137,7 @@ public final class TeamChannel implements Condition {
     void put(int member, Operand destination, long at, long from, long bytes) {
         channel.put(
                 destination.region(),
-                destination.offsetOn(member) + at,
+                destination.offsetOn(member, worldPes[member]) + at,
                 Memory.ALL,
                 from,
                 bytes,
@@ -148,7 +149,7 @@ public final class TeamChannel implements Condition {
         health.checkNotFinalized();
         channel.putSignal(
                 destination.region(),
-                destination.offsetOn(member) + at,
+                destination.offsetOn(member, worldPes[member]) + at,
                 Memory.ALL,
                 from,
                 bytes,
@@ -163,7 +164,7 @@ public final class TeamChannel implements Condition {
     void get(int member, Operand source, long at, long to, long bytes) {
         channel.get(
                 source.region(),
-                source.offsetOn(member) + at,
+                source.offsetOn(member, worldPes[member]) + at,
                 Memory.ALL,
                 to,
                 bytes,
@@ -326,8 +327,10 @@ public final class TeamChannel implements Condition {
         }
         for (int member = 0; member < size && departures > 0; member++) {
             boolean finalizing = spml.notices().isFinalizing(worldPes[member]);
-            long entered = finalizing || closers > 0 ? fetch(AtomicOp.LOAD, member, BlockLayout.ENTERED, 0) - 1 : -1;
-            if (entered >= 0 && entered < meeting) {
+            long mark = finalizing || closers > 0 ? fetch(AtomicOp.LOAD, member, BlockLayout.ENTERED, 0) : 0;
+            // A negative mark is of a member that has closed the team, but still has memory of it to free.
+            boolean mayCome = mark == 0 || (mark < 0 && signature.call().outlivesTeam());
+            if (!mayCome && Math.abs(mark) <= meeting) {
                 throw deserted(member, finalizing ? "finalized" : "closed the team", me, signature);
             }
         }
@@ -369,8 +372,13 @@ public final class TeamChannel implements Condition {
         }
 
         @Override
-        public long offsetOn(int member) {
+        public long offsetOn(int member, int worldPe) {
             return blocks[member] + layout.stage();
+        }
+
+        @Override
+        public long place() {
+            return 0;
         }
     }
 }

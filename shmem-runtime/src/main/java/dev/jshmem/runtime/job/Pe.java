@@ -45,7 +45,6 @@ final class Pe implements Shmem, SpmlOwner {
     private final Mailboxes mailboxes;
     private final Teams teams;
     private final RuntimeContext defaultContext;
-    private final Allocations allocations;
     private final ArrayFactory arrays;
     private final Lifecycle lifecycle;
     private final Bootstrap bootstrap;
@@ -82,7 +81,6 @@ final class Pe implements Shmem, SpmlOwner {
                 : Allocations.NO_LIMIT;
         teams = new Teams(world, observers, mailboxes, heapLimit);
         defaultContext = teams.defaultContext;
-        allocations = teams.allocations;
         arrays = teams.arrays;
         if (number == 0 && (parameters.flag(Parameter.VERSION) || parameters.flag(Parameter.INFO))) {
             System.out.println(
@@ -130,7 +128,6 @@ final class Pe implements Shmem, SpmlOwner {
         state.end();
         observers.detach();
         mailboxes.endAll();
-        allocations.endAll();
         teams.endAll();
         // The JIT may have lifted the check that an array is alive out of another thread's loop, which would then go on
         // to write into a later job's memory. Closing a shared arena makes every such loop check again.

@@ -1,11 +1,10 @@
 package dev.jshmem.runtime.memory;
 
-import dev.jshmem.HeapExhaustedException;
-import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.mca.Sizes;
 import dev.jshmem.runtime.base.Call;
+import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.CollectiveGate;
@@ -13,14 +12,18 @@ import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.spml.memory.Region;
+import dev.jshmem.spml.memory.RegionTable;
 import dev.jshmem.spml.memory.SymmetricHeap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collective side of the heap: all members take the same block, or all get the same exception. Its state, and the
- * heap's, change only inside the team's gate.
+ * The collective side of the heap, for one team: all members take a block, or all get the same exception. The world's
+ * blocks lie at one offset on all PEs. Another team's members each pick their own, and tell the others.
+ *
+ * <p>The list of live blocks changes only inside the team's gate.
  */
 public final class Allocations {
     public static final long NO_LIMIT = Long.MAX_VALUE;
@@ -31,52 +34,69 @@ public final class Allocations {
     public final MemoryObserver observer;
 
     private final PeState pe;
+    private final Members members;
     private final SymmetricHeap heap;
+    private final HeapAccount account;
+    private final RoomAgreement room;
+    private final @Nullable Runnable afterRelease;
 
     /** Each knows its index here, which is quicker than hashing a new object. */
     private final List<SymmetricAllocation> live = new ArrayList<>();
 
-    /** The usable bytes of a fixed heap. Padding and the library's own blocks do not count against them. */
-    private final long limit;
+    /** The live arrays of no elements. They come and go outside the gate. */
+    private final AtomicLong empties = new AtomicLong();
 
-    private long used;
-
-    /** {@code limit} is the size of a fixed heap, or {@link #NO_LIMIT}. */
+    /** For the world team. {@code limit} is the size of a fixed heap, or {@link #NO_LIMIT}. */
     public Allocations(CollectiveGate gate, MemoryObserver observer, long limit) {
+        this(gate, observer, gate.members.pe.spml.memory().heap(), new HeapAccount(limit), null);
+    }
+
+    private Allocations(
+            CollectiveGate gate,
+            MemoryObserver observer,
+            SymmetricHeap heap,
+            HeapAccount account,
+            @Nullable Runnable afterRelease) {
         this.gate = gate;
         this.observer = observer;
-        this.limit = limit;
-        pe = gate.members.pe;
-        heap = pe.spml.memory().heap();
+        this.heap = heap;
+        this.account = account;
+        this.afterRelease = afterRelease;
+        members = gate.members;
+        pe = members.pe;
+        room = new RoomAgreement(gate, heap, account);
+    }
+
+    /** Equal on all members for the same place in the same allocation. {@code offset} is in this PE's region. */
+    public static long place(SymmetricAllocation allocation, long offset) {
+        return Signature.hash(
+                allocation.members.id + allocation.region.id(), allocation.firstOffset() + offset - allocation.offset);
+    }
+
+    /**
+     * Those of another team, under the same limit.
+     *
+     * @param afterRelease runs outside the gate, after each call that may have ended an allocation
+     */
+    public Allocations forTeam(CollectiveGate teamGate, Runnable afterRelease) {
+        return new Allocations(teamGate, observer, pe.spml.memory().teamsHeap(), account, afterRelease);
     }
 
     public SymmetricAllocation allocate(ElementType type, long length, long alignment) {
+        members.checkOpen(Call.ALLOCATE.method());
         checkLength(Call.ALLOCATE, length);
         if (Long.bitCount(alignment) != 1 || alignment < 0 || alignment > MAX_ALIGNMENT) {
             throw pe.mistakes.argument(
                     "allocate", "the alignment is " + alignment + ". Use a power of two up to " + MAX_ALIGNMENT + ".");
         }
-        if (length == 0) {
-            return empty(alignment);
-        }
-        Collectives collectives =
-                gate.enter(Call.ALLOCATE, Signature.what(Call.ALLOCATE, type, null, 0), length, alignment);
-        try {
-            long bytes = bytes(type, length);
-            checkLimit(collectives, Call.ALLOCATE, bytes, 0);
-            SymmetricAllocation allocation = reserve(collectives, Call.ALLOCATE, bytes, alignment);
-            used += bytes;
-            return announce(allocation, type, length);
-        } finally {
-            gate.exit();
-        }
+        return allocate(Call.ALLOCATE, type, length, alignment);
     }
 
     /** For memory that does not count against the limit: a lock's, or a tool's. */
     public SymmetricAllocation allocateInternal(Call call, long bytes, String description) {
         Collectives collectives = gate.enter(call);
         try {
-            SymmetricAllocation allocation = reserve(collectives, call, bytes, Shmem.DEFAULT_ALIGNMENT);
+            SymmetricAllocation allocation = take(collectives, call, bytes, Shmem.DEFAULT_ALIGNMENT, 0);
             observer.allocated(allocation, description);
             return allocation;
         } finally {
@@ -86,23 +106,17 @@ public final class Allocations {
 
     public SymmetricAllocation reallocate(SymmetricAllocation old, ElementType type, long length) {
         checkLength(Call.REALLOCATE, length);
-        if (old.bytes == 0) {
-            SymmetricAllocation fresh = allocate(type, length, old.alignment);
-            old.end();
-            return fresh;
-        }
-        Collectives collectives =
-                gate.enter(Call.REALLOCATE, Signature.what(Call.REALLOCATE, type, null, 0), length, old.offset);
         try {
-            checkStillLive(Call.REALLOCATE, old);
-            barrier(collectives); // puts to the old block have landed
-            long bytes = bytes(type, length);
-            checkLimit(collectives, Call.REALLOCATE, bytes, old.bytes);
-            SymmetricAllocation resized = resize(collectives, old, bytes);
-            used += bytes - old.bytes;
-            return bytes == 0 ? resized : announce(resized, type, length);
+            if (old.bytes > 0) {
+                return reallocateBlock(old, type, length);
+            }
+            // It is an allocation, but a closed team takes only calls that outlive it.
+            Call call = members.closable ? Call.REALLOCATE : Call.ALLOCATE;
+            SymmetricAllocation fresh = allocate(call, type, length, old.alignment);
+            endEmpty(old);
+            return fresh;
         } finally {
-            gate.exit();
+            released();
         }
     }
 
@@ -110,45 +124,33 @@ public final class Allocations {
         if (!allocation.region.isHeap()) {
             free(allocation, Call.FREE, 0, null);
         } else if (allocation.bytes == 0) {
-            allocation.end();
+            endEmpty(allocation);
+            released();
         } else {
             free(allocation, Call.FREE, allocation.bytes, null);
         }
     }
 
     /**
-     * Frees a block of the library's. {@code beforeRelease} runs once all PEs have made the call, and before any has
+     * Frees a block of the library's. {@code beforeRelease} runs once all members have made the call, and before any has
      * released its block.
      */
     public void freeInternal(SymmetricAllocation allocation, Call call, @Nullable Runnable beforeRelease) {
         free(allocation, call, 0, beforeRelease);
     }
 
-    private void free(SymmetricAllocation allocation, Call call, long countedBytes, @Nullable Runnable beforeRelease) {
-        Collectives collectives =
-                gate.enter(call, Signature.what(call), 0, Signature.hash(allocation.region.id(), allocation.offset));
-        try {
-            checkStillLive(call, allocation);
-            barrier(collectives);
-            if (beforeRelease != null) {
-                beforeRelease.run();
-                barrier(collectives);
-            }
-            end(allocation);
-            used -= countedBytes;
-            if (allocation.region.isHeap()) {
-                heap.shrink(allocation.offset, allocation.bytes, 0);
-            }
-        } finally {
-            gate.exit();
+    /** Not collective. */
+    public void name(SymmetricAllocation allocation, String name) {
+        allocation.name = name;
+        if (!allocation.region.isHeap()) {
+            allocation.region.setName(name);
         }
+        observer.named(allocation, name);
     }
 
-    /** Makes it end with the job, if not before. */
-    SymmetricAllocation adopt(SymmetricAllocation allocation) {
-        allocation.index = live.size();
-        live.add(allocation);
-        return allocation;
+    /** Whether nothing is left that could need a collective. The answer is stable only while the gate is shut. */
+    public boolean isEmpty() {
+        return live.isEmpty() && empties.get() == 0;
     }
 
     public void endAll() {
@@ -158,88 +160,128 @@ public final class Allocations {
         live.clear();
     }
 
-    private SymmetricAllocation resize(Collectives collectives, SymmetricAllocation old, long bytes) {
-        if (bytes <= old.bytes) {
-            end(old);
-            heap.shrink(old.offset, old.bytes, bytes);
-            return bytes == 0 ? empty(old.alignment) : track(collectives, old.offset, bytes, old.alignment);
-        }
-        if (heap.extend(old.offset, old.bytes, bytes)) {
-            commit(collectives, Call.REALLOCATE, old.offset, old.bytes, bytes);
-            end(old);
-            return track(collectives, old.offset, bytes, old.alignment);
-        }
-        SymmetricAllocation moved = reserve(collectives, Call.REALLOCATE, bytes, old.alignment);
-        Memory.copy(old.region.localAddress(old.offset), moved.region.localAddress(moved.offset), old.bytes);
-        end(old);
-        heap.shrink(old.offset, old.bytes, 0);
-        collectives.meet(); // no put to the new block comes before the copy
-        return moved;
+    /** Makes it end with the job, if not before. */
+    SymmetricAllocation adopt(SymmetricAllocation allocation) {
+        allocation.index = live.size();
+        live.add(allocation);
+        return allocation;
     }
 
-    private SymmetricAllocation reserve(Collectives collectives, Call call, long bytes, long alignment) {
+    private SymmetricAllocation allocate(Call call, ElementType type, long length, long alignment) {
+        if (length == 0) {
+            return empty(alignment);
+        }
+        Collectives collectives = gate.enter(call, Signature.what(call, type, null, 0), length, alignment);
+        try {
+            long bytes = bytes(type, length);
+            return announce(take(collectives, call, bytes, alignment, bytes), type, length);
+        } finally {
+            gate.exit();
+        }
+    }
+
+    private SymmetricAllocation reallocateBlock(SymmetricAllocation old, ElementType type, long length) {
+        Call call = Call.REALLOCATE;
+        Collectives collectives = gate.enter(call, Signature.what(call, type, null, 0), length, place(old, old.offset));
+        try {
+            checkStillLive(call, old);
+            barrier(collectives); // puts to the old block have landed
+            long bytes = bytes(type, length);
+            if (bytes > old.bytes) {
+                return announce(grow(collectives, old, bytes), type, length);
+            }
+            end(old);
+            heap.shrink(old.offset, old.bytes, bytes);
+            account.giveBack(old.bytes - bytes);
+            return bytes == 0
+                    ? empty(old.alignment)
+                    : announce(track(collectives, old.offset, bytes, old.alignment), type, length);
+        } finally {
+            gate.exit();
+        }
+    }
+
+    private void free(SymmetricAllocation allocation, Call call, long countedBytes, @Nullable Runnable beforeRelease) {
+        try {
+            Collectives collectives = gate.enter(call, Signature.what(call), 0, place(allocation, allocation.offset));
+            try {
+                checkStillLive(call, allocation);
+                barrier(collectives);
+                if (beforeRelease != null) {
+                    beforeRelease.run();
+                    barrier(collectives);
+                }
+                end(allocation);
+                account.giveBack(countedBytes);
+                if (allocation.region.isHeap()) {
+                    heap.shrink(allocation.offset, allocation.bytes, 0);
+                }
+            } finally {
+                gate.exit();
+            }
+        } finally {
+            released();
+        }
+    }
+
+    /** In a team other than the world, some members may extend their block while others move theirs. */
+    private SymmetricAllocation grow(Collectives collectives, SymmetricAllocation old, long bytes) {
+        boolean inPlace = heap.extend(old.offset, old.bytes, bytes);
+        long offset = inPlace ? old.offset : heap.reserve(bytes, old.alignment);
+        room.commit(collectives, Call.REALLOCATE, offset, inPlace ? old.bytes : 0, bytes, bytes - old.bytes);
+        end(old);
+        if (!inPlace) {
+            debugTaken(Call.REALLOCATE, offset, bytes);
+            Memory.copy(old.region.localAddress(old.offset), old.region.localAddress(offset), old.bytes);
+            heap.shrink(old.offset, old.bytes, 0);
+            if (heap.isAlikeOnAllPes()) { // other teams meet to exchange their offsets
+                collectives.meet(); // no put to the new block comes before the copy
+            }
+        }
+        return track(collectives, offset, bytes, old.alignment);
+    }
+
+    private SymmetricAllocation take(
+            Collectives collectives, Call call, long bytes, long alignment, long countedBytes) {
         long offset = heap.reserve(bytes, alignment);
-        if (offset == SymmetricHeap.NO_ROOM) {
-            collectives.meet();
-            throw exhausted(
-                    call,
-                    bytes,
-                    "the heap's address space is " + Sizes.format(heap.capacity())
-                            + ", which follows from the machine's memory and ulimit -v. Ask for less, or spread the data over more hosts.");
-        }
-        commit(collectives, call, offset, 0, bytes);
-        if (pe.isDebugging()) {
-            pe.debug(call.method() + " takes " + Sizes.format(bytes) + " at heap offset 0x" + Long.toHexString(offset));
-        }
+        room.commit(collectives, call, offset, 0, bytes, countedBytes);
+        debugTaken(call, offset, bytes);
         return track(collectives, offset, bytes, alignment);
     }
 
-    /**
-     * Gives the new part of a block zeroed pages, then meets, so that no put comes before the zeros. If any PE lacks the
-     * memory, all give that part back and throw.
-     */
-    private void commit(Collectives collectives, Call call, long offset, long oldBytes, long bytes) {
-        long fresh = heap.freshBytes(offset + oldBytes, bytes - oldBytes);
-        gate.completeDefaultContext();
-        if (fresh == 0) {
-            heap.commit(offset + oldBytes, bytes - oldBytes);
-            collectives.meet();
-            return;
+    /** Tells the other members what they need to reach this one's block, and makes its record. */
+    private SymmetricAllocation track(Collectives collectives, long offset, long bytes, long alignment) {
+        Region region = pe.spml.memory().heapRegion();
+        RegionTable regions = pe.spml.memory().regions();
+        if (regions.wantsBlock(bytes)) {
+            region = regions.registerBlock(region, offset, bytes, members::indexOf, collectives::allGather);
         }
-        long available = least(collectives, heap.availableBytes());
-        if (available < fresh || least(collectives, heap.commit(offset + oldBytes, bytes - oldBytes) ? 1 : 0) == 0) {
-            heap.shrink(offset, bytes, oldBytes);
-            throw exhausted(
-                    call,
-                    bytes,
-                    "the fullest host has " + Sizes.format(available) + " left for each of its PEs, by its free"
-                            + " memory and the cgroup's limit. Ask for less, free other arrays, or run fewer PEs per host.");
+        if (heap.isAlikeOnAllPes()) {
+            return adopt(new SymmetricAllocation(members, region, offset, null, bytes, alignment, false));
         }
+        long[] pairs = collectives.allGather(offset, members.me == 0 ? account.nextSerial() : 0);
+        long[] offsets = new long[members.size()];
+        for (int member = 0; member < offsets.length; member++) {
+            offsets[member] = pairs[2 * member];
+        }
+        SymmetricAllocation allocation =
+                new SymmetricAllocation(members, region, offset, offsets, bytes, alignment, false);
+        allocation.serial = pairs[1];
+        return adopt(allocation);
     }
 
-    private void checkLimit(Collectives collectives, Call call, long bytes, long replacedBytes) {
-        if (limit != NO_LIMIT && bytes > limit - used + replacedBytes) {
-            collectives.meet();
-            throw exhausted(
-                    call,
-                    bytes,
-                    "The parameter symmetric_size, or SHMEM_SYMMETRIC_SIZE, fixes the heap at " + Sizes.format(limit)
-                            + ". Raise it, or unset it so that the heap grows on demand. SHMEM_INFO=1 shows where it is set.");
+    private void debugTaken(Call call, long offset, long bytes) {
+        if (pe.isDebugging()) {
+            pe.debug(call.method() + " takes " + Sizes.format(bytes) + " at heap offset 0x" + Long.toHexString(offset));
         }
-    }
-
-    private HeapExhaustedException exhausted(Call call, long bytes, String limitText) {
-        String size = bytes == Long.MAX_VALUE ? "2^63 bytes or more" : Sizes.format(bytes);
-        return new HeapExhaustedException(pe.mistakes.message(
-                call.method(),
-                "no room for " + size + " on every PE: " + Sizes.format(used) + " are in use, and " + limitText));
     }
 
     /** The caller has checked, but outside the gate, where another thread may have been quicker. */
     private void checkStillLive(Call call, SymmetricAllocation allocation) {
         if (allocation.isFreed()) {
+            String it = allocation.name == null ? "it" : allocation.called("the array");
             throw pe.mistakes.state(
-                    call.method(), "another thread has just freed or reallocated it. Let one thread do that.");
+                    call.method(), "another thread has just freed or reallocated " + it + ". Let one thread do that.");
         }
     }
 
@@ -254,14 +296,6 @@ public final class Allocations {
     private void barrier(Collectives collectives) {
         pe.spml.completeAll();
         collectives.meet();
-    }
-
-    private SymmetricAllocation track(Collectives collectives, long offset, long bytes, long alignment) {
-        Region region = pe.spml.memory().heapRegion();
-        if (pe.spml.memory().regions().wantsBlock(bytes)) {
-            region = pe.spml.memory().regions().registerBlock(region, offset, bytes, collectives::allGather);
-        }
-        return adopt(new SymmetricAllocation(region, offset, bytes, alignment, false));
     }
 
     private SymmetricAllocation announce(SymmetricAllocation allocation, ElementType type, long length) {
@@ -279,14 +313,25 @@ public final class Allocations {
         allocation.end();
     }
 
+    private void released() {
+        if (afterRelease != null) {
+            afterRelease.run();
+        }
+    }
+
     private SymmetricAllocation empty(long alignment) {
-        SymmetricAllocation empty = new SymmetricAllocation(pe.spml.memory().heapRegion(), 0, 0, alignment, false);
+        SymmetricAllocation empty =
+                new SymmetricAllocation(members, pe.spml.memory().heapRegion(), 0, null, 0, alignment, false);
+        empties.incrementAndGet();
         observer.allocatedEmpty(empty);
         return empty;
     }
 
-    private static long least(Collectives collectives, long value) {
-        return collectives.combineValue(Call.REDUCE, Reduction.MIN, ElementType.LONG, value, 0);
+    private synchronized void endEmpty(SymmetricAllocation empty) {
+        if (!empty.isFreed()) {
+            empty.end();
+            empties.decrementAndGet();
+        }
     }
 
     private static long bytes(ElementType type, long length) {

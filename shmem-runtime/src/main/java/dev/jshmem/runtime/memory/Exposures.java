@@ -41,8 +41,8 @@ public final class Exposures {
             }
             Region region = pe.spml.memory().regions().expose(memory, protection, collectives::allGather);
             collectives.meet(); // every PE's table has it
-            SymmetricAllocation allocation =
-                    allocations.adopt(new SymmetricAllocation(region, 0, memory.byteSize(), 1, memory.isReadOnly()));
+            SymmetricAllocation allocation = allocations.adopt(
+                    new SymmetricAllocation(gate.members, region, 0, null, memory.byteSize(), 1, memory.isReadOnly()));
             region.onClose(allocation::endAccess);
             allocations.observer.allocated(allocation, "exposed memory");
             return allocation;

@@ -2,6 +2,7 @@ package dev.jshmem.runtime.observe;
 
 import dev.jshmem.runtime.access.Access;
 import dev.jshmem.runtime.access.TransferReports;
+import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.runtime.memory.MemoryObserver;
@@ -13,16 +14,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each allocation the {@link Block} that tools know it as, and tells the listener of allocations and locks. */
 final class MemoryProbe implements MemoryObserver {
+    private static final int EMPTY_ID = -1;
+
     private final Access defaultAccess;
     private final TransferReports reports;
     private final Listener listener;
-    /** All PEs allocate in the same order, so counting gives a block the same id everywhere. */
-    private int blocks;
+    /** All PEs allocate on the world team in the same order, so counting gives its blocks the same ids everywhere. */
+    private int worldBlocks;
 
     MemoryProbe(Access defaultAccess, TransferReports reports) {
         this.defaultAccess = defaultAccess;
         this.reports = reports;
         listener = reports.listener;
+    }
+
+    /**
+     * The ids below {@link #EMPTY_ID} are dealt out to the PEs in turn, and a team's block takes its first member's next.
+     * A PE that has used up its share begins again.
+     */
+    static int teamBlockId(int firstPe, int jobSize, long serial) {
+        int share = Integer.MAX_VALUE / jobSize;
+        return EMPTY_ID - 1 - ((int) (serial % share) * jobSize + firstPe);
     }
 
     @Override
@@ -32,7 +44,13 @@ final class MemoryProbe implements MemoryObserver {
 
     @Override
     public void allocated(SymmetricAllocation allocation, String description) {
-        Block block = new Block(blocks++, allocation.bytes, description);
+        Members members = allocation.members;
+        Block block = allocation.isAlikeOnAllPes()
+                ? new Block(worldBlocks++, allocation.bytes, description)
+                : new Block(
+                        teamBlockId(members.worldPes[0], members.pe.jobSize, allocation.serial),
+                        allocation.bytes,
+                        description + " of " + members);
         allocation.block = block;
         if (allocation.bytes > 0) {
             reports.addBlock(allocation);
@@ -42,7 +60,7 @@ final class MemoryProbe implements MemoryObserver {
 
     @Override
     public void allocatedEmpty(SymmetricAllocation allocation) {
-        allocation.block = new Block(-1, 0, "an empty array");
+        allocation.block = new Block(EMPTY_ID, 0, "an empty array");
     }
 
     @Override

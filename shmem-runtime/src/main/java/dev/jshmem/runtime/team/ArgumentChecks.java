@@ -66,7 +66,7 @@ final class ArgumentChecks {
 
     AbstractArray<?> source(String operation, SymmetricArray<?> array) {
         members.checkOpen(operation);
-        return AbstractArray.usable(pe, operation, array);
+        return AbstractArray.operand(members, operation, array);
     }
 
     AbstractArray<?> destination(String operation, SymmetricArray<?> array, AbstractArray<?> source) {
@@ -74,8 +74,8 @@ final class ArgumentChecks {
         if (destination.type != source.type) {
             throw pe.mistakes.argument(
                     operation,
-                    "the destination holds " + destination.type.count(destination.length) + " and the source "
-                            + source.type.count(source.length) + ". Pass arrays of one type.");
+                    "the destination holds " + destination.contents() + " and the source " + source.contents()
+                            + ". Pass arrays of one type.");
         }
 
         return destination;

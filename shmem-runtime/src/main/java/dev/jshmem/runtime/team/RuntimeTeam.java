@@ -18,6 +18,7 @@ import dev.jshmem.SymmetricShorts;
 import dev.jshmem.Team;
 import dev.jshmem.ValueMailbox;
 import dev.jshmem.runtime.access.TeamContexts;
+import dev.jshmem.runtime.array.ArrayFactory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
@@ -35,7 +36,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A team's lifetime, contexts and splits. It passes the collectives that carry data on to {@link TeamCollectives}. */
+/** A team's lifetime, contexts, memory and splits. It passes the collectives that carry data on to {@link TeamCollectives}. */
 public final class RuntimeTeam implements Team, Members.Holder {
     public final CollectiveGate gate;
 
@@ -50,7 +51,10 @@ public final class RuntimeTeam implements Team, Members.Holder {
     private final Config config;
     private @Nullable TeamValues valueCalls;
     private @Nullable TeamNonblocking nonblocking;
+    private volatile @Nullable ArrayFactory arrays;
     private boolean closing;
+    /** Closed, but its block must stay until its last array or lock has been freed. */
+    private boolean keptForMemory;
     /** How many teams have been split from this one. */
     private long children;
 
@@ -81,6 +85,14 @@ public final class RuntimeTeam implements Team, Members.Holder {
         members.end();
         contexts.endAll();
         block.collectives().stopWorker();
+    }
+
+    /** Ends the arrays and locks, with the job. */
+    void endMemory() {
+        ArrayFactory made = arrays;
+        if (made != null) {
+            made.allocations.endAll();
+        }
     }
 
     @Override
@@ -189,37 +201,37 @@ public final class RuntimeTeam implements Team, Members.Holder {
 
     @Override
     public SymmetricLock allocateLock() {
-        return teams.arraysOf(this).allocateLock();
+        return arrays().allocateLock();
     }
 
     @Override
     public SymmetricBytes allocateBytes(long length, long alignmentBytes, AllocationHint... hints) {
-        return teams.arraysOf(this).allocateBytes(length, alignmentBytes);
+        return arrays().allocateBytes(length, alignmentBytes);
     }
 
     @Override
     public SymmetricShorts allocateShorts(long length, long alignmentBytes, AllocationHint... hints) {
-        return teams.arraysOf(this).allocateShorts(length, alignmentBytes);
+        return arrays().allocateShorts(length, alignmentBytes);
     }
 
     @Override
     public SymmetricInts allocateInts(long length, long alignmentBytes, AllocationHint... hints) {
-        return teams.arraysOf(this).allocateInts(length, alignmentBytes);
+        return arrays().allocateInts(length, alignmentBytes);
     }
 
     @Override
     public SymmetricLongs allocateLongs(long length, long alignmentBytes, AllocationHint... hints) {
-        return teams.arraysOf(this).allocateLongs(length, alignmentBytes);
+        return arrays().allocateLongs(length, alignmentBytes);
     }
 
     @Override
     public SymmetricFloats allocateFloats(long length, long alignmentBytes, AllocationHint... hints) {
-        return teams.arraysOf(this).allocateFloats(length, alignmentBytes);
+        return arrays().allocateFloats(length, alignmentBytes);
     }
 
     @Override
     public SymmetricDoubles allocateDoubles(long length, long alignmentBytes, AllocationHint... hints) {
-        return teams.arraysOf(this).allocateDoubles(length, alignmentBytes);
+        return arrays().allocateDoubles(length, alignmentBytes);
     }
 
     @Override
@@ -251,13 +263,23 @@ public final class RuntimeTeam implements Team, Members.Holder {
         if (!beginClose()) {
             return;
         }
+        boolean keep = hasMemory();
         try {
-            complete();
-            block.collectives().leave();
+            contexts.completeAll();
+            if (keep) {
+                block.collectives().closeKeepingMemory();
+            } else {
+                block.collectives().leave();
+            }
         } finally {
             end();
-            teams.closed(this);
+            if (keep) {
+                keepForMemory();
+            } else {
+                teams.closed(this);
+            }
         }
+        leaveIfUnused(); // another thread may have freed an empty array meanwhile
     }
 
     @Override
@@ -558,6 +580,54 @@ public final class RuntimeTeam implements Team, Members.Holder {
             valueCalls = new TeamValues(gate);
         }
         return valueCalls;
+    }
+
+    /** Made at first use, since most teams have no memory. */
+    private ArrayFactory arrays() {
+        ArrayFactory made = arrays;
+        return made != null ? made : makeArrays();
+    }
+
+    private synchronized ArrayFactory makeArrays() {
+        ArrayFactory made = arrays;
+        if (made == null) {
+            made = teams.arraysOf(this, this::leaveIfUnused);
+            arrays = made;
+        }
+        return made;
+    }
+
+    private boolean hasMemory() {
+        ArrayFactory made = arrays;
+        return made != null && !made.allocations.isEmpty();
+    }
+
+    private synchronized void keepForMemory() {
+        keptForMemory = true;
+        gate.reopen();
+    }
+
+    /** Finishes the close of a team that has been kept for its memory, if none is left. */
+    private void leaveIfUnused() {
+        if (!members.isOpen() && beginLeave()) {
+            try {
+                block.collectives().leave();
+            } finally {
+                teams.closed(this);
+            }
+        }
+    }
+
+    /** If another thread is inside the gate, that one comes here next. */
+    private synchronized boolean beginLeave() {
+        if (!keptForMemory || !pe.isOpen() || hasMemory() || !gate.tryShut()) {
+            return false;
+        }
+        keptForMemory = hasMemory(); // another thread may have reallocated an empty array just before
+        if (keptForMemory) {
+            gate.reopen();
+        }
+        return !keptForMemory;
     }
 
     static int[] progression(int start, int stride, int size) {

@@ -28,7 +28,7 @@ public final class Teams {
     public final RuntimeTeam shared;
     public final RuntimeContext defaultContext;
 
-    public final Allocations allocations;
+    /** The world team's. */
     public final ArrayFactory arrays;
 
     final Mailboxes mailboxes;
@@ -38,10 +38,12 @@ public final class Teams {
     private final Observers observers;
     private final Access defaultAccess;
     private final ControlZone zone;
+    /** With those that are closed, but still have arrays or locks. */
     private final Set<RuntimeTeam> open = new HashSet<>();
     /** Closed here, but a slower member may still touch the block. */
     private final List<TeamBlock> closed = new ArrayList<>();
 
+    /** {@code heapLimit} is the size of a fixed heap, or {@link Allocations#NO_LIMIT}. */
     public Teams(TeamBlock worldBlock, Observers observers, Mailboxes mailboxes, long heapLimit) {
         this.observers = observers;
         this.mailboxes = mailboxes;
@@ -51,15 +53,13 @@ public final class Teams {
         world = add(worldBlock, Team.Config.DEFAULT);
         shared = add(TeamBlock.shared(pe), Team.Config.DEFAULT);
         defaultContext = world.contexts.add(defaultAccess, RuntimeContext.DEFAULT_ID);
-        allocations = new Allocations(world.gate, observers.memory(defaultAccess), heapLimit);
-        arrays = new ArrayFactory(allocations, defaultContext);
+        arrays = new ArrayFactory(
+                new Allocations(world.gate, observers.memory(defaultAccess), heapLimit), defaultContext);
     }
 
-    ArrayFactory arraysOf(RuntimeTeam team) {
-        if (!team.equals(world)) {
-            throw new UnsupportedOperationException("Only the world team has memory so far.");
-        }
-        return arrays;
+    /** Makes the factory of a team's arrays. {@code afterRelease} runs after each call that may have ended one. */
+    ArrayFactory arraysOf(RuntimeTeam team, Runnable afterRelease) {
+        return team.equals(world) ? arrays : arrays.forTeam(arrays.allocations.forTeam(team.gate, afterRelease));
     }
 
     /** Before finalize: completes every context, and marks every team as left. */
@@ -70,7 +70,9 @@ public final class Teams {
     }
 
     public void endAll() {
+        arrays.allocations.endAll();
         for (RuntimeTeam team : snapshot()) {
+            team.endMemory();
             team.end();
         }
     }

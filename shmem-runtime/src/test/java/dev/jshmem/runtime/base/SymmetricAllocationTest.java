@@ -10,7 +10,7 @@ class SymmetricAllocationTest {
     /** As for threads that checked the allocation just before it ended. */
     @Test
     void threadsThatRaceForTheFirstSegmentOfAnEndedAllocationGetDeadOnes() throws InterruptedException {
-        SymmetricAllocation[] ended = Stream.generate(() -> new SymmetricAllocation(null, 0, 8, 8, false))
+        SymmetricAllocation[] ended = Stream.generate(() -> new SymmetricAllocation(null, null, 0, null, 8, 8, false))
                 .limit(20_000)
                 .peek(SymmetricAllocation::end)
                 .toArray(SymmetricAllocation[]::new);

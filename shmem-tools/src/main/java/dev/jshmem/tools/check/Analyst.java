@@ -24,7 +24,7 @@ final class Analyst {
     Analyst(ToolHost host, EventLog log) {
         this.host = host;
         this.log = log;
-        reports = new Reports(host.nPes());
+        reports = new Reports();
         detector = new Detector(host.nPes(), reports);
         meetings = new Meetings(detector, reports);
         deadlocks = new Deadlocks(host.nPes(), meetings, detector);
@@ -89,7 +89,7 @@ final class Analyst {
         switch (event.type()) {
             case TEXT -> reports.append(pe, event.site(), event.text());
             case ALLOCATED -> reports.allocated(event.low(1), pe, event.site());
-            case NAMED -> reports.takeScratch(pe);
+            case NAMED -> reports.named(event.low(1), pe);
             case FREED -> {
                 detector.freed(event.low(1), pe);
                 reports.freed(event.low(1));

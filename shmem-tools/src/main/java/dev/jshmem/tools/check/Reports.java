@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Words what the checker finds, prints each finding once as it is found, and keeps the names that that takes. */
@@ -18,27 +17,32 @@ final class Reports {
     private static final class Allocation {
         final String description;
         final String site;
-        int frees;
+        /** What each PE has named it, in the order of their first naming. */
+        final Map<Integer, String> names = new LinkedHashMap<>();
+        /** The PEs that have allocated it and not yet freed it. All allocate it before any frees it. */
+        int copies;
 
         Allocation(String description, String site) {
             this.description = description;
             this.site = site;
         }
+
+        /** With the name that {@code pe} has given it, or else another PE's. */
+        String describe(int pe) {
+            return names.isEmpty()
+                    ? description
+                    : '"' + names.getOrDefault(pe, names.values().iterator().next()) + "\" (" + description + ")";
+        }
     }
 
-    private final int pes;
     private final Map<Long, String> texts = new HashMap<>();
-    private final Map<Integer, Allocation> allocations = new TreeMap<>();
+    private final Map<Integer, Allocation> allocations = new LinkedHashMap<>();
 
     /** By the places involved, so that the same lines count as one finding whatever the PEs and elements. */
     private final Map<List<String>, String> findings = new LinkedHashMap<>();
 
     private long count;
     private boolean overflowNoted;
-
-    Reports(int pes) {
-        this.pes = pes;
-    }
 
     static String elements(long start, long end, int width) {
         long first = start / width;
@@ -67,12 +71,22 @@ final class Reports {
     }
 
     void allocated(int block, int pe, int site) {
-        allocations.putIfAbsent(block, new Allocation(takeScratch(pe), text(pe, site)));
+        String description = takeScratch(pe);
+        allocations.computeIfAbsent(block, _ -> new Allocation(description, text(pe, site))).copies++;
+    }
+
+    /** The name is the scratch text. */
+    void named(int block, int pe) {
+        String name = takeScratch(pe);
+        Allocation allocation = allocations.get(block);
+        if (allocation != null) { // an empty array has no record
+            allocation.names.put(pe, name);
+        }
     }
 
     void freed(int block) {
         Allocation allocation = allocations.get(block);
-        if (allocation != null && ++allocation.frees == pes) {
+        if (allocation != null && --allocation.copies == 0) {
             allocations.remove(block);
         }
     }
@@ -87,7 +101,7 @@ final class Reports {
                     key,
                     "race on " + elements(start, end, Math.max(earlier.width, later.width)) + " of PE " + owner
                             + "'s copy of "
-                            + allocation.description + ", " + allocation.site + "\n"
+                            + allocation.describe(owner) + ", " + allocation.site + "\n"
                             + describe(earlier, first) + describe(later, second) + "  To mend it: " + advice);
         }
     }

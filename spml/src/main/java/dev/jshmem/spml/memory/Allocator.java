@@ -24,8 +24,15 @@ final class Allocator {
 
     private final NavigableMap<Long, Gap> byStart = new TreeMap<>();
     private final NavigableSet<Gap> bySize = new TreeSet<>();
+    private final boolean fromTop;
 
     Allocator(long capacity) {
+        this(capacity, false);
+    }
+
+    /** With {@code fromTop}, a block takes the end of its gap, so the range fills downwards. */
+    Allocator(long capacity, boolean fromTop) {
+        this.fromTop = fromTop;
         add(0, capacity);
     }
 
@@ -41,7 +48,7 @@ final class Allocator {
         if (gap == null || !fits(gap, bytes, alignment)) {
             return NO_ROOM;
         }
-        long start = alignedStart(gap, alignment);
+        long start = fromTop ? (gap.end - bytes) & -alignment : alignedStart(gap, alignment);
         take(gap, start, start + bytes);
         return start;
     }

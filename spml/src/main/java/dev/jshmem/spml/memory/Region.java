@@ -34,6 +34,9 @@ public final class Region {
     /** What a transport that needs no registration is told. */
     private final RemoteRegion unregistered;
 
+    /** What the program has named its exposed memory. */
+    private volatile @Nullable String name;
+
     Region(
             int id,
             long localBase,
@@ -165,6 +168,11 @@ public final class Region {
         }
     }
 
+    /** Names exposed memory in messages. */
+    public void setName(String newName) {
+        name = newName;
+    }
+
     /** Ids are reused, so a new region's slot in a set is in the cache, however many others are alive. */
     @Override
     @SuppressWarnings("EqualsHashCode") // each equals only itself
@@ -174,7 +182,14 @@ public final class Region {
 
     @Override
     public String toString() {
-        return id == HEAP ? "the heap" : id == CONTROL ? "the control zone" : "region " + id;
+        if (id == HEAP || id == CONTROL) {
+            return id == HEAP ? "the heap" : "the control zone";
+        }
+        return name == null ? "region " + id : "region " + id + " (\"" + name + "\")";
+    }
+
+    boolean hasKeys() {
+        return keys != null;
     }
 
     /** The same memory, with the keys to one block of it. */

@@ -10,10 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that this PE has registered with its transports, and what every PE says of its own counterpart: the base, the
+ * Memory that this PE has registered with its transports, and what every PE that has a counterpart says of it: the base, the
  * length, the protection, and a key for each transport of the job.
  */
 @SuppressWarnings("EnumOrdinal") // all PEs run one release
@@ -26,13 +27,21 @@ final class RegionKeys implements Runnable {
 
     private final List<OneSided.Registration> registrations = new ArrayList<>();
     private final long[] own;
+    private final IntUnaryOperator memberOfPe;
     private long[] all = new long[0];
 
     /** Made on first use. Threads that race make equal ones. */
     private @Nullable RemoteRegion[] remotes = new RemoteRegion[0];
 
-    /** Registers {@code memory}, whose region has its offset 0 at {@code base}. */
-    RegionKeys(Links links, long base, MemorySegment memory, Protection protection, boolean isHeap) {
+    /** Registers {@code memory}, whose region has its offset 0 at {@code base}. {@code memberOfPe} gives a PE's place in the exchange. */
+    RegionKeys(
+            Links links,
+            long base,
+            MemorySegment memory,
+            Protection protection,
+            boolean isHeap,
+            IntUnaryOperator memberOfPe) {
+        this.memberOfPe = memberOfPe;
         own = new long[KEYS + links.allowedCount()];
         Arrays.fill(own, RemoteRegion.NO_KEY);
         own[BASE] = base;
@@ -49,7 +58,7 @@ final class RegionKeys implements Runnable {
         }
     }
 
-    /** This PE's words, to be gathered from all PEs. */
+    /** This PE's words, to be gathered from all members. */
     long[] words() {
         return own.clone();
     }
@@ -69,23 +78,28 @@ final class RegionKeys implements Runnable {
     }
 
     long base(int pe) {
-        return all[pe * own.length + BASE];
+        return word(pe, BASE);
     }
 
     long length(int pe) {
-        return all[pe * own.length + LENGTH];
+        return word(pe, LENGTH);
     }
 
     Protection protection(int pe) {
-        return PROTECTIONS[(int) all[pe * own.length + PROTECTION]];
+        return PROTECTIONS[(int) word(pe, PROTECTION)];
     }
 
     RemoteRegion remote(int id, int pe, Link link) {
-        RemoteRegion remote = remotes[pe];
+        int member = memberOfPe.applyAsInt(pe);
+        RemoteRegion remote = remotes[member];
         if (remote == null) {
-            remote = new RemoteRegion(id, base(pe), all[pe * own.length + KEYS + link.index]);
-            remotes[pe] = remote;
+            remote = new RemoteRegion(id, base(pe), word(pe, KEYS + link.index));
+            remotes[member] = remote;
         }
         return remote;
+    }
+
+    private long word(int pe, int index) {
+        return all[memberOfPe.applyAsInt(pe) * own.length + index];
     }
 }

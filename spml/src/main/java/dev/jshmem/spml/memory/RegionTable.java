@@ -7,16 +7,18 @@ import dev.jshmem.spml.progress.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * This PE's regions by id, and their registrations. Every incoming operation is checked against it.
  *
- * <p>Every PE makes and withdraws the same regions in the same order, so their ids agree without an exchange. Keys need
- * one, which the caller supplies as a function that returns every PE's words in PE order.
+ * <p>Only the world team exposes memory. Every PE does that in the same order, so the ids agree without an exchange. A
+ * block of the heap has the heap's id, and any team may register one at any time. Keys need an exchange, which the caller
+ * supplies as a function that returns every member's words in order.
  */
 public final class RegionTable {
     /** A smaller block is quicker to reach by messages than to register. */
@@ -25,7 +27,7 @@ public final class RegionTable {
     private final int size;
     private final Links links;
     private final Waiter waiter;
-    private final Set<Region> registered = new HashSet<>();
+    private final Set<Region> registered = ConcurrentHashMap.newKeySet();
 
     /** Written again after each change of an element, so that serving threads read it with no lock. */
     private volatile @Nullable Region[] regions = new Region[0];
@@ -45,7 +47,8 @@ public final class RegionTable {
     public Region expose(MemorySegment memory, Protection protection, UnaryOperator<long[]> allGather) {
         int id = takenIds.nextClearBit(lowestFreeId);
         lowestFreeId = id;
-        RegionKeys keys = new RegionKeys(links, memory.address(), memory, protection, false);
+        RegionKeys keys =
+                new RegionKeys(links, memory.address(), memory, protection, false, IntUnaryOperator.identity());
         Region region = new Region(
                 id, memory.address(), memory.byteSize(), new long[size], keys, new ExposedMemory(id, memory));
         region.onClose(keys); // or an adapter could write to pages that have been freed
@@ -62,18 +65,19 @@ public final class RegionTable {
         return links.anyPeRegistersHeap() && bytes >= MIN_REGISTERED_BLOCK_BYTES;
     }
 
-    /** Collective. Registers a block of the heap, and returns the heap with every PE's keys to it. */
-    public Region registerBlock(Region heap, long offset, long bytes, UnaryOperator<long[]> allGather) {
+    /** Collective over a team. Registers a block of the heap, and returns the heap with every member's keys to it. */
+    public Region registerBlock(
+            Region heap, long offset, long bytes, IntUnaryOperator memberOfPe, UnaryOperator<long[]> allGather) {
         MemorySegment block = Memory.ALL.asSlice(heap.localAddress(offset), bytes);
-        RegionKeys keys = new RegionKeys(links, heap.localAddress(0), block, Protection.READ_WRITE, true);
+        RegionKeys keys = new RegionKeys(links, heap.localAddress(0), block, Protection.READ_WRITE, true, memberOfPe);
         Region region = heap.with(keys);
         exchange(region, keys, allGather);
         return region;
     }
 
-    /** Undoes {@link #expose} or {@link #registerBlock}, once every PE has completed its operations on the region. */
+    /** Undoes {@link #expose} or {@link #registerBlock}, once every member has completed its operations on the region. */
     public void withdraw(Region region) {
-        if (registered.remove(region)) {
+        if (region.hasKeys() && registered.remove(region)) {
             if (!region.isHeap()) {
                 set(region.id(), null);
             }

@@ -11,12 +11,13 @@ import dev.jshmem.spml.peers.MachineShare;
 import java.util.BitSet;
 
 /**
- * This PE's heap: which offsets are taken, and which have pages.
+ * One end of this PE's heap: which offsets are taken, and which have pages. A block is reserved, then claimed, and then
+ * committed. Pages are counted by their <i>depth</i>, which is their distance from this end.
  *
- * <p>Every PE makes the same calls in the same order, so the answers agree, except for {@link #availableBytes()} and
- * {@link #commit}. One thread at a time, as in any collective.
+ * <p>An object of this class is the world team's end, for one thread at a time. Every PE makes the same calls in the
+ * same order, so the answers agree, except for {@link #claim}, {@link #availableBytes()} and {@link #commit}.
  */
-public final class SymmetricHeap {
+public sealed class SymmetricHeap permits TeamsHeap {
     public static final long NO_ROOM = Allocator.NO_ROOM;
 
     /** From this size on, a block is worth rounding its pages out to huge ones. */
@@ -33,11 +34,16 @@ public final class SymmetricHeap {
     private final long maxAlignment;
     private final MachineShare share;
     private final boolean hugePages;
+    private final boolean fromTop;
+    private final HeapEnds ends;
     private final Allocator allocator;
-    private final Cgroups cgroups = Cgroups.ofThisProcess();
+    private final Cgroups cgroups;
 
-    /** The granules that have pages. All others read as zeros. */
+    /** The granules that have pages, by depth. All others read as zeros. */
     private final BitSet committed = new BitSet();
+
+    /** The other end stays beyond this depth. A multiple of the huge page, as the capacity is. */
+    private long claimedBytes;
 
     SymmetricHeap(long base, long capacity, long maxAlignment, MachineShare share, boolean hugePages) {
         this.base = base;
@@ -45,7 +51,28 @@ public final class SymmetricHeap {
         this.maxAlignment = maxAlignment;
         this.share = share;
         this.hugePages = hugePages;
+        fromTop = false;
+        ends = new HeapEnds(capacity);
         allocator = new Allocator(capacity);
+        cgroups = Cgroups.ofThisProcess();
+    }
+
+    /** The other end of the same address space. */
+    SymmetricHeap(SymmetricHeap bottom) {
+        base = bottom.base;
+        capacity = bottom.capacity;
+        maxAlignment = bottom.maxAlignment;
+        share = bottom.share;
+        hugePages = bottom.hugePages;
+        fromTop = true;
+        ends = bottom.ends;
+        allocator = new Allocator(capacity, true);
+        cgroups = bottom.cgroups;
+    }
+
+    /** Whether all PEs that make a call get the same offset, and need the same {@link #freshBytes}. */
+    public boolean isAlikeOnAllPes() {
+        return !fromTop;
     }
 
     /** The address space reserved for the heap. */
@@ -76,18 +103,36 @@ public final class SymmetricHeap {
             return;
         }
         Allocator.Gap gap = allocator.free(offset + padded(newBytes), fewer);
-        int first = granule(Memory.alignUp(gap.start(), GRANULE_BYTES));
-        int end = Math.min(granule(gap.end()), committed.length());
+        long gapDepth = depth(gap.start(), gap.end() - gap.start());
+        long gapEnd = gapDepth + gap.end() - gap.start();
+        int first = granule(Memory.alignUp(gapDepth, GRANULE_BYTES));
+        int end = Math.min(granule(gapEnd), committed.length());
         if (end > first && committedBytes(first, end) > RETAINED_BYTES) {
             discard(first, end);
         }
+        long needed = Memory.alignUp(Math.max(gapDepth, committed.length() * GRANULE_BYTES), HUGE_PAGE_BYTES);
+        if (gapEnd == capacity && needed < claimedBytes) {
+            ends.retreat(claimedBytes - needed);
+            claimedBytes = needed;
+        }
     }
 
-    /** The memory that {@link #commit} would take from the kernel for this range. */
+    /** The memory that {@link #commit} would take from the kernel for this range. With none, it is claimed already. */
     public long freshBytes(long offset, long bytes) {
-        int first = firstGranule(offset, bytes);
-        int end = endGranule(offset, bytes);
+        long depth = depth(offset, bytes);
+        int first = firstGranule(depth, bytes);
+        int end = endGranule(depth, bytes);
         return (end - first) * GRANULE_BYTES - committedBytes(first, end);
+    }
+
+    /** Keeps the other end out of a reserved range. Returns false if it is there already. */
+    public boolean claim(long offset, long bytes) {
+        long more = Memory.alignUp(depth(offset, bytes) + bytes, HUGE_PAGE_BYTES) - claimedBytes;
+        if (more > 0 && !ends.tryAdvance(more)) {
+            return false;
+        }
+        claimedBytes += Math.max(0, more);
+        return true;
     }
 
     /** This PE's share of the memory that the machine and the cgroup have left. */
@@ -96,20 +141,24 @@ public final class SymmetricHeap {
         return available - available / RESERVE_FRACTION;
     }
 
-    /** Gives a reserved range pages, and zeroes it. Returns false if the kernel refused. */
+    /** Gives a claimed range pages, and zeroes it. Returns false if the kernel refused. */
     public boolean commit(long offset, long bytes) {
-        int first = firstGranule(offset, bytes);
-        int end = endGranule(offset, bytes);
+        long depth = depth(offset, bytes);
+        int first = firstGranule(depth, bytes);
+        int end = endGranule(depth, bytes);
         boolean complete = true;
         for (int run = first, runEnd; run < end; run = runEnd) {
             boolean used = committed.get(run);
             int next = used ? committed.nextClearBit(run) : committed.nextSetBit(run);
             runEnd = next < 0 ? end : Math.min(next, end);
             if (used) {
-                long from = Math.max(offset, run * GRANULE_BYTES);
-                Memory.zero(base + from, Math.min(offset + bytes, runEnd * GRANULE_BYTES) - from);
+                long from = Math.max(depth, run * GRANULE_BYTES);
+                long length = Math.min(depth + bytes, runEnd * GRANULE_BYTES) - from;
+                Memory.zero(base + offset(from, length), length);
             } else {
-                complete = complete && populate(run * GRANULE_BYTES, runEnd * GRANULE_BYTES, isHuge(bytes));
+                long length = (runEnd - run) * GRANULE_BYTES;
+                long from = offset(run * GRANULE_BYTES, length);
+                complete = complete && populate(from, from + length, isHuge(bytes));
             }
         }
         committed.set(first, end); // even after a refusal, so that all PEs' books stay alike
@@ -128,7 +177,8 @@ public final class SymmetricHeap {
     }
 
     private void discard(int first, int end) {
-        Mapping.discard(base + first * GRANULE_BYTES, (end - first) * GRANULE_BYTES);
+        long bytes = (end - first) * GRANULE_BYTES;
+        Mapping.discard(base + offset(first * GRANULE_BYTES, bytes), bytes);
         committed.clear(first, end);
     }
 
@@ -146,16 +196,26 @@ public final class SymmetricHeap {
         return hugePages && bytes >= HUGE_BLOCK_BYTES;
     }
 
-    private int firstGranule(long offset, long bytes) {
-        return granule(isHuge(bytes) ? offset & -HUGE_PAGE_BYTES : offset);
+    /** The depth of a range's nearer edge. */
+    private long depth(long offset, long bytes) {
+        return fromTop ? capacity - offset - bytes : offset;
     }
 
-    private int endGranule(long offset, long bytes) {
-        return granule(Memory.alignUp(offset + bytes, isHuge(bytes) ? HUGE_PAGE_BYTES : GRANULE_BYTES));
+    /** The inverse of {@link #depth}, which is its own. */
+    private long offset(long depth, long bytes) {
+        return depth(depth, bytes);
     }
 
-    private static int granule(long offset) {
-        return (int) (offset / GRANULE_BYTES);
+    private int firstGranule(long depth, long bytes) {
+        return granule(isHuge(bytes) ? depth & -HUGE_PAGE_BYTES : depth);
+    }
+
+    private int endGranule(long depth, long bytes) {
+        return granule(Memory.alignUp(depth + bytes, isHuge(bytes) ? HUGE_PAGE_BYTES : GRANULE_BYTES));
+    }
+
+    private static int granule(long depth) {
+        return (int) (depth / GRANULE_BYTES);
     }
 
     /** No two blocks share a cache line. */

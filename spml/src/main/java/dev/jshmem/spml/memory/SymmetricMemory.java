@@ -6,6 +6,7 @@ import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.spml.peers.Links;
 import dev.jshmem.spml.peers.Roster;
+import org.jspecify.annotations.Nullable;
 
 /** The layout of a PE's symmetric memory, which is one sparse file: the heap, and after it the control zone. */
 public final class SymmetricMemory {
@@ -17,6 +18,7 @@ public final class SymmetricMemory {
     private final Region heapRegion;
     private final Region controlRegion;
     private final RegionTable regions;
+    private @Nullable SymmetricHeap teamsHeap;
 
     /** Enters both parts in {@code regions}. The links are open, so the peers' files are mapped. */
     public SymmetricMemory(SharedMemory file, Roster roster, Links links, RegionTable regions, Parameters parameters) {
@@ -41,8 +43,17 @@ public final class SymmetricMemory {
         return Math.min(MAX_ALIGNMENT, Long.highestOneBit(controlBytes(fileBytes)));
     }
 
+    /** The world team's end of the heap. */
     public SymmetricHeap heap() {
         return heap;
+    }
+
+    /** The end of the heap that all other teams share. */
+    public synchronized SymmetricHeap teamsHeap() {
+        if (teamsHeap == null) {
+            teamsHeap = TeamsHeap.above(heap);
+        }
+        return teamsHeap;
     }
 
     public Region heapRegion() {

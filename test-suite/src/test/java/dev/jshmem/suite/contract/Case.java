@@ -78,6 +78,7 @@ public sealed interface Case {
                         HeapChecks.class,
                         RegionChecks.class,
                         TeamChecks.class,
+                        TeamMemoryChecks.class,
                         TransferChecks.class,
                         ExtremeChecks.class,
                         WaitChecks.class,

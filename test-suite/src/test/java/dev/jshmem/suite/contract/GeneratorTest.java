@@ -35,6 +35,7 @@ class GeneratorTest {
                 .map(Method::getName)
                 .filter(name ->
                         !name.matches("(wait|test|segment|is).*|length|slice|with|fill|toArray|signalFetch|config"))
+                .filter(name -> !name.matches("allocate(Bytes|Shorts|Ints|Floats|Doubles)"))
                 .collect(Collectors.toCollection(TreeSet::new));
         calls().map(Call::method).forEach(missing::remove);
         assertEquals(Set.of(), missing);

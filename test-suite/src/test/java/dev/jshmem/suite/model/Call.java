@@ -19,6 +19,7 @@ public record Call(
         static final Handle SHMEM = new Handle("shmem");
         static final Handle WORLD = new Handle("world");
         static final Handle MEMORY = new Handle("memory");
+        static final Handle HEAP = new Handle("heap");
         static final Handle POSTMAN = new Handle("postman");
         static final Handle FLAGS = new Handle("flags");
 

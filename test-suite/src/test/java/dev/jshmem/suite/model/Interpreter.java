@@ -35,6 +35,7 @@ public final class Interpreter {
         try (Arena confined = Arena.ofConfined()) {
             Interpreter interpreter = new Interpreter(type, confined);
             interpreter.handles.putAll(Map.of(Handle.SHMEM, shmem, Handle.WORLD, shmem.world(), Handle.MEMORY, memory));
+            interpreter.handles.put(Handle.HEAP, Memory.HEAP);
             interpreter.handles.put(Handle.POSTMAN, new Postman());
             program.stream().filter(call -> call.pe() == shmem.myPe()).forEach(interpreter::execute);
             interpreter.afterQuiet.values().forEach(checks -> checks.forEach(Runnable::run));

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** The sequential model: every PE's memory, the teams and the contexts, as each step of a program leaves them. */
 public final class Model {
@@ -21,10 +22,19 @@ public final class Model {
 
     final Type type;
     final Schedule schedule;
-    final List<Group> teams = new ArrayList<>();
-    final List<Channel> channels = new ArrayList<>();
+
+    // The open teams and contexts that a step may use. Inside {@link #within} they are those that its arrays suit.
+    List<Group> teams = new ArrayList<>();
+    List<Channel> channels = new ArrayList<>();
+
+    private final List<Group> allTeams = teams;
+    private final List<Channel> allChannels = channels;
     private final Map<Handle, byte[][]> arrays = new LinkedHashMap<>();
-    private final List<Integer> everyone;
+    private final Map<Handle, Group> owners = new LinkedHashMap<>();
+
+    /** The team whose arrays the steps use and allocate. */
+    private Group owner;
+
     private SplittableRandom random = new SplittableRandom(0);
     private int size;
     private int names;
@@ -32,7 +42,7 @@ public final class Model {
     private Model(Type type, int pes) {
         this.type = type;
         schedule = new Schedule(pes);
-        everyone = schedule.world.members();
+        owner = schedule.world;
         teams.add(schedule.world);
         channels.add(schedule.defaultChannel);
     }
@@ -49,16 +59,43 @@ public final class Model {
         }
         List.copyOf(model.teams).reversed().forEach(team -> Teams.close(model, team));
         List.copyOf(model.channels).forEach(channel -> Teams.close(model, channel));
-        model.everyone.forEach(pe -> model.schedule.call(pe, Handle.SHMEM, "barrierAll"));
+        model.owner.members().forEach(pe -> model.schedule.call(pe, Handle.SHMEM, "barrierAll"));
         model.schedule.met(model.schedule.world, true);
-        List.copyOf(model.arrays.keySet()).forEach(model::free);
+        List.copyOf(model.arrays.keySet())
+                .forEach(array -> model.within(model.owners.get(array), () -> model.free(array)));
 
         List<Object> flags = List.of(Handle.SHMEM, Type.LONGS, model.schedule.newFlag() + 1);
-        for (int pe : model.everyone) {
+        for (int pe : model.owner.members()) {
             model.schedule.calls.addFirst(new Call(pe, Handle.MEMORY, "allocate", flags, Handle.FLAGS, false));
             model.schedule.call(pe, Handle.MEMORY, "free", Handle.FLAGS);
         }
         return model.schedule;
+    }
+
+    /** The teams other than the world that are open, or still have an array. */
+    List<Group> possibleOwners() {
+        return Stream.concat(allTeams.stream(), owners.values().stream())
+                .filter(team -> !team.equals(schedule.world))
+                .distinct()
+                .toList();
+    }
+
+    boolean isOpen(Group team) {
+        return allTeams.contains(team);
+    }
+
+    /** Has the steps work on one team's arrays. On the default context, those take that team's PE numbers. */
+    void within(Group team, Runnable steps) {
+        owner = team;
+        teams = allTeams.stream().filter(team::includes).toList();
+        channels = Stream.concat(
+                        Stream.of(new Channel(Handle.SHMEM, team)),
+                        allChannels.stream().skip(1).filter(channel -> team.includes(channel.team())))
+                .toList();
+        steps.run();
+        owner = schedule.world;
+        teams = allTeams;
+        channels = allChannels;
     }
 
     int below(int bound) {
@@ -95,9 +132,11 @@ public final class Model {
 
     /** A range that overlaps none of the others, in a new array if need be. The ends of arrays are favoured. */
     Range range(int length, Range... others) {
-        List<Handle> roomy = arrays.keySet().stream()
-                .filter(array -> whole(array).length() >= length)
+        List<Handle> own = arrays.keySet().stream()
+                .filter(array -> owners.get(array).equals(owner))
                 .toList();
+        List<Handle> roomy =
+                own.stream().filter(array -> whole(array).length() >= length).toList();
         for (int attempt = 0; attempt < 8 && !roomy.isEmpty(); attempt++) {
             Handle array = oneOf(roomy);
             int slack = whole(array).length() - length;
@@ -107,7 +146,12 @@ public final class Model {
                 return range;
             }
         }
-        return new Range(allocate(length + 3), below(4), length);
+        if (isOpen(owner)) {
+            return new Range(allocate(length + 3), below(4), length);
+        }
+        Range whole = whole(oneOf(own)); // a closed team's arrays can only grow
+        reallocate(whole.array(), whole.length() + length);
+        return new Range(whole.array(), whole.length(), length);
     }
 
     Range whole(Handle array) {
@@ -157,9 +201,9 @@ public final class Model {
     void local() {
         Range range = range(count());
         if (coin()) {
-            store(oneOf(everyone), range, noise(range.length()));
+            store(oneOf(owner.members()), range, noise(range.length()));
         } else {
-            verify(oneOf(everyone), range);
+            verify(oneOf(owner.members()), range);
         }
     }
 
@@ -169,20 +213,30 @@ public final class Model {
 
     private Handle allocate(int length) {
         Handle array = newName("array");
-        arrays.put(array, new byte[everyone.size()][length * type.width]);
-        everyone.forEach(pe -> schedule.ask(pe, array, Handle.MEMORY, "allocate", Handle.SHMEM, type, length));
-        schedule.met(schedule.world, true);
+        arrays.put(array, new byte[schedule.world.members().size()][length * type.width]);
+        owners.put(array, owner);
+        for (int pe : owner.members()) {
+            if (owner.equals(schedule.world)) {
+                schedule.ask(pe, array, Handle.MEMORY, "allocate", Handle.SHMEM, type, length);
+            } else {
+                schedule.ask(pe, array, owner.handle(), type.allocator, length);
+                schedule.call(pe, array, "named", array.name());
+            }
+        }
+        schedule.met(owner, true);
         // Noise shows a stray read; the PEs that keep their zeros show that a block starts clean.
-        everyone.stream().filter(_ -> below(4) > 0).forEach(pe -> store(pe, whole(array), noise(length)));
+        owner.members().stream().filter(_ -> below(4) > 0).forEach(pe -> store(pe, whole(array), noise(length)));
         return array;
     }
 
     void reallocate() {
-        Handle array = range(1).array();
-        int length = 1 + count();
+        reallocate(range(1).array(), 1 + count());
+    }
+
+    private void reallocate(Handle array, int length) {
         quietContexts();
-        everyone.forEach(pe -> schedule.ask(pe, array, Handle.MEMORY, "reallocate", array, length));
-        schedule.met(schedule.world, true);
+        owner.members().forEach(pe -> schedule.ask(pe, array, memory(), "reallocate", array, length));
+        schedule.met(owner, true);
         byte[][] copies = arrays.get(array);
         Arrays.setAll(copies, pe -> Arrays.copyOf(copies[pe], length * type.width));
     }
@@ -192,11 +246,17 @@ public final class Model {
     }
 
     private void free(Handle array) {
-        everyone.forEach(pe -> verify(pe, whole(array)));
+        owner.members().forEach(pe -> verify(pe, whole(array)));
         quietContexts();
-        everyone.forEach(pe -> schedule.call(pe, Handle.MEMORY, "free", array));
-        schedule.met(schedule.world, true);
+        owner.members().forEach(pe -> schedule.call(pe, memory(), "free", array));
+        schedule.met(owner, true);
         arrays.remove(array);
+        owners.remove(array);
+    }
+
+    /** Only the world can expose memory. */
+    private Handle memory() {
+        return owner.equals(schedule.world) ? Handle.MEMORY : Handle.HEAP;
     }
 
     /** The heap's barriers complete the default context alone. */

@@ -15,12 +15,31 @@ import java.util.stream.IntStream;
  */
 public final class Schedule {
     /** A team, with its members' world numbers. */
-    record Group(Handle handle, List<Integer> members) {}
+    record Group(Handle handle, List<Integer> members) {
+        boolean includes(Group other) {
+            return members.containsAll(other.members);
+        }
+    }
 
-    /** A context, which every member of its team has. */
+    /** A context, which every member of its team has. The default one also stands with the team of an array on it. */
     record Channel(Handle handle, Group team) {
         int number(int worldPe) {
             return team.members().indexOf(worldPe);
+        }
+
+        /** The number that the context's own calls take, and the world's arrays on it. */
+        int ownNumber(int worldPe) {
+            return handle.equals(Handle.SHMEM) ? worldPe : number(worldPe);
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Channel channel && handle.equals(channel.handle);
+        }
+
+        @Override
+        public int hashCode() {
+            return handle.hashCode();
         }
     }
 
@@ -169,20 +188,25 @@ public final class Schedule {
             quiet(access.actor, access.channel);
         } else {
             call(access.actor, access.channel.handle(), "quiet", (Object)
-                    new int[] {access.channel.number(access.target)});
+                    new int[] {access.channel.ownNumber(access.target)});
             completed(access.actor, access.channel, access.target);
         }
+    }
+
+    /** Has one PE wait for another, and orders no access. */
+    void tell(int from, int to) {
+        notify(from, to, defaultChannel);
     }
 
     private void notify(int from, int to, Channel channel) {
         int flag = newFlag();
         View word = new View(Handle.FLAGS, flag, 1, channel.handle());
         switch (random.nextInt(5)) {
-            case 0 -> call(from, word, "put", 0, 1L, channel.number(to));
-            case 1 -> call(from, word, "atomicSet", 0, 1L, channel.number(to));
-            case 2 -> call(from, word, "atomicInc", 0, channel.number(to));
-            case 3 -> call(from, word, "signal", 0, 1L, SignalOp.SET, channel.number(to));
-            default -> call(from, word, "signal", 0, 1L, SignalOp.ADD, channel.number(to));
+            case 0 -> call(from, word, "put", 0, 1L, channel.ownNumber(to));
+            case 1 -> call(from, word, "atomicSet", 0, 1L, channel.ownNumber(to));
+            case 2 -> call(from, word, "atomicInc", 0, channel.ownNumber(to));
+            case 3 -> call(from, word, "signal", 0, 1L, SignalOp.SET, channel.ownNumber(to));
+            default -> call(from, word, "signal", 0, 1L, SignalOp.ADD, channel.ownNumber(to));
         }
         await(to, flag, 1);
     }
@@ -206,6 +230,11 @@ public final class Schedule {
     void quiet(int pe, Channel channel) {
         call(pe, channel.handle(), "quiet");
         completed(pe, channel, ALL_TARGETS);
+    }
+
+    /** Notes that the PE's latest call has quieted the default context. */
+    void quieted(int pe) {
+        completed(pe, defaultChannel, ALL_TARGETS);
     }
 
     /** Notes that every member has quieted the context. */

@@ -37,6 +37,8 @@ public record Step(Kind kind, int size, int seed) {
         PLAIN_VALUE(2, Collectives::plainValue),
         VALUES(4, Values::collective),
         SPLIT(3, Teams::split),
+        TEAM_MEMORY(6, TeamMemory::steps),
+        LOCK(1, TeamMemory::lock),
         CONTEXT(3, Teams::createContext),
         CLOSE(1, Teams::close),
         ALLOCATE(1, Model::allocate),

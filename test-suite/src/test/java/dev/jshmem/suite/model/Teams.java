@@ -4,9 +4,12 @@ import dev.jshmem.Context;
 import dev.jshmem.suite.model.Call.Handle;
 import dev.jshmem.suite.model.Schedule.Channel;
 import dev.jshmem.suite.model.Schedule.Group;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** The steps that make, synchronize and close teams and contexts. */
@@ -17,6 +20,10 @@ final class Teams {
         Group parent = model.oneOf(model.teams);
         if (model.below(3) == 0) {
             split2d(model, parent);
+            return;
+        }
+        if (model.coin()) {
+            splitByColor(model, parent);
             return;
         }
         int n = parent.members().size();
@@ -31,6 +38,33 @@ final class Teams {
             model.schedule.ask(pe, result, parent.handle(), "splitStrided", start, stride, size);
         }
         adopt(model, team, parent);
+    }
+
+    /** Few colors and keys, so that both repeat. */
+    static void splitByColor(Model model, Group parent) {
+        int n = parent.members().size();
+        int[] colors = IntStream.range(0, n)
+                .map(_ -> model.oneOf(List.of(-1, 0, 0, 0, 7, 7)))
+                .toArray();
+        int[] keys = IntStream.range(0, n).map(_ -> model.below(3) - 1).toArray();
+        Map<Integer, Group> byColor = new TreeMap<>();
+        for (int i = 0; i < n; i++) {
+            Object result = colors[i] < 0
+                    ? Optional.empty()
+                    : byColor.computeIfAbsent(
+                                    colors[i],
+                                    color -> child(
+                                            model,
+                                            parent,
+                                            IntStream.range(0, n)
+                                                    .filter(other -> colors[other] == color)
+                                                    .boxed()
+                                                    .sorted(Comparator.comparingInt(other -> keys[other]))
+                                                    .mapToInt(other -> other)))
+                            .handle();
+            model.schedule.ask(parent.members().get(i), result, parent.handle(), "split", colors[i], keys[i]);
+        }
+        byColor.values().forEach(team -> adopt(model, team, parent));
     }
 
     private static void split2d(Model model, Group parent) {
