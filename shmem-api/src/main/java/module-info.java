@@ -6,6 +6,7 @@ module dev.jshmem {
     requires static transitive org.jspecify;
 
     exports dev.jshmem;
+    exports dev.jshmem.global;
     exports dev.jshmem.spi;
     exports dev.jshmem.tool;
 

@@ -86,6 +86,14 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
     OptionalInt translate(int pe, Team to);
 
     /**
+     * {@return the number in the world of member {@code pe}}
+     *
+     * @throws IllegalArgumentException if there is no such member
+     * @throws IllegalStateException if this team is closed
+     */
+    int worldPe(int pe);
+
+    /**
      * Makes the team of members {@code start + i * stride} for {@code i} below {@code size}, collectively over this
      * whole team. A negative stride reverses the order ({@code shmem_team_split_strided}).
      *

@@ -11,8 +11,9 @@ import java.util.Set;
 /**
  * Turns each source file whose name ends in {@code Longs.java} into its five siblings.
  *
- * <p>The source compiles as it stands. In the siblings {@code @Element long} (in the API) and {@code @Typed long}
- * (in the runtime) become the element type, and names that hold {@code Long} or {@code LONG} follow it. {@code SymmetricLongs signal} stays, since signals are always longs.
+ * <p>The source compiles as it stands. In the siblings {@code @Element long} (in the API),
+ * {@code @Specialized long} (in global arrays) and {@code @Typed long} (in the runtime) become the element type, and names
+ * that hold {@code Long} or {@code LONG} follow it. {@code SymmetricLongs signal} stays, since signals are always longs.
  * The lines from {@code // Only for: Ints Longs} to {@code // End of only.} are kept for the named types alone,
  * and a comment that starts with {@code Bytes:} is code for that type.
  */
@@ -57,7 +58,7 @@ public final class Specializer {
         }
         return result.toString()
                 .replaceAll(" /\\* Bytes: (.*?) \\*/", type.equals("Byte") ? "$1" : "")
-                .replaceAll("@(Element|Typed)\\s+long", type.toLowerCase(Locale.ROOT))
+                .replaceAll("@(Element|Specialized|Typed)\\s+long", type.toLowerCase(Locale.ROOT))
                 .replaceAll("(?<=[a-z])Long(?!s signal)", type)
                 .replace("SymmetricLongs signal", "dev.jshmem.SymmetricLongs signal")
                 .replace("LONG", type.toUpperCase(Locale.ROOT));

@@ -39,7 +39,8 @@ public final class CallSites {
         int dot = className.indexOf('.', API.length());
         return dot >= 0
                 && switch (className.substring(API.length(), dot)) {
-                    case "runtime", "tool", "tools", "spml", "btl", "knem", "linux", "mca", "bootstrap" -> false;
+                    case "global", "runtime", "tool", "tools", "spml", "btl", "knem", "linux", "mca", "bootstrap" ->
+                        false;
                     default -> true;
                 };
     }

@@ -119,6 +119,12 @@ public final class RuntimeTeam implements Team, Members.Holder {
     }
 
     @Override
+    public int worldPe(int member) {
+        members.checkOpen("worldPe");
+        return members.worldPe("worldPe", member);
+    }
+
+    @Override
     public OptionalInt translate(int member, Team to) {
         members.checkOpen("translate");
         Members others = Members.of(pe, "translate", to);
