@@ -22,7 +22,8 @@ import org.junit.jupiter.api.function.Executable;
 /** Short distributions against a list of owners, and the longest against exact arithmetic. */
 class DistributionProperties {
     @Property(tries = 200)
-    void blockGivesTheFirstPartsOneMore(@ForAll @IntRange(max = 200) int length, @ForAll @IntRange(min = 1, max = 12) int pes) {
+    void blockGivesTheFirstPartsOneMore(
+            @ForAll @IntRange(max = 200) int length, @ForAll @IntRange(min = 1, max = 12) int pes) {
         long[] lengths = new long[pes];
         IntStream.range(0, length).forEach(element -> lengths[element % pes]++);
         assertContiguous(Distribution.block(length, pes), lengths);
@@ -63,9 +64,11 @@ class DistributionProperties {
         for (long index : new long[] {place % length, length - 1 - place % length}) {
             Distribution dealt = Distribution.blockCyclic(length, block, pes);
             int owner = (int) (index / block % pes);
-            BigInteger[] turns = valueOf(length).divideAndRemainder(valueOf(block).multiply(valueOf(pes)));
+            BigInteger[] turns =
+                    valueOf(length).divideAndRemainder(valueOf(block).multiply(valueOf(pes)));
             BigInteger last = turns[1].subtract(valueOf(block).multiply(valueOf(owner)));
-            long partLength = turns[0].longValue() * block + last.max(valueOf(0)).min(valueOf(block)).longValue();
+            long partLength = turns[0].longValue() * block
+                    + last.max(valueOf(0)).min(valueOf(block)).longValue();
             assertLocated(dealt, index, owner, index / block / pes * block + index % block);
             assertEquals(partLength, dealt.length(owner));
 
@@ -104,7 +107,9 @@ class DistributionProperties {
         assertEquals(all.get(2), Distribution.blockCyclic(12, 1, 3));
         assertEquals(all.get(4), Distribution.ofLengths(1, 0, 11));
         assertEquals(all.get(0).hashCode(), Distribution.ofLengths(4, 4, 4).hashCode());
-        assertTrue(Distribution.ofLengths(LongStream.range(0, 1000).toArray()).toString().endsWith("15, and 984 more)"));
+        assertTrue(Distribution.ofLengths(LongStream.range(0, 1000).toArray())
+                .toString()
+                .endsWith("15, and 984 more)"));
     }
 
     @Example

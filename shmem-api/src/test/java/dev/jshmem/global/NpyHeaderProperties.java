@@ -25,8 +25,31 @@ class NpyHeaderProperties {
     private static final long FILE_BYTES = 1 << 20;
     private static final String VALID = shaped("(2, 3)");
     private static final List<String> PIECES = List.of(
-            "{", "}", "(", ")", "[", ",", ":", "'", "\"", "\\", "L", "-", "0", "99999999999", "True", "'shape'", "'descr'",
-            "'>f8'", " ", "\n", "\u001b", "\u00ff", "(".repeat(3000), "1,".repeat(1500), "");
+            "{",
+            "}",
+            "(",
+            ")",
+            "[",
+            ",",
+            ":",
+            "'",
+            "\"",
+            "\\",
+            "L",
+            "-",
+            "0",
+            "99999999999",
+            "True",
+            "'shape'",
+            "'descr'",
+            "'>f8'",
+            " ",
+            "\n",
+            "\u001b",
+            "\u00ff",
+            "(".repeat(3000),
+            "1,".repeat(1500),
+            "");
 
     @Property(tries = 100)
     void whatIsWrittenIsRead(@ForAll @LongRange(max = Long.MAX_VALUE - 128) long length) throws IOException {
@@ -39,7 +62,9 @@ class NpyHeaderProperties {
     void otherWritersAreUnderstood() throws IOException {
         assertEquals(6, decode(shaped("(2L, 3L)")).length());
         assertEquals(1, decode(shaped("()")).length());
-        assertEquals(0, decode(shaped("(4611686018427387904, 4611686018427387904, 0,)")).length());
+        assertEquals(
+                0,
+                decode(shaped("(4611686018427387904, 4611686018427387904, 0,)")).length());
         String text = " {\"shape\":(5 ,) ,\n\t\"fortran_order\" : False,\"descr\":\">f8\"}";
         assertEquals(new NpyHeader(10 + text.length(), 5, BIG_ENDIAN), decode(text));
     }
@@ -70,7 +95,8 @@ class NpyHeaderProperties {
 
     /** Any other exception, or a stack that overflows, fails it. */
     @Property(tries = 5000)
-    void damageIsRefusedOrGivesAHeaderThatFitsTheFile(@ForAll Random random, @ForAll @IntRange(min = 1, max = 3) int version) {
+    void damageIsRefusedOrGivesAHeaderThatFitsTheFile(
+            @ForAll Random random, @ForAll @IntRange(min = 1, max = 3) int version) {
         StringBuilder text = new StringBuilder(VALID);
         for (int edits = random.nextInt(4); edits > 0; edits--) {
             int at = random.nextInt(text.length() + 1);
@@ -94,9 +120,11 @@ class NpyHeaderProperties {
     }
 
     private static byte[] file(int version, String text) {
-        ByteBuffer file = ByteBuffer.allocate((version == 1 ? 10 : 12) + text.length()).order(LITTLE_ENDIAN);
+        ByteBuffer file =
+                ByteBuffer.allocate((version == 1 ? 10 : 12) + text.length()).order(LITTLE_ENDIAN);
         file.put("\u0093NUMPY".getBytes(ISO_8859_1)).putShort((short) version).putShort((short) text.length());
-        return file.put(file.capacity() - text.length(), text.getBytes(ISO_8859_1)).array();
+        return file.put(file.capacity() - text.length(), text.getBytes(ISO_8859_1))
+                .array();
     }
 
     private static NpyHeader decode(String text) throws IOException {

@@ -88,6 +88,8 @@ public sealed interface Case {
                         AggregationChecks.class,
                         PollChecks.class,
                         ValueMailboxChecks.class,
+                        GlobalChecks.class,
+                        GatherPlanChecks.class,
                         OrderingChecks.class,
                         ThreadChecks.class,
                         MistakeChecks.class,

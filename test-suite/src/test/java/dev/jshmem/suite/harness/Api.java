@@ -45,6 +45,7 @@ public final class Api {
     private static Method find(Object receiver, String name, Object[] arguments) {
         return supertypes(receiver.getClass())
                 .filter(type -> type.getPackageName().equals("dev.jshmem")
+                        || type.getPackageName().equals("dev.jshmem.global")
                         || type.getPackageName().startsWith("dev.jshmem.suite"))
                 .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
                 .filter(method -> method.getName().equals(name) && !Modifier.isPrivate(method.getModifiers()))

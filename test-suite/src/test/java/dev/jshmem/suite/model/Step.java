@@ -27,6 +27,7 @@ public record Step(Kind kind, int size, int seed) {
         SCATTER_ADD(1, Aggregates::scatterAdd),
         MAILBOX(1, Aggregates::mailbox),
         VALUE_MAILBOX(1, Aggregates::valueMailbox),
+        GLOBAL_ARRAY(1, GlobalArrays::step),
         ORDER(2, Teams::order),
         BROADCAST(3, Collectives::broadcast),
         COLLECT(3, Collectives::collect),
