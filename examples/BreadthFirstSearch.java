@@ -1,3 +1,8 @@
+import java.util.stream.IntStream;
+import dev.jshmem.global.GlobalInts;
+import dev.jshmem.global.Distribution;
+import dev.jshmem.ValueMailbox;
+import dev.jshmem.Codec;
 import dev.jshmem.Mailbox;
 import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
@@ -9,7 +14,7 @@ import java.util.SplittableRandom;
 /**
  * Breadth-first search, level by level, of a random graph with Graph500's skewed degrees.
  *
- * <p>Vertex v lives on PE v % n, at index v / n. A PE tells the owners of its frontier's neighbours through a mailbox,
+ * <p>The vertices are dealt out to the PEs in turn. A PE tells the owners of its frontier's neighbours through a mailbox,
  * whose {@code finish} ends the level.
  *
  * <p>Arguments: the base-2 logarithm of the vertices (default 12), and the edges for each vertex (default 16).
@@ -26,7 +31,7 @@ public class BreadthFirstSearch {
                 throw new IllegalArgumentException(
                         "Give a logarithm of 2 to 30, and at least one edge for each vertex.");
             }
-            BreadthFirstSearch graph = new BreadthFirstSearch(shmem, 1 << scale);
+            BreadthFirstSearch graph = new BreadthFirstSearch(shmem.world(), 1 << scale);
             graph.addRandomEdges(scale, (long) edgeFactor << scale);
 
             shmem.barrierAll();
@@ -44,11 +49,14 @@ public class BreadthFirstSearch {
         });
     }
 
+    record Edge(int from, int to) {}
+
     final Team world;
-    final int pes;
+    final Distribution vertices;
     final int[][] neighbours;
     final int[] degrees;
-    final SymmetricInts distances;
+    final GlobalInts distances;
+    final SymmetricInts ownDistances;
 
     /** This PE's vertices in the order in which they were reached. */
     final int[] queue;
@@ -56,24 +64,25 @@ public class BreadthFirstSearch {
     int queued;
     int level;
 
-    BreadthFirstSearch(Shmem shmem, int vertices) {
-        world = shmem.world();
-        pes = shmem.nPes();
-        int mine = Math.ceilDiv(vertices, pes);
+    BreadthFirstSearch(Team world, int count) {
+        this.world = world;
+        vertices = Distribution.cyclic(count, world.nPes());
+        distances = GlobalInts.allocate(world, vertices);
+        ownDistances = distances.local();
+        ownDistances.fill(UNREACHED);
+        int mine = (int) ownDistances.length();
         neighbours = new int[mine][0];
         degrees = new int[mine];
         queue = new int[mine];
-        distances = shmem.allocateInts(mine);
-        distances.fill(UNREACHED);
     }
 
     /** Each PE draws its share of the edges, and sends each to the owners of both ends. */
     void addRandomEdges(int scale, long edges) {
-        try (Mailbox mailbox = world.createMailbox((edge, _) -> link((int) (edge >> 32) / pes, (int) edge))) {
-            for (long number = world.myPe(); number < edges; number += pes) {
-                long edge = randomEdge(scale, new SplittableRandom(number));
-                mailbox.send(edge, (int) (edge >> 32) % pes);
-                mailbox.send(Long.rotateLeft(edge, 32), (int) edge % pes);
+        try (ValueMailbox<Edge> mailbox = world.createMailbox(Codec.of(Edge.class), (edge, _) -> link(edge))) {
+            for (long number = world.myPe(); number < edges; number += world.nPes()) {
+                Edge edge = randomEdge(scale, new SplittableRandom(number));
+                mailbox.send(edge, vertices.owner(edge.from()));
+                mailbox.send(new Edge(edge.to(), edge.from()), vertices.owner(edge.to()));
             }
             mailbox.finish();
         }
@@ -84,33 +93,37 @@ public class BreadthFirstSearch {
         }
     }
 
-    /** Picks a quarter of the adjacency matrix, then a quarter of that, and so on. The ends are the two halves of a long. */
-    static long randomEdge(int scale, SplittableRandom random) {
-        long edge = 0;
+    /** Picks a quarter of the adjacency matrix, then a quarter of that, and so on. */
+    static Edge randomEdge(int scale, SplittableRandom random) {
+        int from = 0;
+        int to = 0;
         for (int bit = 0; bit < scale; bit++) {
             int percent = random.nextInt(100);
-            edge = 2 * edge + (percent < 57 ? 0 : percent < 76 ? 1 : percent < 95 ? 1L << 32 : (1L << 32) + 1);
+            int quarter = percent < 57 ? 0 : percent < 76 ? 1 : percent < 95 ? 2 : 3;
+            from = 2 * from + quarter / 2;
+            to = 2 * to + quarter % 2;
         }
-        return scramble((int) (edge >> 32), scale) << 32 | scramble((int) edge, scale);
+        return new Edge(scramble(from, scale), scramble(to, scale));
     }
 
     /** Renumbers a vertex, since otherwise PE 0 would own most of the busy ones. */
-    static long scramble(int vertex, int scale) {
-        long mixed = (vertex * 0x9E3779B1L) & ((1L << scale) - 1);
+    static int scramble(int vertex, int scale) {
+        int mixed = (vertex * 0x9E3779B1) & ((1 << scale) - 1);
         return mixed ^ (mixed >> (scale / 2));
     }
 
-    void link(int index, int neighbour) {
+    void link(Edge edge) {
+        int index = (int) vertices.localIndex(edge.from());
         if (degrees[index] == neighbours[index].length) {
             neighbours[index] = Arrays.copyOf(neighbours[index], 2 * degrees[index] + 2);
         }
-        neighbours[index][degrees[index]++] = neighbour;
+        neighbours[index][degrees[index]++] = edge.to();
     }
 
     /** Returns how many vertices it reached. */
     long search() {
-        if (world.myPe() == ROOT % pes) {
-            visit(ROOT / pes);
+        if (world.myPe() == vertices.owner(ROOT)) {
+            visit((int) vertices.localIndex(ROOT));
         }
         try (Mailbox mailbox = world.createMailbox((index, _) -> visit((int) index))) {
             int next = 0;
@@ -128,38 +141,33 @@ public class BreadthFirstSearch {
     void tellNeighbours(int index, Mailbox mailbox) {
         for (int i = 0; i < degrees[index]; i++) {
             int neighbour = neighbours[index][i];
-            mailbox.send(neighbour / pes, neighbour % pes);
+            mailbox.send(vertices.localIndex(neighbour), vertices.owner(neighbour));
         }
     }
 
     void visit(int index) {
-        if (distances.getLocal(index) == UNREACHED) {
-            distances.setLocal(index, level);
+        if (ownDistances.getLocal(index) == UNREACHED) {
+            ownDistances.setLocal(index, level);
             queue[queued++] = index;
         }
     }
 
     /** The distances are right if the root's is 0, and every other is one more than the least of its neighbours'. */
     void check() {
-        int ends = Arrays.stream(degrees).sum();
-        long[] indices = new long[ends];
-        int[] owners = new int[ends];
-        for (int index = 0, at = 0; index < degrees.length; index++) {
-            for (int i = 0; i < degrees[index]; i++, at++) {
-                indices[at] = neighbours[index][i] / pes;
-                owners[at] = neighbours[index][i] % pes;
-            }
-        }
-        int[] theirs = new int[ends];
-        distances.gather(indices, theirs, owners);
+        long[] ends = IntStream.range(0, degrees.length)
+                .flatMap(index -> Arrays.stream(neighbours[index], 0, degrees[index]))
+                .asLongStream()
+                .toArray();
+        int[] theirs = new int[ends.length];
+        distances.gather(ends, theirs);
 
         for (int index = 0, at = 0; index < degrees.length; at += degrees[index++]) {
-            int vertex = index * pes + world.myPe();
+            long vertex = vertices.globalIndex(index, world.myPe());
             int least = Arrays.stream(theirs, at, at + degrees[index]).min().orElse(UNREACHED);
             int expected = vertex == ROOT ? 0 : least == UNREACHED ? UNREACHED : least + 1;
-            if (distances.getLocal(index) != expected) {
+            if (ownDistances.getLocal(index) != expected) {
                 throw new IllegalStateException(
-                        "Wrong result: vertex " + vertex + " is at " + distances.getLocal(index) + ", not " + expected);
+                        "Wrong result: vertex " + vertex + " is at " + ownDistances.getLocal(index) + ", not " + expected);
             }
         }
     }

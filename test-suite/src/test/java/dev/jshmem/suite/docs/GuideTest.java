@@ -82,6 +82,9 @@ class GuideTest {
     private static String program(String name, String body) {
         return """
                 import dev.jshmem.*;
+                import dev.jshmem.global.*;
+                import java.nio.file.*;
+                import java.util.*;
                 public class %s {
                     public static void main(String[] args) {
                         Shmem.run(shmem -> {

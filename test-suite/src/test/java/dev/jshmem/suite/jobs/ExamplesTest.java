@@ -1,5 +1,7 @@
 package dev.jshmem.suite.jobs;
 
+import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -64,6 +66,20 @@ class ExamplesTest {
         assertAllVerify(3, false, SMALL, "--check");
     }
 
+    /** Each job goes on from the file that the one before left, which had another number of PEs. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theApplicationsVerifyAndAreCleanUnderTheChecker(boolean tcp, @TempDir Path directory) throws IOException {
+        Path file = directory.resolve("row.npy");
+        List<String> runs = List.of("ConjugateGradient 23", "Particles 2000 5", "Checkpoint " + file + " 11");
+        for (int pes : new int[] {3, 1, 4}) {
+            assertAllVerify(pes, tcp, runs);
+            assertAllVerify(pes, tcp, runs, "--check");
+        }
+        ByteBuffer saved = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder());
+        assertEquals(6 * 11, saved.getLong(saved.limit() - 999 * Long.BYTES), "the row's number");
+    }
+
     @Test
     void theLargerSortsVerify() {
         assertAllVerify(2, true, List.of("NasIs W", "NasIs A"));
@@ -75,8 +91,11 @@ class ExamplesTest {
             RandomAccess       | table.atomicXor(               | if (i != 5) table.atomicXor(
             Stencil            | halos.copyTo(                  | if (pass != 3) halos.copyTo(
             Histogram          | Arrays.fill(ones, 1);          | Arrays.fill(ones, 1); ones[7] = 0;
-            IndexGather        | values, owners);               | values, reads - 1, owners);
+            IndexGather        | gather(indices,                | gather(new long[reads],
             BreadthFirstSearch | tellNeighbours(queue[next],    | if (next != 1) tellNeighbours(queue[next],
+            ConjugateGradient  | combine(x, 1, step,            | if (iterations != 3) combine(x, 1, step,
+            Particles          | staying.addAll(                | staying.removeAll(
+            Checkpoint         | part[i - 1] : left             | part[i - 1] : 0 * left + 1
             LookupService      | if (entry[0] == 0)             | if (entry[0] != key)
             """)
     void aPlantedFaultFailsTheJob(String name, String right, String wrong, @TempDir Path mutant) throws IOException {
@@ -85,7 +104,7 @@ class ExamplesTest {
         assertNotEquals(source, changed);
         compile(mutant, List.of(Files.writeString(mutant.resolve(name + ".java"), changed)));
         Launch.Result result =
-                Launch.oshrun("-np", "2", "-cp", mutant.toString(), name).run();
+                Launch.oshrun("-np", "2", "-cp", mutant.toString(), name).directory(mutant).run();
         assertEquals(1, result.status(), result.toString());
         assertTrue(result.err().contains("Wrong result: "), result.err());
     }
@@ -101,7 +120,7 @@ class ExamplesTest {
         List<String> command = new ArrayList<>(List.of(options));
         command.addAll(List.of("-np", Integer.toString(pes), "--mca", "btl", tcp ? "tcp,self" : "vader,self"));
         command.add(VECTOR_API);
-        command.addAll(List.of("-cp", classPath, InOneJob.class.getName(), Boolean.toString(tcp)));
+        command.addAll(List.of("-cp", classPath, InOneJob.class.getName(), Boolean.toString(tcp && pes > 1)));
         command.addAll(runs);
         Launch.Result result = Launch.oshrun(command.toArray(String[]::new)).run();
         assertEquals(0, result.status(), result.toString());
