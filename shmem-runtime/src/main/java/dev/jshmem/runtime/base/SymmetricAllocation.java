@@ -6,6 +6,7 @@ import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Block;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A block of symmetric memory, and the lifetime that all its views and segments share. */
@@ -42,6 +43,9 @@ public final class SymmetricAllocation {
 
     /** What the program has named it. */
     public volatile @Nullable String name;
+
+    /** How many arguments of unfinished nonblocking collectives lie in it. */
+    public final AtomicInteger pendingUses = new AtomicInteger();
 
     /** Made when the first segment is, because closing a shared arena stops every thread for a moment. */
     private @Nullable Arena segments;

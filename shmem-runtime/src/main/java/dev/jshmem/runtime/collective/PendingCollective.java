@@ -2,6 +2,7 @@ package dev.jshmem.runtime.collective;
 
 import dev.jshmem.Pending;
 import dev.jshmem.runtime.base.Call;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One nonblocking collective: its place in the {@link PendingQueue}, and its outcome. Any thread may use it. */
@@ -70,16 +71,16 @@ final class PendingCollective implements Pending {
 
     /** Runs the algorithm on the calling thread, whose turn it is. It keeps what that throws for the program. */
     void run() {
-        NonblockingCall started = call;
+        NonblockingCall started = Objects.requireNonNull(call);
         call = null;
         try {
-            if (started != null) {
-                gate.run(started, observer);
-            }
+            gate.run(started, observer);
         } catch (RuntimeException | Error e) {
             failure = e;
             // The other members would take this PE's next collective for this one, and nobody may ever await it.
             gate.members.pe.spml.health().failByError("PE " + gate.members.pe.number + " could not finish " + this, e);
+        } finally {
+            PendingUses.add(started, -1);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
+import dev.jshmem.runtime.collective.PendingUses;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.spml.memory.Region;
@@ -185,6 +186,7 @@ public final class Allocations {
         Collectives collectives = gate.enter(call, Signature.what(call, type, null, 0), length, place(old, old.offset));
         try {
             checkStillLive(call, old);
+            PendingUses.awaitNone(old);
             barrier(collectives); // puts to the old block have landed
             long bytes = bytes(type, length);
             if (bytes > old.bytes) {
@@ -206,6 +208,7 @@ public final class Allocations {
             Collectives collectives = gate.enter(call, Signature.what(call), 0, place(allocation, allocation.offset));
             try {
                 checkStillLive(call, allocation);
+                PendingUses.awaitNone(allocation);
                 barrier(collectives);
                 if (beforeRelease != null) {
                     beforeRelease.run();

@@ -32,8 +32,8 @@ final class Recorder implements Listener {
     private final Map<SetKey, ElementSet> sets = new HashMap<>();
     private final List<ElementSet> touchedSets = new ArrayList<>();
 
-    /** Logged after the collective's end, since only that orders every access before them. */
-    private final List<Block> freedBlocks = new ArrayList<>();
+    /** Logged after the collective's end, since only that orders every access before them. Teams may free at once. */
+    private final Map<Thread, Block> freedBlocks = new HashMap<>();
 
     Recorder(ToolHost host) {
         this.host = host;
@@ -79,7 +79,7 @@ final class Recorder implements Listener {
 
     @Override
     public void freed(Block block) {
-        locked(() -> freedBlocks.add(block));
+        locked(() -> freedBlocks.put(Thread.currentThread(), block));
     }
 
     @Override
@@ -171,8 +171,10 @@ final class Recorder implements Listener {
         if (call instanceof Blocking.Collective collective && normally) {
             inNewInterval(() -> {
                 logEnd(collective);
-                freedBlocks.forEach(this::logFree);
-                freedBlocks.clear();
+                Block freed = freedBlocks.remove(Thread.currentThread());
+                if (freed != null) {
+                    logFree(freed);
+                }
             });
         }
     }

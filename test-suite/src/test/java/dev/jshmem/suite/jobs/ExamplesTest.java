@@ -1,7 +1,5 @@
 package dev.jshmem.suite.jobs;
 
-import java.nio.ByteOrder;
-import java.nio.ByteBuffer;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,6 +9,8 @@ import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.suite.harness.Api;
 import dev.jshmem.suite.harness.Launcher;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -103,8 +103,9 @@ class ExamplesTest {
         String changed = source.replace(right, wrong == null ? "" : wrong);
         assertNotEquals(source, changed);
         compile(mutant, List.of(Files.writeString(mutant.resolve(name + ".java"), changed)));
-        Launch.Result result =
-                Launch.oshrun("-np", "2", "-cp", mutant.toString(), name).directory(mutant).run();
+        Launch.Result result = Launch.oshrun("-np", "2", "-cp", mutant.toString(), name)
+                .directory(mutant)
+                .run();
         assertEquals(1, result.status(), result.toString());
         assertTrue(result.err().contains("Wrong result: "), result.err());
     }

@@ -138,6 +138,25 @@ class PendingTest {
         assertTrue(failure.getMessage().contains("has been closed. Keep it open"), failure.getMessage());
     }
 
+    /** The barriers before it keep the reduction pending. */
+    @Test
+    void aFreeWaitsForAnotherTeamsCollectiveThatUsesTheArray() {
+        Shmem.run(2, shmem -> {
+            Team team = shmem.world().split(0, 0).orElseThrow();
+            SymmetricLongs data = shmem.allocateLongs(1);
+            data.fill(1);
+            for (int i = 0; i < 20_000; i++) {
+                team.barrierNb();
+            }
+            Pending sum = team.reduceNb(Reduction.SUM, data, data);
+            data.free();
+            SymmetricLongs successor = shmem.allocateLongs(1);
+            successor.fill(5);
+            sum.await();
+            assertEquals(5, successor.getLocal(0));
+        });
+    }
+
     private static boolean hasWorker() {
         return Thread.getAllStackTraces().keySet().stream()
                 .anyMatch(thread -> thread.getName().startsWith("jshmem-collectives"));
