@@ -1,15 +1,15 @@
-import java.util.stream.IntStream;
-import dev.jshmem.global.GlobalInts;
-import dev.jshmem.global.Distribution;
-import dev.jshmem.ValueMailbox;
 import dev.jshmem.Codec;
 import dev.jshmem.Mailbox;
 import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricInts;
 import dev.jshmem.Team;
+import dev.jshmem.ValueMailbox;
+import dev.jshmem.global.Distribution;
+import dev.jshmem.global.GlobalInts;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * Breadth-first search, level by level, of a random graph with Graph500's skewed degrees.
@@ -166,8 +166,8 @@ public class BreadthFirstSearch {
             int least = Arrays.stream(theirs, at, at + degrees[index]).min().orElse(UNREACHED);
             int expected = vertex == ROOT ? 0 : least == UNREACHED ? UNREACHED : least + 1;
             if (ownDistances.getLocal(index) != expected) {
-                throw new IllegalStateException(
-                        "Wrong result: vertex " + vertex + " is at " + ownDistances.getLocal(index) + ", not " + expected);
+                throw new IllegalStateException("Wrong result: vertex " + vertex + " is at "
+                        + ownDistances.getLocal(index) + ", not " + expected);
             }
         }
     }

@@ -1,4 +1,3 @@
-import java.util.Arrays;
 import dev.jshmem.Codec;
 import dev.jshmem.Shmem;
 import dev.jshmem.Team;
@@ -6,6 +5,7 @@ import dev.jshmem.global.Distribution;
 import dev.jshmem.global.GlobalLongs;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /**
  * Works down Pascal's triangle, modulo 2^64, and saves the row after every ten steps. Run it again, on any number of PEs,

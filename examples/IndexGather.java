@@ -1,7 +1,6 @@
-import dev.jshmem.global.GlobalLongs;
-import dev.jshmem.global.Distribution;
 import dev.jshmem.Shmem;
-import dev.jshmem.SymmetricLongs;
+import dev.jshmem.global.Distribution;
+import dev.jshmem.global.GlobalLongs;
 import java.util.SplittableRandom;
 
 /**
@@ -21,7 +20,9 @@ public class IndexGather {
             for (int i = 0; i < WORDS_PER_PE; i++) {
                 table.local().setLocal(i, word(words.globalIndex(i, shmem.myPe())));
             }
-            long[] indices = new SplittableRandom(shmem.myPe()).longs(reads, 0, table.length()).toArray();
+            long[] indices = new SplittableRandom(shmem.myPe())
+                    .longs(reads, 0, table.length())
+                    .toArray();
             long[] values = new long[reads];
 
             shmem.barrierAll();
@@ -32,8 +33,7 @@ public class IndexGather {
 
             for (int i = 0; i < reads; i++) {
                 if (values[i] != word(indices[i])) {
-                    throw new IllegalStateException(
-                            "Wrong result: word " + indices[i] + " came as " + values[i]);
+                    throw new IllegalStateException("Wrong result: word " + indices[i] + " came as " + values[i]);
                 }
             }
             table.free();
