@@ -23,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class PendingQueue implements Condition {
     static final int CAPACITY = 1 << 16;
 
-    /** From this size on, and from this time between a start and its await, waking the worker costs little beside it. */
+    /** From this size on, waking the worker costs little beside the collective. */
     private static final long LARGE_BYTES = 64 << 10;
 
-    private static final long LONG_GAP_NANOS = 200_000;
+    /** The time between a start and its await from which waking the worker pays, if it has a core of its own. */
+    private static final long LONG_GAP_NANOS = 50_000;
 
     private static final long LOOK_NANOS = 1_000_000;
 
@@ -42,6 +43,7 @@ final class PendingQueue implements Condition {
     private final Members members;
     private final Waiter waiter;
     private final Health health;
+    private final long longGapNanos;
 
     private @Nullable PendingCollective oldest;
     private @Nullable PendingCollective newest;
@@ -71,6 +73,7 @@ final class PendingQueue implements Condition {
         this.members = members;
         waiter = members.pe.spml.waiter();
         health = members.pe.spml.health();
+        longGapNanos = members.pe.spml.roster().machineShare().hasSpareCores() ? LONG_GAP_NANOS : LOOK_NANOS;
     }
 
     /** The number for the next one. Only the thread inside the gate calls this, and then {@link #add}. */
@@ -120,7 +123,7 @@ final class PendingQueue implements Condition {
 
     /** Learns how long the program goes on before it needs a result. */
     void noteNeeded(PendingCollective pending) {
-        awaitsSoon = System.nanoTime() - pending.startNanos < LONG_GAP_NANOS;
+        awaitsSoon = System.nanoTime() - pending.startNanos < longGapNanos;
     }
 
     /** Returns when all have finished. The caller keeps new ones out. */

@@ -12,6 +12,7 @@ public final class MachineShare {
     private final int pes;
     private final Map<Long, Integer> pesByCgroup = new HashMap<>();
     private final boolean crowded;
+    private final int cores;
 
     /** @param onMachine every PE of the machine */
     public MachineShare(List<PeDescription> onMachine) {
@@ -26,12 +27,18 @@ public final class MachineShare {
                 overQuota |= sharers > group.cpuQuota();
             }
         }
-        crowded = overQuota || pes > cpus.cardinality();
+        cores = cpus.cardinality();
+        crowded = overQuota || pes > cores;
     }
 
     /** This PE's share of the memory that the machine and its own cgroups have left. */
     public long availableMemoryBytes(Cgroups own) {
         return Math.min(Machine.availableMemoryBytes() / pes, own.memoryShareBytes(pesByCgroup, pes));
+    }
+
+    /** Whether each PE can run a second thread beside its first. */
+    public boolean hasSpareCores() {
+        return !crowded && cores >= 2 * pes;
     }
 
     boolean isCrowded() {
