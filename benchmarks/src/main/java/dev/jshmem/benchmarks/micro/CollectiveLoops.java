@@ -14,18 +14,18 @@ import java.util.function.LongUnaryOperator;
 /** The loops that both of two PEs take part in. Each has its own method, so that their profiles stay apart. */
 final class CollectiveLoops {
     private final Shmem shmem;
-    private final Team world;
+    private final Team team;
     private final SymmetricLongs sources;
     private final SymmetricLongs destinations;
     private final SymmetricLock lock;
     private int root;
 
-    CollectiveLoops(Shmem shmem) {
+    CollectiveLoops(Shmem shmem, Team team) {
         this.shmem = shmem;
-        world = shmem.world();
-        sources = shmem.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        destinations = shmem.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        lock = shmem.allocateLock();
+        this.team = team;
+        sources = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
+        destinations = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
+        lock = team.allocateLock();
         sources.fill(shmem.myPe() + 1L);
     }
 
@@ -40,7 +40,7 @@ final class CollectiveLoops {
         SymmetricLongs destination = destination(bytes);
         return expecting("sum_reduce", destination, _ -> 3, n -> {
             for (int i = 0; i < n; i++) {
-                world.reduce(Reduction.SUM, destination, source);
+                team.reduce(Reduction.SUM, destination, source);
             }
         });
     }
@@ -50,7 +50,7 @@ final class CollectiveLoops {
         SymmetricLongs destination = destination(bytes);
         return expecting("max_reduce", destination, _ -> 2, n -> {
             for (int i = 0; i < n; i++) {
-                world.reduce(Reduction.MAX, destination, source);
+                team.reduce(Reduction.MAX, destination, source);
             }
         });
     }
@@ -62,7 +62,7 @@ final class CollectiveLoops {
         return expecting("broadcast", destination, _ -> root + 1L, n -> {
             for (int i = 0; i < n; i++) {
                 root ^= 1;
-                world.broadcast(destination, source, root);
+                team.broadcast(destination, source, root);
             }
         });
     }
@@ -73,7 +73,7 @@ final class CollectiveLoops {
         SymmetricLongs destination = destination(2 * bytes);
         return expecting("fcollect", destination, word -> word * Long.BYTES / bytes + 1, n -> {
             for (int i = 0; i < n; i++) {
-                world.fcollect(destination, source);
+                team.fcollect(destination, source);
             }
         });
     }
@@ -84,7 +84,7 @@ final class CollectiveLoops {
         SymmetricLongs destination = destination(2 * bytes);
         return expecting("alltoall", destination, word -> word * Long.BYTES / bytes + 1, n -> {
             for (int i = 0; i < n; i++) {
-                world.alltoall(destination, source);
+                team.alltoall(destination, source);
             }
         });
     }
@@ -92,7 +92,7 @@ final class CollectiveLoops {
     Loop allocateFree(int bytes) {
         return Loop.makingGarbage(n -> {
             for (int i = 0; i < n; i++) {
-                shmem.allocateBytes(bytes).free();
+                team.allocateBytes(bytes).free();
             }
         });
     }

@@ -9,6 +9,7 @@ import dev.jshmem.Cmp;
 import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
+import dev.jshmem.Team;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -35,15 +36,16 @@ final class OneSidedLoops {
     private long swapped;
     private long random;
 
-    OneSidedLoops(Shmem shmem) {
+    /** The arrays are of {@code team}, which numbers the PEs as the world does. */
+    OneSidedLoops(Shmem shmem, Team team) {
         this.shmem = shmem;
         me = shmem.myPe();
         peer = 1 - me;
-        flag = shmem.allocateLongs(16, ALIGNMENT);
-        counter = shmem.allocateLongs(32, ALIGNMENT);
-        source = shmem.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        destination = shmem.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        table = shmem.allocateLongs(TABLE_WORDS, ALIGNMENT);
+        flag = team.allocateLongs(16, ALIGNMENT);
+        counter = team.allocateLongs(32, ALIGNMENT);
+        source = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
+        destination = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
+        table = team.allocateLongs(TABLE_WORDS, ALIGNMENT);
         random = 0x9E3779B97F4A7C15L * (me + 1);
         source.fill(me + 1L);
         table.fill(1);
