@@ -4,7 +4,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
 /**
- * An array of which every PE has a copy, and the operations that do not depend on its element type.
+ * An array of which every member of a team has a copy, and the operations that do not depend on its element type.
+ *
+ * <p><b>PE numbers</b> are those of the team that has allocated it, or after {@link #with} of the context's team. A PE that
+ * has no copy is refused as one that does not exist. Messages give the numbers of the world.
  *
  * <p><b>Completion.</b> A put returns when its source can be reused, and has arrived after a quiet. A get returns with
  * the data in place. The {@code Nbi} forms may return earlier: their local side must stay untouched until a quiet.
@@ -61,6 +64,8 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     /**
      * {@return a view whose operations use {@code context} and its team's PE numbers} (the {@code shmem_ctx_} forms)
      *
+     * <p>The context may be of any team. The view's operations refuse those of its members that have no copy.
+     *
      * @throws IllegalArgumentException if the context is another PE's
      * @throws IllegalStateException if this array is no longer usable, or the context is closed
      */
@@ -76,26 +81,27 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     A named(String name);
 
     /**
-     * Changes the length, collectively, and ends this array and its views. The new array keeps the elements that fit,
-     * and the rest is zero ({@code shmem_realloc}).
+     * Changes the length, collectively over its team, which may be closed, and ends this array and its views. The new array
+     * keeps the name and the elements that fit, and the rest is zero ({@code shmem_realloc}).
      *
-     * @throws HeapExhaustedException on every PE, with this array intact
+     * @throws HeapExhaustedException on every member, with this array intact
      * @throws IllegalArgumentException if the length is negative
      * @throws IllegalStateException if this array is no longer usable, is a view or is exposed memory, or another
-     *     thread is in a collective of the world team
+     *     thread is in a collective of its team
      * @throws CollectiveMismatchException if the members' calls differ
      * @throws PeFailedException if a member has failed, or left without this call
      */
     A reallocate(long length);
 
     /**
-     * Frees the array, collectively, after a barrier. Quiet other contexts that use it first ({@code shmem_free}).
+     * Frees the array after a barrier of its team, which may be closed. Quiet other contexts that use it first
+     * ({@code shmem_free}).
      *
      * <p>Other threads' calls on it must have returned, except for waits, which throw. A call that races with this one
      * may go unnoticed, and then reads or writes whatever is allocated there next.
      *
      * @throws IllegalStateException if this array is no longer usable or is a view, or another thread is in a
-     *     collective of the world team
+     *     collective of its team
      * @throws CollectiveMismatchException if the members' calls differ
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -119,7 +125,7 @@ public interface SymmetricArray<A extends SymmetricArray<A>> {
     /**
      * {@return the copy of member {@code pe} of {@code team}, if it is mapped here} ({@code shmem_team_ptr})
      *
-     * @throws IllegalArgumentException if there is no such member, or the team is another PE's
+     * @throws IllegalArgumentException if there is no such member, it has no copy, or the team is another PE's
      * @throws IllegalStateException if this array is no longer usable, or the team is closed
      */
     Optional<MemorySegment> segment(Team team, int pe);

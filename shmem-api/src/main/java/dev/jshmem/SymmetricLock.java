@@ -1,6 +1,6 @@
 package dev.jshmem;
 
-/** One lock for the whole job, first come first served. A thread owns it, and it is not reentrant. */
+/** One lock among the members of a team, first come first served. A thread owns it, and it is not reentrant. */
 public interface SymmetricLock {
     /**
      * Blocks until this thread has the lock ({@code shmem_set_lock}).
@@ -43,10 +43,10 @@ public interface SymmetricLock {
     }
 
     /**
-     * Frees the lock, collectively. A thread that still waits for it gets an {@link IllegalStateException}.
+     * Frees the lock, collectively over its team, which may be closed. A thread that still waits for it gets an
+     * {@link IllegalStateException}.
      *
-     * @throws IllegalStateException if it has been freed already, or another thread is in a collective of the world
-     *     team
+     * @throws IllegalStateException if it has been freed already, or another thread is in a collective of its team
      * @throws CollectiveMismatchException if the members' calls differ
      * @throws PeFailedException if a member has failed, or left without this call
      */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * as arguments. Reductions, scans and broadcasts may be in place; any other overlap is an
  * {@link IllegalArgumentException}.
  *
+ * <p><b>Memory.</b> A team {@linkplain SymmetricAllocator allocates} arrays and locks of its own. A collective takes the
+ * arrays of any team that includes all its members. Any other is an {@link IllegalArgumentException}.
+ *
  * <p>A large reduction or scan costs one more copy if its sources are not all at one place. The checker also reports
  * sources in different allocations, which C's OpenSHMEM forbids, except in {@link #collect} and {@link #alltoallv}.
  */
@@ -165,7 +168,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
 
     /**
      * Closes this team and its contexts. It completes this PE's pending collectives, and beyond that waits for nobody:
-     * resources return once every member has closed. Closing again does nothing ({@code shmem_team_destroy}).
+     * resources return once every member has closed. Its arrays and locks live until they are freed. Closing again does
+     * nothing ({@code shmem_team_destroy}).
      *
      * @throws IllegalStateException for the world and shared teams, which last as long as the job, or if another thread
      *     is in one of its collectives

@@ -154,11 +154,13 @@ public final class Allocations {
         return live.isEmpty() && empties.get() == 0;
     }
 
+    /** It works on a copy of the list, since a thread that the program has left behind may still be inside the gate. */
     public void endAll() {
-        for (SymmetricAllocation allocation : live) {
-            allocation.end();
+        for (Object allocation : live.toArray()) {
+            if (allocation instanceof SymmetricAllocation present) {
+                present.end();
+            }
         }
-        live.clear();
     }
 
     /** Makes it end with the job, if not before. */
