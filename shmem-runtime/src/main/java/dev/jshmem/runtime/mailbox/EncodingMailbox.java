@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mailbox whose messages are values. A send encodes into a buffer that nobody else has, before it touches a packet or
- * takes the lock. So a codec may throw, take long, or send to this very mailbox.
+ * The mailbox whose messages are values. A send encodes before it takes the lock, into a buffer that nobody else has, or
+ * for a fixed size into the creator's packet. So a codec may throw, take long, or send to this very mailbox.
  */
 final class EncodingMailbox<V> extends RuntimeMailbox implements ValueMailbox<V> {
     /** A buffer that has grown past this is let go after its message. */
@@ -55,8 +55,34 @@ final class EncodingMailbox<V> extends RuntimeMailbox implements ValueMailbox<V>
     @Override
     @SuppressWarnings("ReferenceEquality")
     public void send(V value, int member) {
+        int size = codec.fixedBytes();
+        byte[] packet = sized || value == null || Thread.currentThread() != creator ? null : own.lend(size, member);
+        if (packet == null) {
+            sendThroughBuffer(value, member);
+            return;
+        }
+        int at = own.length(member);
+        try {
+            codec.encodeAt(value, packet, at);
+        } finally {
+            own.endLoan();
+        }
+        if (!own.commit(packet, at + size, member)) {
+            sendFromRecalled(packet, at, member);
+        }
+    }
+
+    private void sendFromRecalled(byte[] packet, int at, int member) {
+        Encoder encoder = newEncoder();
+        int size = codec.fixedBytes();
+        System.arraycopy(packet, at, encoder.room(size), 0, size);
+        encoder.skip(size);
+        sendSlowly(0, encoder, member);
+    }
+
+    private void sendThroughBuffer(V value, int member) {
         members.worldPe("send", member);
-        if (Thread.currentThread() != creator || ownEncodersInUse == ownEncoders.length) {
+        if (!creator.equals(Thread.currentThread()) || ownEncodersInUse == ownEncoders.length || own.isLent()) {
             sendWithSpare(value, member);
             return;
         }

@@ -2,14 +2,20 @@ package dev.jshmem.runtime.mailbox;
 
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The packet that is being filled for each member of a mailbox. One thread at a time, except that another may
- * {@link #flush} during an offer.
+ * {@link #flush} during an offer or a loan.
+ *
+ * <p>A packet can be <i>lent</i>, so that a codec writes straight into it. The codec may run the program's code, which may
+ * send or finish in turn. The loan is then <i>recalled</i>: a copy takes the packet's place, and the codec keeps the old one.
  */
 final class OpenPackets {
     /** Stands for no packet. It has no room, so one check in an offer covers both a full packet and none. */
     private static final byte[] NONE = {};
+
+    private static final int NOBODY = -1;
 
     private final byte[][] packets;
     private final int[] lengths;
@@ -17,6 +23,8 @@ final class OpenPackets {
     private final int[] unsent;
 
     private int open;
+    /** The member whose packet is lent. */
+    private int lent = NOBODY;
 
     OpenPackets(int members) {
         packets = new byte[members][];
@@ -54,6 +62,44 @@ final class OpenPackets {
         System.arraycopy(message, 0, packet, start, size);
         publish(member, start + size);
         return true;
+    }
+
+    boolean isLent() {
+        return lent != NOBODY;
+    }
+
+    /** Lends the packet if there is such a member, and {@code size} bytes fit at its {@link #length}. */
+    byte @Nullable [] lend(int size, int member) {
+        if (member < 0 || member >= packets.length || isLent() || lengths[member] > packets[member].length - size) {
+            return null;
+        }
+        lent = member;
+        return packets[member];
+    }
+
+    int length(int member) {
+        return lengths[member];
+    }
+
+    void endLoan() {
+        lent = NOBODY;
+    }
+
+    /** After a loan, gives the packet its new length. Returns false if it has been recalled. */
+    boolean commit(byte[] packet, int length, int member) {
+        if (packets[member] != packet) {
+            return false;
+        }
+        publish(member, length);
+        return true;
+    }
+
+    /** It must come before an offer that may have interrupted a loan, and exclude a flush. */
+    void recall() {
+        if (isLent()) {
+            packets[lent] = packets[lent].clone();
+            lent = NOBODY;
+        }
     }
 
     boolean isEmpty() {
@@ -97,6 +143,7 @@ final class OpenPackets {
 
     /** Passes the member's packet on, if it has one. */
     void seal(int member, Backlog backlog) {
+        recall();
         byte[] packet = packets[member];
         if (packet.length == 0) {
             return;

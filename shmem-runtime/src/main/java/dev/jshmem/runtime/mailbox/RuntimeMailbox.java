@@ -279,6 +279,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
             team.worldPe("send", member);
             all.noteUse(this);
             OpenPackets outbox = creator.equals(Thread.currentThread()) ? own : shared;
+            outbox.recall();
             if (offer(outbox, word, encoded, member)) {
                 return false;
             }

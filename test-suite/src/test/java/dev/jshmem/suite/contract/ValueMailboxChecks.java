@@ -17,7 +17,9 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Mailboxes of values. */
 final class ValueMailboxChecks {
@@ -36,6 +38,21 @@ final class ValueMailboxChecks {
     private record Part(int stream, int number, byte[] data) {
         static Part of(int stream, int number) {
             return new Part(stream, number, noise(number % 3 == 1 ? LONG_BYTES + stream : stream + number));
+        }
+    }
+
+    /** Its second accessor runs what the thread has set, once, when the first component has been written. */
+    private record Meddler(long first, long second) {
+        static final ThreadLocal<Runnable> NEXT = new ThreadLocal<>();
+
+        @Override
+        public long second() {
+            Runnable action = NEXT.get();
+            NEXT.remove();
+            if (action != null) {
+                action.run();
+            }
+            return second;
         }
     }
 
@@ -149,6 +166,30 @@ final class ValueMailboxChecks {
         assertEquals(List.of(100L, 101L, 102L, 103L, 104L), seen);
     }
 
+    /** A record of primitives is written straight into the packet, which these accessors then need themselves. */
+    static void anAccessorMayThrowSendPollOrFinish(Pe pe) {
+        List<Long> seen = new ArrayList<>();
+        try (ValueMailbox<Meddler> mailbox = pe.world.createMailbox(Codec.of(Meddler.class), (meddler, _) -> {
+            assertEquals(-meddler.first, meddler.second);
+            seen.add(meddler.first);
+        })) {
+            LongConsumer send = number -> mailbox.send(new Meddler(number, -number), pe.right);
+            send.accept(0);
+            Meddler.NEXT.set(() -> refuseIf(true, 0));
+            assertThrows(ArithmeticException.class, () -> send.accept(-1));
+            Meddler.NEXT.set(() -> send.accept(1));
+            send.accept(2);
+            Meddler.NEXT.set(mailbox::poll);
+            send.accept(3);
+            Meddler.NEXT.set(mailbox::finish);
+            send.accept(4);
+            Meddler.NEXT.set(() -> LongStream.range(5, 2000).forEach(send));
+            send.accept(2000);
+            mailbox.finish();
+        }
+        assertEquals(LongStream.rangeClosed(0, 2000).boxed().toList(), seen);
+    }
+
     static void misuseOfAValueMailboxIsRefused(Pe pe) {
         pe.assertRefuses(
                 IllegalArgumentException.class,
@@ -158,6 +199,13 @@ final class ValueMailboxChecks {
         pe.assertRefuses(NullPointerException.class, "send: a value is null", () -> mailbox.send(null, pe.me));
         pe.assertRefuses(IllegalArgumentException.class, "no PE -1", () -> mailbox.send(new byte[1], -1));
         pe.assertRefuses(IllegalArgumentException.class, "no PE " + pe.n, () -> mailbox.send(new byte[1], pe.n));
+        try (ValueMailbox<Long> fixed =
+                pe.world.createMailbox(Codec.of(Long.class), (one, _) -> assertEquals(1, one))) {
+            fixed.send(1L, pe.me);
+            pe.assertRefuses(NullPointerException.class, "send: a value is null", () -> fixed.send(null, pe.me));
+            pe.assertRefuses(IllegalArgumentException.class, "no PE " + pe.n, () -> fixed.send(2L, pe.n));
+            fixed.finish();
+        }
         mailbox.finish();
         mailbox.close();
         mailbox.close();
