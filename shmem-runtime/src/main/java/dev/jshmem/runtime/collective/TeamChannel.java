@@ -172,14 +172,14 @@ public final class TeamChannel implements Condition {
                 Completion.BLOCKING);
     }
 
-    /** Puts bytes to a place in a member's block, and then adds one to another place there. */
-    public void putBytes(int member, long place, byte[] bytes, int length, long signalPlace) {
+    /** Puts an array's first bytes to a place in a member's block, and then adds one to another place there. */
+    public void putArray(int member, long place, Object array, int bytes, long signalPlace) {
         channel.putSignal(
                 control,
                 blocks[member] + place,
-                bytes,
+                array,
                 0,
-                length,
+                bytes,
                 control,
                 blocks[member] + signalPlace,
                 AtomicOp.ADD,

@@ -19,6 +19,7 @@ final class Backlog {
     private static final int STALL_BYTES = 1 << 20;
 
     private final PacketSink rings;
+    private final Contents contents;
     private final int packetBytes;
     private final long stallPackets;
     private final long highPackets;
@@ -28,7 +29,7 @@ final class Backlog {
     /** For each member, packets and {@link LongMessage}s. */
     private final List<@Nullable ArrayDeque<Object>> queues;
 
-    private final ArrayDeque<byte[]> empties = new ArrayDeque<>();
+    private final ArrayDeque<Object> empties = new ArrayDeque<>();
 
     /** The members whose queues hold something. */
     private final int[] awaited;
@@ -40,8 +41,9 @@ final class Backlog {
     /** Set until it is empty again, once a pause for it has been found to be in vain. */
     private boolean pausingGivenUp;
 
-    Backlog(PacketSink rings, int members, long limitBytes) {
+    Backlog(PacketSink rings, Contents contents, int members, long limitBytes) {
         this.rings = rings;
+        this.contents = contents;
         packetBytes = rings.packetBytes();
         limitPackets = Math.max(1, limitBytes / packetBytes);
         stallPackets = Math.min(STALL_BYTES / packetBytes, limitPackets / 4);
@@ -51,14 +53,15 @@ final class Backlog {
         awaited = new int[members];
     }
 
-    byte[] emptyPacket() {
-        byte[] packet = empties.pollLast();
-        return packet == null ? new byte[packetBytes] : packet;
+    Object emptyPacket() {
+        Object packet = empties.pollLast();
+        return packet == null ? Packets.allocate(contents, packetBytes) : packet;
     }
 
-    /** Whether a message, with what goes before it, needs more than a packet. */
+    /** Whether a value of this size needs more than a packet. */
     boolean isLong(int bytes) {
-        return bytes > packetBytes - Packets.HEADER_BYTES;
+        return bytes
+                > packetBytes - Packets.HEADER_BYTES - (contents == Contents.SIZED_VALUES ? Packets.SIZE_BYTES : 0);
     }
 
     boolean isEmpty() {
@@ -101,19 +104,20 @@ final class Backlog {
         return awaited[0];
     }
 
-    /** Ships the messages in a range of an open packet, if they can leave at once. */
-    boolean tryShip(int member, byte[] open, int from, int to) {
-        if (!canShip(member)) {
-            return false;
-        }
-        byte[] packet = emptyPacket();
-        Packets.setHeader(packet, Packets.HEADER_BYTES + to - from, 0);
-        System.arraycopy(open, from, packet, Packets.HEADER_BYTES, to - from);
-        ship(member, packet);
-        return true;
+    /** Whether a packet for this member would leave at once. */
+    boolean canShip(int member) {
+        ArrayDeque<Object> queue = queues.get(member);
+        return (queue == null || queue.isEmpty()) && rings.hasRoom(member);
     }
 
-    void add(int member, byte[] packet) {
+    /** Ships the messages in a range of an open packet, to a member that it {@link #canShip} to. */
+    void shipRange(int member, Object open, int from, int to) {
+        Object packet = emptyPacket();
+        Packets.fill(packet, open, from, to, 0);
+        ship(member, packet);
+    }
+
+    void add(int member, Object packet) {
         if (canShip(member)) {
             ship(member, packet);
         } else {
@@ -158,7 +162,7 @@ final class Backlog {
         return (int) (shipped - before);
     }
 
-    void recycle(byte[] packet) {
+    void recycle(Object packet) {
         if (empties.size() < 2 * STALL_BYTES / packetBytes) {
             empties.addLast(packet);
         }
@@ -189,18 +193,13 @@ final class Backlog {
                 packets -= message.weight;
             }
         } else {
-            ship(member, (byte[]) queue.getFirst());
+            ship(member, queue.getFirst());
             queue.removeFirst();
             packets--;
         }
     }
 
-    private boolean canShip(int member) {
-        ArrayDeque<Object> queue = queues.get(member);
-        return (queue == null || queue.isEmpty()) && rings.hasRoom(member);
-    }
-
-    private void ship(int member, byte[] packet) {
+    private void ship(int member, Object packet) {
         rings.ship(member, packet);
         recycle(packet);
     }

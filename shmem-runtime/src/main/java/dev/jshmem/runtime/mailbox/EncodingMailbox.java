@@ -46,7 +46,7 @@ final class EncodingMailbox<V> extends RuntimeMailbox implements ValueMailbox<V>
                         new Decoder(gate.members.pe.mistakes, "receive"),
                         gate.members.size(),
                         rings.packetBytes()),
-                codec.fixedBytes() == RuntimeCodec.VARIABLE);
+                codec.fixedBytes() == RuntimeCodec.VARIABLE ? Contents.SIZED_VALUES : Contents.FIXED_VALUES);
         this.codec = codec;
         members = gate.members;
         ownEncoders = new Encoder[] {newEncoder(), newEncoder()};
@@ -56,7 +56,9 @@ final class EncodingMailbox<V> extends RuntimeMailbox implements ValueMailbox<V>
     @SuppressWarnings("ReferenceEquality")
     public void send(V value, int member) {
         int size = codec.fixedBytes();
-        byte[] packet = sized || value == null || Thread.currentThread() != creator ? null : own.lend(size, member);
+        byte[] packet = size == RuntimeCodec.VARIABLE || value == null || Thread.currentThread() != creator
+                ? null
+                : own.lend(size, member);
         if (packet == null) {
             sendThroughBuffer(value, member);
             return;
@@ -92,7 +94,7 @@ final class EncodingMailbox<V> extends RuntimeMailbox implements ValueMailbox<V>
         try {
             encoder.clear();
             codec.encode(value, encoder);
-            reusable = own.offer(encoder.bytes(), encoder.size(), sized, member) || !sendSlowly(0, encoder, member);
+            reusable = own.offer(encoder.bytes(), encoder.size(), member) || !sendSlowly(0, encoder, member);
         } finally {
             ownEncodersInUse = index;
             if (!reusable || isLarge(encoder)) {

@@ -23,10 +23,9 @@ final class LongMessage {
     }
 
     /** Fills a packet with the next piece, and returns it. */
-    byte[] cutInto(byte[] packet) {
-        int piece = Math.min(length - cut, packet.length - Packets.HEADER_BYTES);
-        Packets.setHeader(packet, Packets.HEADER_BYTES + piece, length);
-        System.arraycopy(bytes, cut, packet, Packets.HEADER_BYTES, piece);
+    Object cutInto(Object packet) {
+        int piece = Math.min(length - cut, ((byte[]) packet).length - Packets.HEADER_BYTES);
+        Packets.fill(packet, bytes, cut, cut + piece, length);
         cut += piece;
         return packet;
     }

@@ -12,45 +12,58 @@ import org.jspecify.annotations.Nullable;
  * send or finish in turn. The loan is then <i>recalled</i>: a copy takes the packet's place, and the codec keeps the old one.
  */
 final class OpenPackets {
-    /** Stands for no packet. It has no room, so one check in an offer covers both a full packet and none. */
-    private static final byte[] NONE = {};
-
     private static final int NOBODY = -1;
 
-    private final byte[][] packets;
+    // One of the two is empty, and the other is also the third.
+    private final long[][] wordPackets;
+    private final byte[][] bytePackets;
+    private final Object[] packets;
+
+    /** Stands for no packet. It has no room, so one check in an offer covers both a full packet and none. */
+    private final Object none;
+
+    private final boolean sized;
+
+    // For each packet, in its elements: its length, and where the messages begin that no flush has sent.
     private final int[] lengths;
-    /** For each packet, where the messages begin that no flush has sent. */
     private final int[] unsent;
 
     private int open;
     /** The member whose packet is lent. */
     private int lent = NOBODY;
 
-    OpenPackets(int members) {
-        packets = new byte[members][];
+    private boolean fenced;
+
+    OpenPackets(Contents contents, int members) {
+        boolean words = contents == Contents.WORDS;
+        wordPackets = new long[words ? members : 0][];
+        bytePackets = new byte[words ? 0 : members][];
+        packets = words ? wordPackets : bytePackets;
+        none = Packets.allocate(contents, 0);
+        sized = contents == Contents.SIZED_VALUES;
         lengths = new int[members];
         unsent = new int[members];
-        Arrays.fill(packets, NONE);
+        Arrays.fill(packets, none);
     }
 
     /** The whole fast path of a word. Returns false if there is no room, or no such member. */
     boolean offer(long word, int member) {
-        if (member < 0 || member >= packets.length) {
+        if (member < 0 || member >= wordPackets.length) {
             return false;
         }
-        byte[] packet = packets[member];
+        long[] packet = wordPackets[member];
         int length = lengths[member];
-        if (length > packet.length - Long.BYTES) {
+        if (length >= packet.length) {
             return false;
         }
-        Packets.setWord(packet, length, word);
-        publish(member, length + Long.BYTES);
+        packet[length] = word;
+        publish(member, length + 1);
         return true;
     }
 
-    /** Adds a message for a member that exists, and before it its size if {@code sized}. Returns false if there is no room. */
-    boolean offer(byte[] message, int size, boolean sized, int member) {
-        byte[] packet = packets[member];
+    /** Adds an encoded value for a member that exists. Returns false if there is no room. */
+    boolean offer(byte[] value, int size, int member) {
+        byte[] packet = bytePackets[member];
         int length = lengths[member];
         int start = sized ? length + Packets.SIZE_BYTES : length;
         if (size > packet.length - start) {
@@ -59,7 +72,7 @@ final class OpenPackets {
         if (sized) {
             Packets.setSize(packet, length, size);
         }
-        System.arraycopy(message, 0, packet, start, size);
+        System.arraycopy(value, 0, packet, start, size);
         publish(member, start + size);
         return true;
     }
@@ -70,11 +83,14 @@ final class OpenPackets {
 
     /** Lends the packet if there is such a member, and {@code size} bytes fit at its {@link #length}. */
     byte @Nullable [] lend(int size, int member) {
-        if (member < 0 || member >= packets.length || isLent() || lengths[member] > packets[member].length - size) {
+        if (member < 0
+                || member >= bytePackets.length
+                || isLent()
+                || lengths[member] > bytePackets[member].length - size) {
             return null;
         }
         lent = member;
-        return packets[member];
+        return bytePackets[member];
     }
 
     int length(int member) {
@@ -87,7 +103,7 @@ final class OpenPackets {
 
     /** After a loan, gives the packet its new length. Returns false if it has been recalled. */
     boolean commit(byte[] packet, int length, int member) {
-        if (packets[member] != packet) {
+        if (bytePackets[member] != packet) {
             return false;
         }
         publish(member, length);
@@ -97,9 +113,17 @@ final class OpenPackets {
     /** It must come before an offer that may have interrupted a loan, and exclude a flush. */
     void recall() {
         if (isLent()) {
-            packets[lent] = packets[lent].clone();
+            bytePackets[lent] = bytePackets[lent].clone();
             lent = NOBODY;
         }
+    }
+
+    /**
+     * The thread that fills the packets calls it once others may flush them. It is not done from the start, since the
+     * fences slow a series of sends by up to a fifth.
+     */
+    void beginFences() {
+        fenced = true;
     }
 
     boolean isEmpty() {
@@ -110,21 +134,24 @@ final class OpenPackets {
     void restart(int member, Backlog backlog) {
         seal(member, backlog);
         packets[member] = backlog.emptyPacket();
-        lengths[member] = Packets.HEADER_BYTES;
-        unsent[member] = Packets.HEADER_BYTES;
+        lengths[member] = Packets.start(none);
+        unsent[member] = lengths[member];
         open++;
     }
 
     /**
-     * Sends what is packed for the members that have room, and returns how many those were. The packets stay open. So the
-     * owner need take no lock, and what cannot leave yet goes on sharing one packet.
+     * Sends what is packed for the members that have room, and returns how many those were. The packets stay open. So their
+     * filler need take no lock, and what cannot leave yet goes on sharing one packet.
+     *
+     * @param filler another thread that may be in an offer meanwhile
      */
-    int flush(Backlog backlog) {
+    int flush(Backlog backlog, @Nullable Thread filler) {
         int flushed = 0;
         for (int member = 0; open > 0 && member < packets.length; member++) {
             int length = lengths[member];
-            VarHandle.acquireFence(); // pairs with the fence in publish
-            if (length > unsent[member] && backlog.tryShip(member, packets[member], unsent[member], length)) {
+            if (length > unsent[member] && backlog.canShip(member)) {
+                seeStoresOf(filler);
+                backlog.shipRange(member, packets[member], unsent[member], length);
                 unsent[member] = length;
                 flushed++;
             }
@@ -144,34 +171,41 @@ final class OpenPackets {
     /** Passes the member's packet on, if it has one. */
     void seal(int member, Backlog backlog) {
         recall();
-        byte[] packet = packets[member];
-        if (packet.length == 0) {
+        Object packet = packets[member];
+        if (packet == none) {
             return;
         }
         int from = unsent[member];
-        int bytes = lengths[member] - from;
-        packets[member] = NONE;
+        packets[member] = none;
         unsent[member] = lengths[member];
         open--;
-        if (bytes == 0) {
+        if (from == lengths[member]) {
             backlog.recycle(packet);
-            return;
+        } else {
+            Packets.fill(packet, packet, from, lengths[member], 0);
+            backlog.add(member, packet);
         }
-        if (from > Packets.HEADER_BYTES) {
-            System.arraycopy(packet, from, packet, Packets.HEADER_BYTES, bytes);
-        }
-        Packets.setHeader(packet, Packets.HEADER_BYTES + bytes, 0);
-        backlog.add(member, packet);
     }
 
     /** Makes every later offer fail, so that the send takes the slow path and finds the mailbox closed. */
     void shut() {
-        Arrays.fill(packets, NONE);
+        Arrays.fill(packets, none);
         open = 0;
     }
 
     private void publish(int member, int length) {
-        VarHandle.releaseFence();
+        if (fenced) {
+            VarHandle.releaseFence();
+        }
         lengths[member] = length;
+    }
+
+    /** After a length has been read: makes the messages that it covers visible. */
+    private void seeStoresOf(@Nullable Thread filler) {
+        if (filler != null && !fenced) {
+            // To take a thread's stack, the JVM brings it to a safepoint, where its earlier stores are complete.
+            StackTraceElement[] unused = filler.getStackTrace();
+        }
+        VarHandle.acquireFence(); // pairs with the fence in publish
     }
 }

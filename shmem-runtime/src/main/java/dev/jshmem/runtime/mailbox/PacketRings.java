@@ -85,11 +85,11 @@ public final class PacketRings implements PacketSink {
     }
 
     @Override
-    public void ship(int member, byte[] packet) {
+    public void ship(int member, Object packet) {
         team.channel.fence(); // the count of arrivals must not grow before the earlier packets are there
         long arrived = base + ARRIVED + (long) team.me * Long.BYTES;
         int length = Packets.length(packet);
-        team.putBytes(member, slot(team.me, shipped[member]), packet, length, arrived);
+        team.putArray(member, slot(team.me, shipped[member]), packet, length, arrived);
         shipped[member]++;
         payloads[member] += length - Packets.HEADER_BYTES;
         sent++;

@@ -7,7 +7,7 @@ interface PacketSink {
     boolean hasRoom(int member);
 
     /** Sends a packet to a member whose ring has room. */
-    void ship(int member, byte[] packet);
+    void ship(int member, Object packet);
 
     /** Tells every member, this one too, that this one has begun or ceased to hold too much. */
     void announce(boolean stalled);

@@ -49,9 +49,6 @@ abstract class RuntimeMailbox implements AutoCloseable {
     /** The creator fills this with no lock. */
     final OpenPackets own;
 
-    /** Whether messages differ in size, so that each follows its own. */
-    final boolean sized;
-
     /** Other threads share this, under the lock. */
     private final OpenPackets shared;
 
@@ -72,8 +69,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
             PacketRings rings,
             Runnable closeTeam,
             PacketReader reader,
-            boolean sized) {
-        this.sized = sized;
+            Contents contents) {
         this.all = all;
         this.gate = gate;
         this.closeTeam = closeTeam;
@@ -82,10 +78,10 @@ abstract class RuntimeMailbox implements AutoCloseable {
         team = gate.members;
         pe = team.pe;
         members = team.worldPes.length;
-        backlog = new Backlog(rings, members, all.backlogLimitBytes);
+        backlog = new Backlog(rings, contents, members, all.backlogLimitBytes);
         pause = new DeliveryPause(rings::publishPauseChain);
-        own = new OpenPackets(members);
-        shared = new OpenPackets(members);
+        own = new OpenPackets(contents, members);
+        shared = new OpenPackets(contents, members);
     }
 
     public boolean poll() {
@@ -231,7 +227,8 @@ abstract class RuntimeMailbox implements AutoCloseable {
 
     /** Sends what is packed and has room. Returns the work done. The caller holds the lock. */
     int flush() {
-        return own.flush(backlog) + shared.flush(backlog);
+        return own.flush(backlog, creator.equals(Thread.currentThread()) ? null : creator)
+                + shared.flush(backlog, null);
     }
 
     boolean isStalled() {
@@ -280,6 +277,9 @@ abstract class RuntimeMailbox implements AutoCloseable {
             all.noteUse(this);
             OpenPackets outbox = creator.equals(Thread.currentThread()) ? own : shared;
             outbox.recall();
+            if (usedByOthers) {
+                outbox.beginFences();
+            }
             if (offer(outbox, word, encoded, member)) {
                 return false;
             }
@@ -288,7 +288,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
                 makeRoomInBacklog();
             }
             hasSent = true;
-            if (encoded != null && backlog.isLong(encoded.size() + (sized ? Packets.SIZE_BYTES : 0))) {
+            if (encoded != null && backlog.isLong(encoded.size())) {
                 outbox.seal(member, backlog); // this thread's earlier messages go first
                 kept = backlog.addLong(member, encoded.bytes(), encoded.size(), handling);
             } else {
@@ -308,9 +308,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
     }
 
     private boolean offer(OpenPackets outbox, long word, @Nullable Encoder encoded, int member) {
-        return encoded == null
-                ? outbox.offer(word, member)
-                : outbox.offer(encoded.bytes(), encoded.size(), sized, member);
+        return encoded == null ? outbox.offer(word, member) : outbox.offer(encoded.bytes(), encoded.size(), member);
     }
 
     private void makeRoomInBacklog() {

@@ -6,7 +6,7 @@ import dev.jshmem.runtime.collective.CollectiveGate;
 /** The mailbox whose messages are single words. */
 final class WordMailbox extends RuntimeMailbox implements Mailbox {
     WordMailbox(Mailboxes all, CollectiveGate gate, PacketRings rings, Runnable closeTeam, Handler handler) {
-        super(all, gate, rings, closeTeam, new WordReader(handler, gate.members.size()), false);
+        super(all, gate, rings, closeTeam, new WordReader(handler, gate.members.size()), Contents.WORDS);
     }
 
     @Override

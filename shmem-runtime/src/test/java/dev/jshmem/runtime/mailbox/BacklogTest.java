@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -54,7 +55,7 @@ class BacklogTest {
 
     @Test
     void openPacketsLeaveWhenFullOrSealed() {
-        OpenPackets open = new OpenPackets(3);
+        OpenPackets open = new OpenPackets(Contents.WORDS, 3);
         rings.room[2] = 9;
         for (long value = 1; value <= 4; value++) {
             if (!open.offer(value, 2)) {
@@ -71,55 +72,57 @@ class BacklogTest {
 
     @Test
     void aFlushSendsEachMessageOnceAndKeepsWhatHasNoRoom() {
-        OpenPackets open = new OpenPackets(3);
+        OpenPackets open = new OpenPackets(Contents.WORDS, 3);
         open.restart(2, backlog);
         open.offer(1, 2);
-        assertEquals(0, open.flush(backlog));
+        assertEquals(0, open.flush(backlog, null));
         assertTrue(backlog.isEmpty());
         open.offer(2, 2);
         rings.room[2] = 9;
-        assertEquals(1, open.flush(backlog));
-        assertEquals(0, open.flush(backlog));
+        assertEquals(1, open.flush(backlog, null));
+        assertEquals(0, open.flush(backlog, null));
         open.offer(3, 2);
         open.restart(2, backlog);
         open.offer(4, 2);
-        open.flush(backlog);
+        open.flush(backlog, null);
         open.sealAll(backlog);
         assertEquals(List.of("2: [1, 2]", "2: [3]", "2: [4]"), rings.shipped);
     }
 
     @Test
     void nothingComesBetweenThePiecesOfALongMessage() {
-        byte[] message = new byte[8 * Long.BYTES];
-        for (int word = 0; word < 7; word++) {
-            Packets.setWord(message, word * Long.BYTES, word);
-        }
+        Backlog values = rings.backlog(Contents.FIXED_VALUES);
+        byte[] message = ("a".repeat(24) + "b".repeat(24) + "c, and slack").getBytes(StandardCharsets.US_ASCII);
         rings.room[1] = 1;
-        assertTrue(backlog.addLong(1, message, 7 * Long.BYTES, false));
+        assertTrue(values.addLong(1, message, 49, false));
         rings.room[1] = 9;
-        backlog.add(1, FakeRings.packet(-1));
-        assertFalse(backlog.tryShip(1, FakeRings.packet(-2), Packets.HEADER_BYTES, 2 * Long.BYTES));
-        assertEquals(3, backlog.drain());
-        assertEquals(List.of("1: [0, 1, 2]", "1: [3, 4, 5]", "1: [6]", "1: [-1]"), rings.shipped);
-        assertTrue(backlog.isEmpty());
+        OpenPackets open = new OpenPackets(Contents.FIXED_VALUES, 3);
+        open.restart(1, values);
+        open.offer(new byte[] {'d'}, 1, 1);
+        assertEquals(0, open.flush(values, null));
+        open.sealAll(values);
+        assertEquals(3, values.drain());
+        assertEquals(List.of("1: " + "a".repeat(24), "1: " + "b".repeat(24), "1: c", "1: d"), rings.shipped);
+        assertTrue(values.isEmpty());
     }
 
     @Test
     void onlyAHandlersLongMessagesCountAndFourOfAnyLengthFillIt() {
+        Backlog values = rings.backlog(Contents.SIZED_VALUES);
         byte[] message = new byte[1000 * FakeRings.PACKET_BYTES];
-        backlog.addLong(0, message, message.length, false);
-        assertFalse(backlog.isEmpty() || backlog.isHigh());
+        values.addLong(0, message, message.length, false);
+        assertFalse(values.isEmpty() || values.isHigh());
         for (int kept = 0; kept < 4; kept++) {
-            assertFalse(backlog.isFull());
-            backlog.addLong(1, message, message.length, true);
-            assertTrue(backlog.isHigh());
+            assertFalse(values.isFull());
+            values.addLong(1, message, message.length, true);
+            assertTrue(values.isHigh());
         }
         rings.room[1] = 1000;
-        backlog.drain();
-        assertTrue(backlog.isFull(), "a buffer counts until its last piece has left");
+        values.drain();
+        assertTrue(values.isFull(), "a buffer counts until its last piece has left");
         rings.room[1] = 10_000;
-        backlog.drain();
-        assertTrue(backlog.allowsResuming());
+        values.drain();
+        assertTrue(values.allowsResuming());
         assertEquals(List.of(true, false), rings.announced);
     }
 }

@@ -2,9 +2,10 @@ package dev.jshmem.runtime.mailbox;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Rings whose room and whose members' chains a test sets. */
 final class FakeRings implements PacketSink {
@@ -12,21 +13,22 @@ final class FakeRings implements PacketSink {
 
     final int[] room = new int[3];
     final long[] chains = new long[3];
-    /** Such as "1: [7, 8]" for two messages to member 1. */
+    /** Such as "1: [7, 8]" for two words to member 1. Bytes show as text. */
     final List<String> shipped = new ArrayList<>();
 
     final List<Boolean> announced = new ArrayList<>();
 
     /** One that is stalled past 16 packets, high past 16 and full at 64. */
     Backlog backlog() {
-        return new Backlog(this, room.length, 64L * PACKET_BYTES);
+        return backlog(Contents.WORDS);
     }
 
-    static byte[] packet(long word) {
-        byte[] packet = new byte[PACKET_BYTES];
-        Packets.setHeader(packet, Packets.HEADER_BYTES + Long.BYTES, 0);
-        Packets.setWord(packet, Packets.HEADER_BYTES, word);
-        return packet;
+    Backlog backlog(Contents contents) {
+        return new Backlog(this, contents, room.length, 64L * PACKET_BYTES);
+    }
+
+    static long[] packet(long word) {
+        return new long[] {Packets.HEADER_BYTES + Long.BYTES, word, 0, 0};
     }
 
     static void add(Backlog backlog, int member, int packets) {
@@ -46,13 +48,15 @@ final class FakeRings implements PacketSink {
     }
 
     @Override
-    public void ship(int member, byte[] packet) {
+    public void ship(int member, Object packet) {
         assertTrue(hasRoom(member));
         room[member]--;
-        shipped.add(member + ": "
-                + IntStream.range(1, Packets.length(packet) / Long.BYTES)
-                        .mapToObj(word -> Packets.word(packet, word * Long.BYTES))
-                        .toList());
+        int end = Packets.length(packet);
+        String messages = packet instanceof long[] words
+                ? Arrays.toString(Arrays.copyOfRange(words, 1, end / Long.BYTES))
+                : new String(
+                        (byte[]) packet, Packets.HEADER_BYTES, end - Packets.HEADER_BYTES, StandardCharsets.US_ASCII);
+        shipped.add(member + ": " + messages);
     }
 
     @Override
