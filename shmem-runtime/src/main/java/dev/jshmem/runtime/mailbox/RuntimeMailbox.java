@@ -18,8 +18,6 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private static final int SENDERS_PER_LOOK = 64;
     /** How long only passing over makes a mailbox count as one that may never take its packets. */
     private static final long UNSERVED_NANOS = 200_000_000;
-    /** A wait that always finds work flushes after this many turns, since the work may last until a reply has left. */
-    private static final int BUSY_TURNS_PER_FLUSH = 16;
     /** How often polls look for members that have left. */
     private static final long DESERTER_CHECK_NANOS = 50_000_000;
 
@@ -44,6 +42,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private final PacketRings rings;
     private final Backlog backlog;
     private final DeliveryPause pause;
+    private final FlushPolicy flushPolicy = new FlushPolicy(System.nanoTime());
     private final int members;
 
     /** The creator fills this with no lock. */
@@ -58,7 +57,6 @@ abstract class RuntimeMailbox implements AutoCloseable {
 
     private long passedOverNanos;
     private long deserterCheckNanos = System.nanoTime();
-    private int busyTurns;
     private boolean hasSent;
     private volatile boolean finishing;
     private boolean closed;
@@ -350,18 +348,22 @@ abstract class RuntimeMailbox implements AutoCloseable {
             checkOpen(theEnd ? "finish" : "send");
             int work = all.serve(look);
             if (!theEnd && backlog.isEmpty() && !all.isStalled()) {
+                flushPolicy.sendReturns(System.nanoTime());
                 return OVER;
             }
-            work += flushInWait(work == 0);
+            if (theEnd
+                    ? flushPolicy.flushesInFinish(work == 0)
+                    : flushPolicy.flushesInSend(work == 0, System.nanoTime())) {
+                work += flushAndPush();
+            }
             return theEnd ? approachEnd(work) : work;
         } finally {
             all.lock.unlock();
         }
     }
 
-    /** A peer may be polling for what is packed. But more messages may yet join a short packet, so other work comes first. */
-    private int flushInWait(boolean idle) {
-        int flushed = idle || ++busyTurns % BUSY_TURNS_PER_FLUSH == 0 ? all.flush() : 0;
+    private int flushAndPush() {
+        int flushed = all.flush();
         if (flushed > 0) {
             pe.spml.waiter().push();
         }
