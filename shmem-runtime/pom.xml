@@ -17,6 +17,11 @@
   <build>
     <plugins>
       <plugin><groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId></plugin>
+      <!-- The tests count allocations through jdk.management, which the module does not read. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions><execution><id>default-testCompile</id><configuration><useModulePath>false</useModulePath></configuration></execution></executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -22,7 +22,7 @@ public final class RouteBench {
     public static final int PARTICLE_BYTES = 28;
     public static final int FEW_BYTES = 100 * PARTICLE_BYTES;
     public static final int SOME_BYTES = 10_000 * PARTICLE_BYTES;
-    public static final int MANY_BYTES = 500_000 * PARTICLE_BYTES;
+    public static final int MANY_BYTES = 100_000 * PARTICLE_BYTES;
 
     private static final int WORDS = 4;
 

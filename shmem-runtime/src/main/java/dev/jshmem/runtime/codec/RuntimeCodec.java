@@ -2,6 +2,7 @@ package dev.jshmem.runtime.codec;
 
 import dev.jshmem.Codec;
 import dev.jshmem.runtime.base.Mistakes;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -20,6 +21,8 @@ public final class RuntimeCodec<V> implements Codec<V> {
 
     /** The {@link #fixedBytes()} of a codec whose values differ in size. */
     public static final int VARIABLE = 0;
+
+    private static final int BATCH = 128;
 
     private static final ClassValue<RuntimeCodec<?>> OF_CLASS = new ClassValue<>() {
         @Override
@@ -116,13 +119,16 @@ public final class RuntimeCodec<V> implements Codec<V> {
     }
 
     /** Adds all the values that remain to a list. */
+    @SuppressWarnings("unchecked")
     public void decodeAll(Decoder in, List<V> values) {
-        if (fixedBytes != VARIABLE) {
-            byte[] bytes = in.bytes();
-            int length = in.remaining() - in.remaining() % fixedBytes;
-            int start = in.take(length);
-            for (int at = start; at < start + length; at += fixedBytes) {
-                values.add(decodeAt(bytes, at));
+        int batchBytes = BATCH * fixedBytes;
+        if (fixedBytes != VARIABLE && in.remaining() >= batchBytes) {
+            // Each add would wait for the size that the one before has stored.
+            Object[] batch = new Object[BATCH];
+            List<V> view = (List<V>) Arrays.asList(batch);
+            while (in.remaining() >= batchBytes) {
+                fill(batch, in.bytes(), in.take(batchBytes));
+                values.addAll(view);
             }
         }
         while (in.remaining() > 0) {
@@ -135,6 +141,25 @@ public final class RuntimeCodec<V> implements Codec<V> {
         format.put(value, bytes, at);
     }
 
+    /**
+     * For a codec with {@link #fixedBytes()}: appends each value {@code i} of a range to the buffer numbered
+     * {@code chosen[i]}, whose size is in {@code sizes}. Returns the first index that found no room, or {@code to}.
+     */
+    public int encodeEach(Object[] values, int[] chosen, int from, int to, byte[][] buffers, int[] sizes) {
+        Format each = format;
+        int step = fixedBytes;
+        for (int i = from; i < to; i++) {
+            byte[] buffer = buffers[chosen[i]];
+            int at = sizes[chosen[i]];
+            if (at > buffer.length - step) {
+                return i;
+            }
+            sizes[chosen[i]] = at + step;
+            each.put(values[i], buffer, at);
+        }
+        return to;
+    }
+
     /** For a codec with {@link #fixedBytes()}: reads what {@link #encodeAt} wrote. */
     @SuppressWarnings("unchecked")
     public V decodeAt(byte[] bytes, int at) {
@@ -144,5 +169,13 @@ public final class RuntimeCodec<V> implements Codec<V> {
     @Override
     public String toString() {
         return name;
+    }
+
+    private void fill(Object[] batch, byte[] bytes, int start) {
+        Format each = format;
+        int step = fixedBytes;
+        for (int i = 0; i < batch.length; i++) {
+            batch[i] = each.get(bytes, start + i * step);
+        }
     }
 }

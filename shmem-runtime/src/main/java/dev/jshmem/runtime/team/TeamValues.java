@@ -3,8 +3,6 @@ package dev.jshmem.runtime.team;
 import dev.jshmem.Codec;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
-import dev.jshmem.runtime.codec.Encoder;
-import dev.jshmem.runtime.codec.RuntimeCodec;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Parcel;
 import dev.jshmem.runtime.collective.ParcelCollectives;
@@ -68,7 +66,8 @@ final class TeamValues {
         ValueCall<V> call = new ValueCall<>(gate, Call.ROUTE, codec);
         return exchange(
                 call,
-                spare -> sort(call, call.required(values, "the iterable"), call.required(pe, "the function"), spare));
+                spare -> new Sorter<>(call, call.required(pe, "the function"), members.pe.mistakes, spare)
+                        .sort(call.required(values, "the iterable").iterator()));
     }
 
     <V> V reduce(Codec<V> codec, BinaryOperator<V> op, V value) {
@@ -109,28 +108,5 @@ final class TeamValues {
         List<V> values = call.decodeAll(call.communicate(0, parcels -> parcels.alltoall(outgoing, spare.incoming())));
         spares.keep(outgoing, spare.incoming());
         return values;
-    }
-
-    private <V> Parcel[] sort(ValueCall<V> call, Iterable<V> values, ToIntFunction<? super V> pe, Parcel[] spare) {
-        RuntimeCodec<V> codec = call.codec();
-        Encoder[] bins = new Encoder[spare.length];
-        for (int member = 0; member < bins.length; member++) {
-            bins[member] = call.encoder(spare[member]);
-        }
-        for (V value : values) {
-            if (value == null) {
-                throw bins[0].nullValue();
-            }
-            int member = pe.applyAsInt(value);
-            if (member < 0 || member >= bins.length) {
-                throw members.pe.mistakes.noSuchPe(Call.ROUTE.method(), member, bins.length);
-            }
-            codec.encode(value, bins[member]);
-        }
-        Parcel[] parcels = new Parcel[bins.length];
-        for (int member = 0; member < bins.length; member++) {
-            parcels[member] = new Parcel(bins[member].bytes(), bins[member].size());
-        }
-        return parcels;
     }
 }
