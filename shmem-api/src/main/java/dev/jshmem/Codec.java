@@ -22,7 +22,11 @@ import java.util.function.Function;
  * An enum's shape is the number of its constants, and all codecs made of two functions have the same shape.
  *
  * <p>A value may take 2,000,000,000 bytes, and its records, arrays, lists and maps may nest 1,000 deep. The call that
- * is given a value past a limit, or one that contains itself, throws {@link IllegalArgumentException}.
+ * is given a value past a limit, or one that contains itself, throws {@link IllegalArgumentException}. The limit
+ * on size also holds for all that one {@code route} sends to one member.
+ *
+ * <p>The program's code that a collective on values runs, which is its codec, iterable, function or operator, cannot
+ * call a collective of any team. Such a call throws {@link IllegalStateException}.
  *
  * @param <V> the type of the values
  */

@@ -53,6 +53,13 @@ public enum Call {
         return nonblockingMethod;
     }
 
+    public boolean isOnValues() {
+        return switch (this) {
+            case ALL_GATHER_VALUES, ALLTOALL_VALUES, ROUTE, REDUCE_VALUE -> true;
+            default -> hasRootOfValues();
+        };
+    }
+
     /** Whether it is a collective on values that has a root. */
     public boolean hasRootOfValues() {
         return this == BROADCAST_VALUE || this == GATHER_VALUES || this == SCATTER_VALUES;

@@ -19,6 +19,9 @@ public final class PeState {
     /** For the library's own traffic: collectives, mailboxes and locks. */
     public final Channel internal;
 
+    /** Spares a program with no values a look-up in each collective. A thread needs to see only its own write. */
+    public boolean hasRunFunctions;
+
     private final boolean debugging;
     private volatile boolean open = true;
 

@@ -200,6 +200,9 @@ public final class CollectiveGate {
     }
 
     private void admit(String operation) {
+        if (pe.hasRunFunctions) {
+            ProgramFunctions.checkNotInside(pe, operation);
+        }
         health.check();
         if (!entry.tryEnter()) {
             throw pe.mistakes.state(

@@ -173,6 +173,8 @@ public final class Signature {
             text.append(" of ")
                     .append(ElementType.values()[type - 1].name().toLowerCase(Locale.ROOT))
                     .append('s');
+        } else if (call.isOnValues()) {
+            text.append(" of values");
         } else if (type != 0) {
             text.append(" of ").append(ElementType.values()[type - 1].count(count));
         } else if (call == Call.SPLIT_STRIDED || call == Call.SPLIT_2D) {

@@ -24,7 +24,7 @@ final class SpareParcels {
         this.members = members;
     }
 
-    /** Nobody else gets the same ones: neither another thread, nor a call that a codec makes. */
+    /** No other thread gets the same ones. */
     Both take() {
         SoftReference<Both> reference = kept.getAndSet(null);
         Both spares = reference == null ? null : reference.get();

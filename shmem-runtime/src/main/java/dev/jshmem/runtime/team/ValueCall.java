@@ -11,6 +11,7 @@ import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.Parcel;
 import dev.jshmem.runtime.collective.ParcelCollectives;
+import dev.jshmem.runtime.collective.ProgramFunctions;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.collective.ValueMeeting;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class ValueCall<V> {
     <T> T attempt(Supplier<T> step, T otherwise) {
         if (failure == null) {
             try {
-                return step.get();
+                return ProgramFunctions.run(members.pe, call, step);
             } catch (Throwable e) {
                 failure = e;
             }
@@ -127,7 +128,8 @@ final class ValueCall<V> {
     }
 
     V decode(Parcel parcel) {
-        return codec().decode(new Decoder(mistakes, call.method()).reset(parcel.bytes(), 0, parcel.size()));
+        Decoder in = new Decoder(mistakes, call.method()).reset(parcel.bytes(), 0, parcel.size());
+        return ProgramFunctions.run(members.pe, call, () -> codec().decode(in));
     }
 
     /** Every value of every parcel, in order. */
@@ -140,10 +142,12 @@ final class ValueCall<V> {
         }
         List<V> values = new ArrayList<>(Math.clamp(expected, 0, Integer.MAX_VALUE));
         Decoder in = new Decoder(mistakes, call.method());
-        for (Parcel parcel : parcels) {
-            checked.decodeAll(in.reset(parcel.bytes(), 0, parcel.size()), values);
-        }
-        return values;
+        return ProgramFunctions.run(members.pe, call, () -> {
+            for (Parcel parcel : parcels) {
+                checked.decodeAll(in.reset(parcel.bytes(), 0, parcel.size()), values);
+            }
+            return values;
+        });
     }
 
     <T> T required(@Nullable T given, String what) {

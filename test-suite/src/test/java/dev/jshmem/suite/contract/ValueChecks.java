@@ -87,6 +87,28 @@ final class ValueChecks {
         assertArrayEquals(noise(pe.n - 1, LARGE), pe.world.reduce(BYTES, (_, last) -> last, noise(pe.me, LARGE)));
     }
 
+    /** More than a batch, all for one member, and then fewer in the same buffers. */
+    static void routedValuesKeepTheirOrder(Pe pe) {
+        for (int count : new int[] {1000, 128, 0, 3}) {
+            List<Integer> own =
+                    IntStream.range(pe.me * count, (pe.me + 1) * count).boxed().toList();
+            List<Integer> all =
+                    IntStream.range(0, pe.me == 0 ? pe.n * count : 0).boxed().toList();
+            assertEquals(all, pe.world.route(INTS, own, _ -> 0));
+        }
+    }
+
+    static void anIterableMayFillOneArrayAgain(Pe pe) {
+        byte[] reused = new byte[1];
+        Stream<byte[]> values = IntStream.range(0, 3).mapToObj(i -> {
+            reused[0] = (byte) i;
+            return reused;
+        });
+        assertArrayEquals(
+                new byte[][] {{0}, {1}, {2}},
+                pe.world.route(BYTES, values::iterator, _ -> pe.right).toArray());
+    }
+
     static void aBadArgumentOnOneMemberIsItsOwnException(Pe pe) {
         Team world = pe.world;
         int last = pe.n - 1;
@@ -167,16 +189,41 @@ final class ValueChecks {
         }
     }
 
-    static void aFunctionMayCallCollectivesButAnOperatorIsRefused(Pe pe) {
-        assertEquals(List.of(pe.left), pe.world.route(INTS, List.of(pe.me), _ -> {
-            List<Integer> inner = pe.world.route(INTS, List.of(-1, pe.me), _ -> pe.left);
-            return inner.getLast();
-        }));
-        if (pe.n > 1) {
-            RuntimeException thrown = assertThrows(
-                    RuntimeException.class,
-                    () -> pe.world.reduce(INTS, (left, _) -> pe.world.reduceInt(Reduction.SUM, left), 1));
-            assertTrue(thrown.toString().contains("IllegalStateException"), thrown.toString());
+    /** The others are in a call on another team, so the function's collective could never end. */
+    static void aFunctionCannotCallACollective(Pe pe) {
+        try (Team team = pe.world.splitStrided(0, 1, pe.n).orElseThrow()) {
+            Class<IllegalStateException> refusal = IllegalStateException.class;
+            refuses(
+                    pe,
+                    0,
+                    refusal,
+                    "passed to route cannot",
+                    () -> team.route(
+                            INTS,
+                            List.of(pe.me),
+                            me -> me == 0 ? pe.world.allGather(INTS, 0).size() : 0));
+            Codec<String> meeting = Codec.of(ValueChecks::encode, _ -> "" + pe.world.reduceInt(Reduction.SUM, 1));
+            if (pe.me == 0) {
+                pe.assertRefuses(refusal, "passed to gather cannot", () -> team.gather(meeting, "x", 0));
+            } else {
+                assertEquals(List.of(), team.gather(meeting, "x", 0));
+            }
+            if (pe.n > 1) {
+                refuses(
+                        pe,
+                        0,
+                        refusal,
+                        "passed to reduce cannot",
+                        () -> team.reduce(
+                                INTS,
+                                (left, _) -> {
+                                    if (pe.me == 0) {
+                                        pe.world.barrierNb().await();
+                                    }
+                                    return left;
+                                },
+                                1));
+            }
         }
     }
 

@@ -68,17 +68,15 @@ class ValuesTest {
     }
 
     @Test
-    void aFunctionsCollectiveOnOneMemberEndsTheJob() {
-        List<String> messages = mismatches(
-                "vader,self",
-                shmem -> shmem.world().route(INTS, List.of(0), pe -> {
-                    if (shmem.myPe() == 1) {
-                        shmem.barrierAll();
-                    }
-                    return pe;
-                }));
-        assertTrue(
-                messages.getFirst().contains("barrier") && messages.getFirst().contains("route"));
+    void aCallOnValuesDoesNotMatchItsNamesakeOnNumbers() {
+        List<String> messages = mismatches("vader,self", shmem -> {
+            if (shmem.myPe() == 1) {
+                shmem.world().broadcastLong(0, 0);
+            } else {
+                shmem.world().broadcast(INTS, 0, 0);
+            }
+        });
+        assertTrue(messages.getFirst().contains("called broadcast of values"), messages.getFirst());
     }
 
     @Test
