@@ -35,11 +35,7 @@ public final class Members {
         this.name = name;
         this.id = id;
         this.closable = closable;
-        memberOfPe = new int[pe.jobSize];
-        Arrays.fill(memberOfPe, -1);
-        for (int member = 0; member < worldPes.length; member++) {
-            memberOfPe[worldPes[member]] = member;
-        }
+        memberOfPe = invert(worldPes, pe.jobSize);
         me = memberOf(pe.number).orElseThrow();
     }
 
@@ -120,5 +116,15 @@ public final class Members {
     @Override
     public String toString() {
         return name;
+    }
+
+    /** The world's numbering is its own inverse, so a large job's PEs do not each keep a second copy. */
+    private static int[] invert(int[] worldPes, int jobSize) {
+        int[] inverse = new int[jobSize];
+        Arrays.fill(inverse, -1);
+        for (int member = 0; member < worldPes.length; member++) {
+            inverse[worldPes[member]] = member;
+        }
+        return Arrays.equals(inverse, worldPes) ? worldPes : inverse;
     }
 }

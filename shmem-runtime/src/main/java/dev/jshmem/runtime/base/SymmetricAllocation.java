@@ -35,7 +35,7 @@ public final class SymmetricAllocation {
     /** Its position in the list of live allocations, which makes removing it quick. */
     public int index;
 
-    /** For a team's block: how many its first member had made before it as a first member. */
+    /** Outside the world team: a number that its first member gives to no other block. */
     public long serial;
 
     /** What tools know it as. Null unless one runs, and for their own memory. */

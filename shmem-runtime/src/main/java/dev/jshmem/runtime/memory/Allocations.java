@@ -199,7 +199,10 @@ public final class Allocations {
             account.giveBack(old.bytes - bytes);
             return bytes == 0
                     ? empty(old.alignment)
-                    : announce(track(collectives, old.offset, bytes, old.alignment), type, length);
+                    : announce(
+                            track(collectives, old.offset, room.keep(collectives, old.offset), bytes, old.alignment),
+                            type,
+                            length);
         } finally {
             gate.exit();
         }
@@ -233,45 +236,39 @@ public final class Allocations {
     private SymmetricAllocation grow(Collectives collectives, SymmetricAllocation old, long bytes) {
         boolean inPlace = heap.extend(old.offset, old.bytes, bytes);
         long offset = inPlace ? old.offset : heap.reserve(bytes, old.alignment);
-        room.commit(collectives, Call.REALLOCATE, offset, inPlace ? old.bytes : 0, bytes, bytes - old.bytes);
+        Placement placement =
+                room.commit(collectives, Call.REALLOCATE, offset, inPlace ? old.bytes : 0, bytes, bytes - old.bytes);
         end(old);
         if (!inPlace) {
             debugTaken(Call.REALLOCATE, offset, bytes);
             Memory.copy(old.region.localAddress(old.offset), old.region.localAddress(offset), old.bytes);
             heap.shrink(old.offset, old.bytes, 0);
-            if (heap.isAlikeOnAllPes()) { // other teams meet to exchange their offsets
-                collectives.meet(); // no put to the new block comes before the copy
-            }
         }
-        return track(collectives, offset, bytes, old.alignment);
+        if (!inPlace || placement != null) {
+            collectives.meet(); // no put to a new block comes before the copy
+        }
+        return track(collectives, offset, placement, bytes, old.alignment);
     }
 
     private SymmetricAllocation take(
             Collectives collectives, Call call, long bytes, long alignment, long countedBytes) {
         long offset = heap.reserve(bytes, alignment);
-        room.commit(collectives, call, offset, 0, bytes, countedBytes);
+        Placement placement = room.commit(collectives, call, offset, 0, bytes, countedBytes);
         debugTaken(call, offset, bytes);
-        return track(collectives, offset, bytes, alignment);
+        return track(collectives, offset, placement, bytes, alignment);
     }
 
-    /** Tells the other members what they need to reach this one's block, and makes its record. */
-    private SymmetricAllocation track(Collectives collectives, long offset, long bytes, long alignment) {
+    /** Registers a committed block if a transport needs that, and makes its record. */
+    private SymmetricAllocation track(
+            Collectives collectives, long offset, @Nullable Placement placement, long bytes, long alignment) {
         Region region = pe.spml.memory().heapRegion();
         RegionTable regions = pe.spml.memory().regions();
         if (regions.wantsBlock(bytes)) {
             region = regions.registerBlock(region, offset, bytes, members::indexOf, collectives::allGather);
         }
-        if (heap.isAlikeOnAllPes()) {
-            return adopt(new SymmetricAllocation(members, region, offset, null, bytes, alignment, false));
-        }
-        long[] pairs = collectives.allGather(offset, members.me == 0 ? account.nextSerial() : 0);
-        long[] offsets = new long[members.size()];
-        for (int member = 0; member < offsets.length; member++) {
-            offsets[member] = pairs[2 * member];
-        }
-        SymmetricAllocation allocation =
-                new SymmetricAllocation(members, region, offset, offsets, bytes, alignment, false);
-        allocation.serial = pairs[1];
+        SymmetricAllocation allocation = new SymmetricAllocation(
+                members, region, offset, placement == null ? null : placement.offsets, bytes, alignment, false);
+        allocation.serial = placement == null ? 0 : placement.serial;
         return adopt(allocation);
     }
 

@@ -9,6 +9,7 @@ import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.spml.memory.SymmetricHeap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a block zeroed pages on all members of a team, or on none. Each member finds out what it can do, and the least
@@ -43,8 +44,10 @@ final class RoomAgreement {
      *
      * @param offset where this member has reserved it, or {@link SymmetricHeap#NO_ROOM}
      * @param countedBytes what it adds to the bytes that count against the limit
+     * @return where the members have it, or null if all have it at {@code offset}
      */
-    void commit(Collectives collectives, Call call, long offset, long keptBytes, long bytes, long countedBytes) {
+    @Nullable
+    Placement commit(Collectives collectives, Call call, long offset, long keptBytes, long bytes, long countedBytes) {
         gate.completeDefaultContext();
         long start = offset + keptBytes;
         long length = bytes - keptBytes;
@@ -52,10 +55,11 @@ final class RoomAgreement {
         int own = counted ? prepare(offset == SymmetricHeap.NO_ROOM, start, length) : OVER_LIMIT;
         if (own == COMMITTED && heap.isAlikeOnAllPes() && !account.isLimited()) {
             collectives.meet(); // all have found the same
-            return;
+            return null;
         }
         // No member takes pages before all have looked, or it would seem to take them from another's share.
-        long least = least(collectives, own);
+        Placement placement = exchange(collectives, offset, own);
+        long least = placement == null ? least(collectives, own) : placement.leastFinding;
         if (least == NEEDS_PAGES) {
             own = own == COMMITTED || heap.commit(start, length) ? COMMITTED : NO_MEMORY;
             least = least(collectives, own);
@@ -67,6 +71,19 @@ final class RoomAgreement {
             }
             throw refusal(call, bytes, least, collectives.allGather(own, account.used(), heap.availableBytes()));
         }
+        return placement;
+    }
+
+    /** As {@link #commit}, for what is left of a block that has been shortened. In the world team it is not collective. */
+    @Nullable
+    Placement keep(Collectives collectives, long offset) {
+        return exchange(collectives, offset, COMMITTED);
+    }
+
+    private @Nullable Placement exchange(Collectives collectives, long offset, int finding) {
+        return heap.isAlikeOnAllPes()
+                ? null
+                : new Placement(collectives, offset, gate.members.me == 0 ? account.nextSerial() : 0, finding);
     }
 
     /** Commits at once if that takes no new pages. */
