@@ -1,6 +1,7 @@
 /**
  * Collective allocation: heap blocks and exposed memory, on the team whose gate it is given.
  *
- * <p>It has no lock of its own. Its state changes only inside that gate, and at the end of the job.
+ * <p>A team's list of blocks changes only inside that gate. Several teams may allocate at once, so any thread may use
+ * what they share: the PE's account, and the top end of its heap.
  */
 package dev.jshmem.runtime.memory;
