@@ -236,7 +236,7 @@ public final class Allocations {
     private SymmetricAllocation grow(Collectives collectives, SymmetricAllocation old, long bytes) {
         boolean inPlace = heap.extend(old.offset, old.bytes, bytes);
         long offset = inPlace ? old.offset : heap.reserve(bytes, old.alignment);
-        Placement placement =
+        OffsetExchange exchanged =
                 room.commit(collectives, Call.REALLOCATE, offset, inPlace ? old.bytes : 0, bytes, bytes - old.bytes);
         end(old);
         if (!inPlace) {
@@ -244,31 +244,31 @@ public final class Allocations {
             Memory.copy(old.region.localAddress(old.offset), old.region.localAddress(offset), old.bytes);
             heap.shrink(old.offset, old.bytes, 0);
         }
-        if (!inPlace || placement != null) {
+        if (!inPlace || exchanged != null) {
             collectives.meet(); // no put to a new block comes before the copy
         }
-        return track(collectives, offset, placement, bytes, old.alignment);
+        return track(collectives, offset, exchanged, bytes, old.alignment);
     }
 
     private SymmetricAllocation take(
             Collectives collectives, Call call, long bytes, long alignment, long countedBytes) {
         long offset = heap.reserve(bytes, alignment);
-        Placement placement = room.commit(collectives, call, offset, 0, bytes, countedBytes);
+        OffsetExchange exchanged = room.commit(collectives, call, offset, 0, bytes, countedBytes);
         debugTaken(call, offset, bytes);
-        return track(collectives, offset, placement, bytes, alignment);
+        return track(collectives, offset, exchanged, bytes, alignment);
     }
 
     /** Registers a committed block if a transport needs that, and makes its record. */
     private SymmetricAllocation track(
-            Collectives collectives, long offset, @Nullable Placement placement, long bytes, long alignment) {
+            Collectives collectives, long offset, @Nullable OffsetExchange exchanged, long bytes, long alignment) {
         Region region = pe.spml.memory().heapRegion();
         RegionTable regions = pe.spml.memory().regions();
         if (regions.wantsBlock(bytes)) {
             region = regions.registerBlock(region, offset, bytes, members::indexOf, collectives::allGather);
         }
         SymmetricAllocation allocation = new SymmetricAllocation(
-                members, region, offset, placement == null ? null : placement.offsets, bytes, alignment, false);
-        allocation.serial = placement == null ? 0 : placement.serial;
+                members, region, offset, exchanged == null ? null : exchanged.offsets, bytes, alignment, false);
+        allocation.serial = exchanged == null ? 0 : exchanged.serial;
         return adopt(allocation);
     }
 

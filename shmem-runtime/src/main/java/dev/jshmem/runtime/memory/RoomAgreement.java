@@ -47,7 +47,8 @@ final class RoomAgreement {
      * @return where the members have it, or null if all have it at {@code offset}
      */
     @Nullable
-    Placement commit(Collectives collectives, Call call, long offset, long keptBytes, long bytes, long countedBytes) {
+    OffsetExchange commit(
+            Collectives collectives, Call call, long offset, long keptBytes, long bytes, long countedBytes) {
         gate.completeDefaultContext();
         long start = offset + keptBytes;
         long length = bytes - keptBytes;
@@ -58,8 +59,8 @@ final class RoomAgreement {
             return null;
         }
         // No member takes pages before all have looked, or it would seem to take them from another's share.
-        Placement placement = exchange(collectives, offset, own);
-        long least = placement == null ? least(collectives, own) : placement.leastFinding;
+        OffsetExchange exchanged = exchange(collectives, offset, own);
+        long least = exchanged == null ? least(collectives, own) : exchanged.leastFinding;
         if (least == NEEDS_PAGES) {
             own = own == COMMITTED || heap.commit(start, length) ? COMMITTED : NO_MEMORY;
             least = least(collectives, own);
@@ -71,19 +72,19 @@ final class RoomAgreement {
             }
             throw refusal(call, bytes, least, collectives.allGather(own, account.used(), heap.availableBytes()));
         }
-        return placement;
+        return exchanged;
     }
 
     /** As {@link #commit}, for what is left of a block that has been shortened. In the world team it is not collective. */
     @Nullable
-    Placement keep(Collectives collectives, long offset) {
+    OffsetExchange keep(Collectives collectives, long offset) {
         return exchange(collectives, offset, COMMITTED);
     }
 
-    private @Nullable Placement exchange(Collectives collectives, long offset, int finding) {
+    private @Nullable OffsetExchange exchange(Collectives collectives, long offset, int finding) {
         return heap.isAlikeOnAllPes()
                 ? null
-                : new Placement(collectives, offset, gate.members.me == 0 ? account.nextSerial() : 0, finding);
+                : new OffsetExchange(collectives, offset, gate.members.me == 0 ? account.nextSerial() : 0, finding);
     }
 
     /** Commits at once if that takes no new pages. */

@@ -334,7 +334,7 @@ final class TeamMemoryChecks {
             block.put(length - 1, 1L + team.myPe(), next(team));
             block = block.reallocate(length + 700);
             long[] expected = new long[length + 700];
-            expected[length - 1] = 1 + previous(team);
+            expected[length - 1] = 1L + previous(team);
             assertArrayEquals(expected, block.toArray());
             block.fill(-1L);
             block.free();

@@ -40,10 +40,10 @@ class TeamMemoryTest {
             if (team != null) { // the others wait in their finalize
                 long before = sharedBytes();
                 SymmetricBytes block = team.allocateBytes(64 * MIB);
-                assertEquals(64 * MIB, sharedBytes() - before, 16 * MIB);
+                assertSharedBytesAbout(before + 64 * MIB);
                 team.close();
                 block.free();
-                assertEquals(0, sharedBytes() - before, 16 * MIB);
+                assertSharedBytesAbout(before);
             }
         });
     }
@@ -64,7 +64,7 @@ class TeamMemoryTest {
                 array.free();
                 team.close();
             }
-            assertEquals(0, sharedBytes() - before, 16 * MIB);
+            assertSharedBytesAbout(before);
         });
     }
 
@@ -254,6 +254,11 @@ class TeamMemoryTest {
                 .getCause();
         assertTrue(expected.isInstance(cause) || cause instanceof PeFailedException, cause::toString);
         assertTrue(cause.getMessage().contains(words), cause::toString);
+    }
+
+    private static void assertSharedBytesAbout(long expected) throws IOException {
+        long excess = sharedBytes() - expected;
+        assertTrue(Math.abs(excess) <= 16 * MIB, "the process has " + excess + " shared bytes too many");
     }
 
     private static long sharedBytes() throws IOException {

@@ -3,7 +3,7 @@ package dev.jshmem.runtime.memory;
 import dev.jshmem.runtime.collective.Collectives;
 
 /** What the members of a team other than the world tell each other of a new block, in one exchange. */
-final class Placement {
+final class OffsetExchange {
     private static final int FINDING_BITS = 8;
     private static final int FINDING_MASK = (1 << FINDING_BITS) - 1;
 
@@ -17,7 +17,7 @@ final class Placement {
     final int leastFinding;
 
     /** Collective, inside the team's gate. */
-    Placement(Collectives collectives, long ownOffset, long ownSerial, int ownFinding) {
+    OffsetExchange(Collectives collectives, long ownOffset, long ownSerial, int ownFinding) {
         long[] pairs = collectives.allGather(ownOffset, ownSerial << FINDING_BITS | ownFinding);
         offsets = new long[pairs.length / 2];
         int least = ownFinding;
