@@ -129,6 +129,7 @@ public final class Encoder {
         return mistakes.message(operation, problem);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void watch(Object container) {
         if (depth > RuntimeCodec.MAX_DEPTH) {
             throw mistakes.argument(

@@ -65,7 +65,7 @@ public final class ValueMeeting {
             offer(ROOTS, root);
         }
         if (codec != null) {
-            offer(SHAPES, codec.shape() >>> MEMBER_BITS + 1);
+            offer(SHAPES, codec.shape() >>> (MEMBER_BITS + 1));
         }
         collectives.combineArray(Call.REDUCE, Reduction.MAX, ElementType.LONG, words, (long) WORDS * Long.BYTES, 0);
         if (differ(ROOTS)) {
@@ -98,7 +98,7 @@ public final class ValueMeeting {
     }
 
     private String pe(int word) {
-        return "PE " + members.worldPes[(int) words[word] & (1 << MEMBER_BITS) - 1];
+        return "PE " + members.worldPes[(int) words[word] & ((1 << MEMBER_BITS) - 1)];
     }
 
     /** The job ends only once all have left the meeting, so that each gets this exception and not the job's failure. */

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@SuppressWarnings("ArrayRecordComponent")
+@SuppressWarnings({"ArrayRecordComponent", "GetClassOnEnum"})
 class RoundTripTest {
     private record Flat(boolean z, byte b, short s, char c, int i, long l, float f, double d) {}
 
@@ -178,7 +178,8 @@ class RoundTripTest {
     @Test
     void aRecordsOwnAccessorAndConstructorRunAndMayThrow() {
         RuntimeCodec<Positive> codec = RuntimeCodec.of(Positive.class);
-        assertEquals("a", copy(codec, new Positive(1, " a ")).name);
+        Positive padded = new Positive(1, " a ");
+        assertEquals(padded.name(), copy(codec, padded).name);
 
         Encoder out = Coding.encoder();
         codec.encode(new Positive(1, "a"), out);

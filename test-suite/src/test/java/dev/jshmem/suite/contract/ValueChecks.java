@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.function.Executable;
 
 /** The traps of the collectives on values. */
+@SuppressWarnings("StreamToIterable") // route must do with one pass
 final class ValueChecks {
     private record Node(List<Node> children) {}
 
