@@ -101,7 +101,8 @@ public final class Mailboxes {
     int flush() {
         int work = 0;
         for (int i = 0; i < open.size(); i++) {
-            work += mayServe(open.get(i)) ? open.get(i).flush() : 0;
+            RuntimeMailbox mailbox = open.get(i);
+            work += mailbox.hasOpenPackets() && mayServe(mailbox) ? mailbox.flush() : 0;
         }
         return work;
     }

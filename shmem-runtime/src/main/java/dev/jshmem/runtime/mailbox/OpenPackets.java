@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenPackets {
     private static final int NOBODY = -1;
+    private static final long[][] NO_PACKETS = {};
 
     // One of the two is empty, and the other is also the third.
     private final long[][] wordPackets;
@@ -33,12 +34,15 @@ final class OpenPackets {
     private int lent = NOBODY;
 
     private boolean fenced;
+    /** The word packets until fences begin, and then none. That spares the fast path a test. */
+    private long[][] unfencedPackets;
 
     OpenPackets(Contents contents, int members) {
         boolean words = contents == Contents.WORDS;
         wordPackets = new long[words ? members : 0][];
         bytePackets = new byte[words ? 0 : members][];
         packets = words ? wordPackets : bytePackets;
+        unfencedPackets = wordPackets;
         none = Packets.allocate(contents, 0);
         sized = contents == Contents.SIZED_VALUES;
         lengths = new int[members];
@@ -46,18 +50,27 @@ final class OpenPackets {
         Arrays.fill(packets, none);
     }
 
-    /** The whole fast path of a word. Returns false if there is no room, or no such member. */
+    /** The whole fast path of a word. It is {@link #offer}, but always fails once fences have begun. */
+    boolean offerUnfenced(long word, int member) {
+        return offer(unfencedPackets, false, word, member);
+    }
+
+    /** Returns false if there is no room, or no such member. */
     boolean offer(long word, int member) {
-        if (member < 0 || member >= wordPackets.length) {
+        return offer(wordPackets, true, word, member);
+    }
+
+    private boolean offer(long[][] from, boolean fence, long word, int member) {
+        if (member < 0 || member >= from.length) {
             return false;
         }
-        long[] packet = wordPackets[member];
+        long[] packet = from[member];
         int length = lengths[member];
         if (length >= packet.length) {
             return false;
         }
         packet[length] = word;
-        publish(member, length + 1);
+        publish(member, length + 1, fence);
         return true;
     }
 
@@ -73,7 +86,7 @@ final class OpenPackets {
             Packets.setSize(packet, length, size);
         }
         System.arraycopy(value, 0, packet, start, size);
-        publish(member, start + size);
+        publish(member, start + size, fenced);
         return true;
     }
 
@@ -106,7 +119,7 @@ final class OpenPackets {
         if (bytePackets[member] != packet) {
             return false;
         }
-        publish(member, length);
+        publish(member, length, fenced);
         return true;
     }
 
@@ -124,6 +137,7 @@ final class OpenPackets {
      */
     void beginFences() {
         fenced = true;
+        unfencedPackets = NO_PACKETS;
     }
 
     boolean isEmpty() {
@@ -193,8 +207,8 @@ final class OpenPackets {
         open = 0;
     }
 
-    private void publish(int member, int length) {
-        if (fenced) {
+    private void publish(int member, int length, boolean fence) {
+        if (fence) {
             VarHandle.releaseFence();
         }
         lengths[member] = length;

@@ -42,7 +42,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private final PacketRings rings;
     private final Backlog backlog;
     private final DeliveryPause pause;
-    private final FlushPolicy flushPolicy = new FlushPolicy(System.nanoTime());
+    private final FlushPolicy flushPolicy = new FlushPolicy(System::nanoTime);
     private final int members;
 
     /** The creator fills this with no lock. */
@@ -223,6 +223,10 @@ abstract class RuntimeMailbox implements AutoCloseable {
         return backlog.drain();
     }
 
+    boolean hasOpenPackets() {
+        return !own.isEmpty() || !shared.isEmpty();
+    }
+
     /** Sends what is packed and has room. Returns the work done. The caller holds the lock. */
     int flush() {
         return own.flush(backlog, creator.equals(Thread.currentThread()) ? null : creator)
@@ -348,12 +352,10 @@ abstract class RuntimeMailbox implements AutoCloseable {
             checkOpen(theEnd ? "finish" : "send");
             int work = all.serve(look);
             if (!theEnd && backlog.isEmpty() && !all.isStalled()) {
-                flushPolicy.sendReturns(System.nanoTime());
+                flushPolicy.sendReturns();
                 return OVER;
             }
-            if (theEnd
-                    ? flushPolicy.flushesInFinish(work == 0)
-                    : flushPolicy.flushesInSend(work == 0, System.nanoTime())) {
+            if (theEnd ? flushPolicy.flushesInFinish(work == 0) : flushPolicy.flushesInSend(work == 0)) {
                 work += flushAndPush();
             }
             return theEnd ? approachEnd(work) : work;
@@ -380,7 +382,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
         if (!rings.tryFinish(work == 0 && backlog.isEmpty() && !pause.isPaused())) {
             return rings.stepsTowardsEnd() == steps ? work : work + 1;
         }
-        hasSent = rings.hasSentSinceReport() || !backlog.isEmpty() || !own.isEmpty() || !shared.isEmpty();
+        hasSent = rings.hasSentSinceReport() || !backlog.isEmpty() || hasOpenPackets();
         if (!hasSent) {
             rings.awaitCredits();
         }

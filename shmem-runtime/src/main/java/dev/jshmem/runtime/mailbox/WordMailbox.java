@@ -12,7 +12,13 @@ final class WordMailbox extends RuntimeMailbox implements Mailbox {
     @Override
     @SuppressWarnings("ReferenceEquality")
     public void send(long value, int member) {
-        if (Thread.currentThread() != creator || !own.offer(value, member)) {
+        if (Thread.currentThread() != creator || !own.offerUnfenced(value, member)) {
+            sendOtherwise(value, member);
+        }
+    }
+
+    private void sendOtherwise(long value, int member) {
+        if (!creator.equals(Thread.currentThread()) || !own.offer(value, member)) {
             sendSlowly(value, null, member);
         }
     }

@@ -10,17 +10,20 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FlushPolicyTest {
-    private final FlushPolicy policy = new FlushPolicy(0);
+    private long now;
+    private final FlushPolicy policy = new FlushPolicy(() -> now);
 
     @Test
     void oneWaitKeepsFlushingAndTheNextOnesPackForAWhile() {
-        assertTrue(policy.flushesInSend(true, 0));
-        assertTrue(policy.flushesInSend(true, 1));
-        policy.sendReturns(2);
-        assertFalse(policy.flushesInSend(true, 3));
+        assertTrue(policy.flushesInSend(true));
+        assertTrue(policy.flushesInSend(true));
+        policy.sendReturns();
+        now = PACKING_NANOS - 1;
+        assertFalse(policy.flushesInSend(true));
         assertTrue(policy.flushesInFinish(true));
-        policy.sendReturns(PACKING_NANOS);
-        assertTrue(policy.flushesInSend(true, 2 + PACKING_NANOS), "short waits must not put it off for ever");
+        policy.sendReturns();
+        now = PACKING_NANOS;
+        assertTrue(policy.flushesInSend(true), "short waits must not put it off for ever");
     }
 
     @Test
@@ -28,7 +31,7 @@ class FlushPolicyTest {
         assertEquals(
                 2,
                 IntStream.range(0, 2 * BUSY_TURNS)
-                        .filter(_ -> policy.flushesInSend(false, 0))
+                        .filter(_ -> policy.flushesInSend(false))
                         .count());
     }
 }
