@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
  * <p>A packet can be <i>lent</i>, so that a codec writes straight into it. The codec may run the program's code, which may
  * send or finish in turn. The loan is then <i>recalled</i>: a copy takes the packet's place, and the codec keeps the old one.
  */
+@SuppressWarnings("ReferenceEquality") // packets are told apart by identity
 final class OpenPackets {
     private static final int NOBODY = -1;
     private static final long[][] NO_PACKETS = {};
 
-    // One of the two is empty, and the other is also the third.
+    // The array for the other kind of mailbox is empty, and packets is the one in use.
     private final long[][] wordPackets;
     private final byte[][] bytePackets;
     private final Object[] packets;
@@ -218,7 +219,7 @@ final class OpenPackets {
     private void seeStoresOf(@Nullable Thread filler) {
         if (filler != null && !fenced) {
             // To take a thread's stack, the JVM brings it to a safepoint, where its earlier stores are complete.
-            StackTraceElement[] unused = filler.getStackTrace();
+            var _ = filler.getStackTrace();
         }
         VarHandle.acquireFence(); // pairs with the fence in publish
     }

@@ -33,6 +33,7 @@ final class Packets {
     }
 
     /** Fills a packet with the elements in a range of an array of its own type, which may be the packet itself. */
+    @SuppressWarnings("ReferenceEquality")
     static void fill(Object packet, Object source, int from, int to, int longMessageLength) {
         if (source != packet || from != start(packet)) {
             System.arraycopy(source, from, packet, start(packet), to - from);

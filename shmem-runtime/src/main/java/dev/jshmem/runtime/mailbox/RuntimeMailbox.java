@@ -11,7 +11,8 @@ import dev.jshmem.spml.progress.StackRoom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The checks and waits of a mailbox of either kind. It has a team of its own, whose block holds its rings, and whose closing returns them.
+ * The checks and waits of a mailbox of either kind. It has a team of its own, whose block holds its rings, and whose
+ * closing returns them.
  */
 abstract class RuntimeMailbox implements AutoCloseable {
     /** How many senders' rings a send looks at for each packet that it fills. */

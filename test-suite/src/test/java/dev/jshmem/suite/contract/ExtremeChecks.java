@@ -26,7 +26,7 @@ final class ExtremeChecks {
 
     /** Each pair has three elements, one for each form. Boxes are equal if both are NaN, and tell the zeros apart. */
     private static void everyPair(Pe pe, Type type, String name, DoubleBinaryOperator expected) {
-        SymmetricArray<?> array = pe.array(type, 3 * PAIRS);
+        SymmetricArray<?> array = pe.array(type, 3L * PAIRS);
         for (int i = 0; i < 3 * PAIRS; i++) {
             call(array, "setLocal", i, type.value(old(i / 3)));
         }

@@ -28,6 +28,7 @@ final class ValueMailboxChecks {
 
     private static final Codec<byte[]> BYTES = Codec.of(byte[].class);
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Particle(long id, double x, float mass, byte kind) {
         static Particle number(long id) {
             return new Particle(id, id / 3.0, -id, (byte) id);
@@ -42,7 +43,7 @@ final class ValueMailboxChecks {
     }
 
     /** Its second accessor runs what the thread has set, once, when the first component has been written. */
-    private record Meddler(long first, long second) {
+    record Meddler(long first, long second) {
         static final ThreadLocal<Runnable> NEXT = new ThreadLocal<>();
 
         @Override

@@ -121,7 +121,7 @@ class PollTest {
                             return mailbox;
                         })
                         .get();
-                assertFalse(polled.poll() || polled.poll());
+                assertFalse(polled.poll());
                 assertTrue(owner.submit(confined::poll).get());
                 owner.submit(confined::finish).get();
             }

@@ -16,7 +16,8 @@ import java.util.stream.LongStream;
 /** One PE's end of a generated program's mailboxes: it sends many messages in one call, and keeps those that arrive. */
 final class Postman implements Mailbox.Handler {
     /** What a value mailbox carries for a word: the word, as often as its own bits say. A few need several packets. */
-    private record Letter(long word, long[] copies) {
+    @SuppressWarnings("ArrayRecordComponent")
+    record Letter(long word, long[] copies) {
         static Letter of(long word) {
             long[] copies = new long[(int) (word >>> 56 == 0 ? word & 0xfff : word & 3)];
             Arrays.fill(copies, word);
