@@ -4,44 +4,55 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Parts that follow each other: worked out if they are those of {@link #block}, and otherwise looked up. */
+/** Parts that follow each other. They are <i>even</i> if they are those of {@link #block}. */
 final class ContiguousDistribution extends Distribution {
+    /** More even parts than this get no table, so that {@link #block} never takes much memory. */
+    private static final int MAX_TABLED_PARTS = 1 << 16;
+
     private static final int MAX_PARTS_SHOWN = 16;
 
-    private final @Nullable PartTable uneven;
-    private final long shortLength;
-    private final int longParts;
-    private final Divisor byShortLength;
-    private final Divisor byLongLength;
+    private final boolean even;
+    private final @Nullable PartTable table;
 
-    ContiguousDistribution(long length, int pes, @Nullable PartTable uneven) {
+    private ContiguousDistribution(long length, int pes, boolean even, @Nullable PartTable table) {
         super(length, pes);
-        this.uneven = uneven;
-        shortLength = length / pes;
-        longParts = (int) (length % pes);
-        byShortLength = Divisor.of(Math.max(1, shortLength));
-        byLongLength = Divisor.of(Math.max(1, Math.ceilDiv(length, pes)));
+        this.even = even;
+        this.table = table;
+    }
+
+    static ContiguousDistribution even(long length, int pes) {
+        if (pes > MAX_TABLED_PARTS) {
+            return new ContiguousDistribution(length, pes, true, null);
+        }
+        long[] starts = new long[pes + 1];
+        for (int pe = 0; pe <= pes; pe++) {
+            starts[pe] = evenStart(length, pes, pe);
+        }
+        return withStarts(starts);
     }
 
     /** The last of the starts is the length. */
     static ContiguousDistribution withStarts(long[] starts) {
         int pes = starts.length - 1;
-        ContiguousDistribution even = new ContiguousDistribution(starts[pes], pes, null);
+        boolean even = true;
         for (int pe = 0; pe < pes; pe++) {
-            if (starts[pe] != even.startOf(pe)) {
-                return new ContiguousDistribution(starts[pes], pes, new PartTable(starts));
-            }
+            even &= starts[pe] == evenStart(starts[pes], pes, pe);
         }
-        return even;
+        return new ContiguousDistribution(starts[pes], pes, even, new PartTable(starts));
+    }
+
+    private static long evenStart(long length, int pes, int pe) {
+        return pe * (length / pes) + Math.min(pe, length % pes);
     }
 
     @Override
     int ownerOf(long index) {
-        if (uneven != null) {
-            return uneven.owner(index);
+        if (table != null) {
+            return table.owner(index);
         }
-        // The first quotient is right in the long parts and the second in the short ones. Neither is ever too large.
-        return Math.max((int) byLongLength.divide(index), (int) byShortLength.divide(Math.max(0, index - longParts)));
+        long shortLength = length / pes;
+        long longParts = length % pes;
+        return (int) (index < longParts * (shortLength + 1) ? index / (shortLength + 1) : (index - longParts) / shortLength);
     }
 
     @Override
@@ -66,11 +77,11 @@ final class ContiguousDistribution extends Distribution {
 
     @Override
     long fingerprint() {
-        return uneven == null ? Fingerprints.of(length, 0, pes) : uneven.fingerprint();
+        return even || table == null ? Fingerprints.of(length, Long.MIN_VALUE, pes) : table.fingerprint();
     }
 
     private long startOf(int pe) {
-        return uneven != null ? uneven.start(pe) : pe * shortLength + Math.min(pe, longParts);
+        return table != null ? table.start(pe) : evenStart(length, pes, pe);
     }
 
     @Override
@@ -78,7 +89,7 @@ final class ContiguousDistribution extends Distribution {
         return other instanceof ContiguousDistribution that
                 && length == that.length
                 && pes == that.pes
-                && Objects.equals(uneven, that.uneven);
+                && (even ? that.even : Objects.equals(table, that.table));
     }
 
     @Override
@@ -88,7 +99,7 @@ final class ContiguousDistribution extends Distribution {
 
     @Override
     public String toString() {
-        if (uneven == null) {
+        if (even) {
             return "block(" + length + ", " + pes + ")";
         }
         String rest = pes > MAX_PARTS_SHOWN ? ", and " + (pes - MAX_PARTS_SHOWN) + " more" : "";

@@ -2,30 +2,28 @@ package dev.jshmem.global;
 
 import org.jspecify.annotations.Nullable;
 
-/** Blocks that are dealt out in turn. Nothing here multiplies a block's length by the PEs, which could overflow. */
+/** Blocks that are dealt out in turn. A <i>turn</i> is one block for each member. */
 final class CyclicDistribution extends Distribution {
     final long blockLength;
 
     private final Divisor byBlockLength;
-    private final Divisor byPes;
+    private final Divisor byTurnLength;
 
     CyclicDistribution(long length, long blockLength, int pes) {
         super(length, pes);
         this.blockLength = blockLength;
         byBlockLength = Divisor.of(blockLength);
-        byPes = Divisor.of(pes);
+        byTurnLength = blockLength > Long.MAX_VALUE / pes ? Divisor.BEYOND_RANGE : Divisor.of(blockLength * pes);
     }
 
     @Override
     int ownerOf(long index) {
-        long block = byBlockLength.divide(index);
-        return (int) (block - byPes.divide(block) * pes);
+        return (int) byBlockLength.divide(index) - (int) byTurnLength.divide(index) * pes; // the low bits are enough
     }
 
     @Override
     long localOn(long index, int owner) {
-        long block = byBlockLength.divide(index);
-        return index - (block - byPes.divide(block)) * blockLength;
+        return index - (byBlockLength.divide(index) - byTurnLength.divide(index)) * blockLength;
     }
 
     @Override
@@ -40,7 +38,7 @@ final class CyclicDistribution extends Distribution {
         if (pe == owner) {
             return localOn(end, owner);
         }
-        long turns = byPes.divide(byBlockLength.divide(end));
+        long turns = byTurnLength.divide(end);
         return (pe < owner ? turns + 1 : turns) * blockLength;
     }
 

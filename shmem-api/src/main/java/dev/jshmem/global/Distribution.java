@@ -25,7 +25,7 @@ public abstract sealed class Distribution permits ContiguousDistribution, Cyclic
      */
     public static Distribution block(long length, int pes) {
         checkShape("block", length, pes);
-        return new ContiguousDistribution(length, pes, null);
+        return ContiguousDistribution.even(length, pes);
     }
 
     /**

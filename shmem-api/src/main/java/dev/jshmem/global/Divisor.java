@@ -10,6 +10,9 @@ import java.math.BigInteger;
  * @param shift the divisor's binary logarithm, rounded up
  */
 record Divisor(long multiplier, int shift) {
+    /** Stands for any divisor that is greater than {@link Long#MAX_VALUE}. */
+    static final Divisor BEYOND_RANGE = new Divisor(0, 0);
+
     static Divisor of(long divisor) {
         int shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
         BigInteger roundedUp = BigInteger.ONE.shiftLeft(63 + shift).add(BigInteger.valueOf(divisor - 1));

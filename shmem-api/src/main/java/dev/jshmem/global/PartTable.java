@@ -4,33 +4,37 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds an index's part among parts of any lengths. The indices are cut into many more equal buckets than there are parts.
- * Most buckets then lie within one part, which spares a search and its mispredicted branches.
+ * Finds an index's part among contiguous parts. The indices are cut into many more equal buckets than there are parts.
+ * Most buckets then lie within one part, and one load finds it: quicker than a search, or even than a division.
  */
 final class PartTable {
-    private static final int BUCKETS_PER_PART = 128;
+    private static final int BUCKETS_PER_PART = 256;
     private static final int MAX_BUCKETS = 1 << 16;
+    private static final int SEVERAL = -1;
 
     /** Of each part, and then the length. */
     private final long[] starts;
 
     private final int bucketShift;
 
-    /** The owner of each bucket's first index, and then the last part. */
-    private final int[] firstOwners;
+    /** Of each bucket, or {@link #SEVERAL}. */
+    private final int[] owners;
 
-    /** There is at least one element. */
     PartTable(long[] starts) {
         this.starts = starts;
         int parts = starts.length - 1;
         long lastIndex = starts[parts] - 1;
         long buckets = Math.min(MAX_BUCKETS, (long) parts * BUCKETS_PER_PART);
-        bucketShift = Long.SIZE - Long.numberOfLeadingZeros(lastIndex / buckets);
-        firstOwners = new int[(int) (lastIndex >>> bucketShift) + 2];
-        for (int bucket = 0; bucket < firstOwners.length - 1; bucket++) {
-            firstOwners[bucket] = search((long) bucket << bucketShift, 0, parts - 1);
+        bucketShift = Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, lastIndex) / buckets);
+        owners = new int[(int) (lastIndex >> bucketShift) + 1];
+        for (int bucket = 0, part = 0; bucket < owners.length; bucket++) {
+            long first = (long) bucket << bucketShift;
+            while (first >= starts[part + 1]) {
+                part++;
+            }
+            long last = Math.min(lastIndex, first + ((1L << bucketShift) - 1));
+            owners[bucket] = last < starts[part + 1] ? part : SEVERAL;
         }
-        firstOwners[firstOwners.length - 1] = parts - 1;
     }
 
     long start(int part) {
@@ -38,18 +42,18 @@ final class PartTable {
     }
 
     int owner(long index) {
-        int bucket = (int) (index >>> bucketShift);
-        int first = firstOwners[bucket];
-        return index < starts[first + 1] ? first : search(index, first + 1, firstOwners[bucket + 1]);
+        int owner = owners[(int) (index >>> bucketShift)];
+        return owner >= 0 ? owner : search(index);
     }
 
     long fingerprint() {
         return Fingerprints.of(starts);
     }
 
-    /** The first of the parts from {@code low} to {@code high} that ends after the index. */
-    private int search(long index, int low, int high) {
-        while (low < high) {
+    /** The first part that ends after the index. {@code Arrays.binarySearch} could stop at an empty one. */
+    private int search(long index) {
+        int low = 0;
+        for (int high = starts.length - 2; low < high; ) {
             int middle = (low + high) >>> 1;
             if (index < starts[middle + 1]) {
                 high = middle;
