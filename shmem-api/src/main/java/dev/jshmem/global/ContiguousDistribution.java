@@ -52,7 +52,8 @@ final class ContiguousDistribution extends Distribution {
         }
         long shortLength = length / pes;
         long longParts = length % pes;
-        return (int) (index < longParts * (shortLength + 1) ? index / (shortLength + 1) : (index - longParts) / shortLength);
+        return (int)
+                (index < longParts * (shortLength + 1) ? index / (shortLength + 1) : (index - longParts) / shortLength);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,14 +49,29 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
         }
     }
 
+    /** A list of neighbours. They are few, and the JIT prepares a loop over an array at more cost than a turn has. */
+    private record Chain(Neighbour first, @Nullable Chain rest) {
+        static @Nullable Chain of(List<Neighbour> all, Predicate<Neighbour> included) {
+            Chain chain = null;
+            for (Neighbour neighbour : all.reversed()) {
+                chain = included.test(neighbour) ? new Chain(neighbour, chain) : chain;
+            }
+            return chain;
+        }
+    }
+
     private final SpreadArray<A, J> array;
     private final TypedCalls<A, J> calls;
     private final Member member;
     private final Neighbour self;
 
-    /** Those that may make {@code start} wait come last, so that they delay no other. */
-    private final Neighbour[] neighbours;
+    private final List<Neighbour> neighbours = new ArrayList<>();
 
+    /** Those that may make {@code start} wait come last, so that they delay no other. */
+    private final @Nullable Chain takers;
+
+    private final @Nullable Chain givers;
+    private final @Nullable Chain oneWayGivers;
     private final Selection places;
     private final J packed;
     private final long inboxStride;
@@ -73,21 +89,22 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
         Team team = member.team;
         self = new Neighbour(team, member.number, true, asked.get(member.number));
         int longestPacked = self.taken.count;
-        List<Neighbour> others = new ArrayList<>();
         for (int step = 1; step < asked.size(); step++) {
             int pe = (member.number + step) % asked.size();
             Neighbour other = new Neighbour(team, pe, wanted.requests.get(pe).localIndices().length > 0, asked.get(pe));
             if (other.gives || other.taken.count > 0) {
-                others.add(other);
+                neighbours.add(other);
                 longestPacked = Math.max(longestPacked, other.taken.isOneRun() ? 0 : other.taken.count);
             }
         }
-        others.sort(Comparator.comparing(other -> !other.gives));
-        neighbours = others.toArray(Neighbour[]::new);
+        neighbours.sort(Comparator.comparing(other -> !other.gives));
+        takers = Chain.of(neighbours, other -> other.taken.count > 0);
+        givers = Chain.of(neighbours, other -> other.gives);
+        oneWayGivers = Chain.of(neighbours, other -> other.taken.count == 0);
         packed = calls.newArray(longestPacked);
 
         int lineLength = CACHE_LINE_BYTES / calls.width();
-        inboxStride = (team.reduceLong(Reduction.MAX, wanted.inboxLength) / lineLength + 1) * lineLength;
+        inboxStride = Math.ceilDiv(team.reduceLong(Reduction.MAX, wanted.inboxLength), lineLength) * lineLength;
         inboxes = calls.allocate(team, INBOXES * inboxStride).named("the inboxes of a gather plan");
         try {
             signals = new RoundSignals(member);
@@ -114,14 +131,13 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
         int next = FAILED;
         try {
             round++;
-            for (Neighbour neighbour : neighbours) {
-                if (neighbour.taken.count > 0) {
-                    if (!neighbour.gives && round > INBOXES) {
-                        signals.await("start", round - INBOXES, neighbour.pe, neighbour.worldPe);
-                    }
-                    sendTo(neighbour, part, offset);
-                    neighbour.lastSignalled = round;
+            for (Chain takers = this.takers; takers != null; takers = takers.rest) {
+                Neighbour taker = takers.first;
+                if (!taker.gives && round > INBOXES) {
+                    signals.await("start", round - INBOXES, taker.pe, taker.worldPe);
                 }
+                sendTo(taker, part, offset);
+                taker.lastSignalled = round;
             }
             if (self.taken.count > 0) {
                 pack(self.taken, part, offset);
@@ -171,17 +187,13 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
         enter("finishInto", STARTED);
         int next = FAILED;
         try {
-            for (Neighbour neighbour : neighbours) {
-                if (neighbour.gives) {
-                    signals.await("finishInto", round, neighbour.pe, neighbour.worldPe);
-                }
+            for (Chain givers = this.givers; givers != null; givers = givers.rest) {
+                signals.await("finishInto", round, givers.first.pe, givers.first.worldPe);
             }
             places.copyLocal(calls, inboxes, inbox(), destination, offset);
-            for (Neighbour neighbour : neighbours) {
-                if (neighbour.taken.count == 0) {
-                    signals.send(round, neighbour.pe);
-                    neighbour.lastSignalled = round;
-                }
+            for (Chain waiting = oneWayGivers; waiting != null; waiting = waiting.rest) {
+                signals.send(round, waiting.first.pe);
+                waiting.first.lastSignalled = round;
             }
             next = FINISHED;
         } finally {
@@ -203,7 +215,7 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
                 signals.sendClosed(neighbour.lastSignalled + 1, neighbour.pe);
             }
         } catch (PeFailedException | IllegalStateException _) {
-            // The job has ended or the array is freed, so no neighbour is left waiting.
+            // The job has ended, so no neighbour is left waiting.
         } finally {
             state.set(CLOSED);
         }
@@ -215,6 +227,7 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
 
     /** Collective. */
     void free() {
+        state.set(CLOSED);
         inboxes.free();
         signals.words.free();
     }
@@ -224,7 +237,6 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
     }
 
     private void enter(String operation, int expected) {
-        array.checkLive(operation);
         int seen = state.compareAndExchange(expected, BUSY);
         if (seen != expected) {
             throw refusal(operation, seen);
@@ -232,6 +244,7 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
     }
 
     private IllegalStateException refusal(String operation, int seen) {
+        array.checkLive(operation);
         return member.state(
                 operation,
                 switch (seen) {

@@ -54,10 +54,12 @@ final class Selection {
             TypedCalls<A, J> calls, A source, long base, J destination, int offset) {
         if (runLengths == null) {
             calls.pickLocal(source, base, positions, destination, offset);
-            return;
-        }
-        for (int run = 0, to = offset; run < runLengths.length; to += runLengths[run++]) {
-            calls.copyTo(source, base + positions[run], destination, to, runLengths[run]);
+        } else if (isOneRun()) {
+            calls.copyTo(source, base + first(), destination, offset, count);
+        } else {
+            for (int run = 0, to = offset; run < runLengths.length; to += runLengths[run++]) {
+                calls.copyTo(source, base + positions[run], destination, to, runLengths[run]);
+            }
         }
     }
 

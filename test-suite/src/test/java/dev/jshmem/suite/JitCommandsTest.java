@@ -14,7 +14,7 @@ class JitCommandsTest {
     @Test
     void everyMethodExists() throws Exception {
         List<String> commands = Files.readAllLines(Launcher.CHECKOUT.resolve("bin/jit-commands")).stream()
-                .filter(line -> line.startsWith("dontinline "))
+                .filter(line -> line.startsWith("dontinline ") || line.startsWith("inline "))
                 .toList();
         assertFalse(commands.isEmpty());
         for (String command : commands) {

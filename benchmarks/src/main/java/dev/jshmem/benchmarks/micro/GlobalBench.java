@@ -61,7 +61,9 @@ public final class GlobalBench {
         }
         shmem.barrierAll();
         int[] indices = new SplittableRandom(1).ints(TARGETS, 0, LENGTH).toArray();
-        int[] locals = Arrays.stream(indices).map(i -> (int) distribution.localIndex(i)).toArray();
+        int[] locals = Arrays.stream(indices)
+                .map(i -> (int) distribution.localIndex(i))
+                .toArray();
         int[] pes = Arrays.stream(indices).map(distribution::owner).toArray();
         long expected = Arrays.stream(indices).sum();
         Loop loop = n -> {
