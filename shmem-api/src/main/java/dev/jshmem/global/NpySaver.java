@@ -46,6 +46,9 @@ final class NpySaver {
                 }
                 return replacement;
             });
+        } catch (IOException onEveryMember) {
+            member.team.sync(); // so that no member goes on before the temporary file and its disk space are gone
+            throw onEveryMember;
         }
     }
 

@@ -73,10 +73,10 @@ public final class SaveScenario {
         } catch (IOException e) {
             System.out.println(e.getMessage());
         }
-        String contents = contents(shmem, file);
+        long count;
         try (Stream<Path> files = Files.list(file.getParent())) {
-            System.out.println("kept " + contents + " in " + files.count() + " file");
+            count = files.count();
         }
-        shmem.syncAll();
+        System.out.println("kept " + contents(shmem, file) + " in " + count + " file");
     }
 }
