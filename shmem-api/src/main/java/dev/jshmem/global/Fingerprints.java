@@ -9,9 +9,14 @@ final class Fingerprints {
     static long of(long... words) {
         long hash = words.length;
         for (long word : words) {
-            hash = new SplittableRandom(hash ^ word).nextLong(); // it mixes its seed one to one
+            hash = mix(hash ^ word);
         }
         return hash;
+    }
+
+    /** One to one, and each bit of the word changes about half of the result's. */
+    static long mix(long word) {
+        return new SplittableRandom(word).nextLong();
     }
 
     static long of(String text) {

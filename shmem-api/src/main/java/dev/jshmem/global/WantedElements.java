@@ -1,7 +1,6 @@
 package dev.jshmem.global;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -22,42 +21,58 @@ final class WantedElements {
 
     /** The indices have been checked. */
     WantedElements(Distribution distribution, long[] indices) {
-        long[] distinct = indices.clone();
-        inboxLength = sortDistinct(distinct);
+        int[] firsts = firstOccurrences(indices);
         int[] counts = new int[distribution.pes];
-        for (int i = 0; i < inboxLength; i++) {
-            counts[distribution.ownerOf(distinct[i])]++;
+        for (int i = 0; i < indices.length; i++) {
+            if (firsts[i] == i) {
+                counts[distribution.ownerOf(indices[i])]++;
+            }
         }
-        for (int pe = 0, offset = 0; pe < counts.length; offset += counts[pe++]) {
-            requests.add(new Request(offset, new long[counts[pe]]));
+        int offset = 0;
+        for (int count : counts) {
+            requests.add(new Request(offset, new long[count]));
+            offset += count;
         }
+        inboxLength = offset;
 
-        int[] placeOfDistinct = new int[inboxLength];
-        Arrays.fill(placeOfDistinct, -1);
         int[] taken = new int[distribution.pes];
         long[] inOrder = new long[indices.length];
         for (int i = 0; i < indices.length; i++) {
-            int found = Arrays.binarySearch(distinct, 0, inboxLength, indices[i]);
-            if (placeOfDistinct[found] < 0) {
+            if (firsts[i] == i) {
                 int owner = distribution.ownerOf(indices[i]);
                 Request request = requests.get(owner);
                 request.localIndices[taken[owner]] = distribution.localOn(indices[i], owner);
-                placeOfDistinct[found] = request.inboxOffset + taken[owner]++;
+                inOrder[i] = request.inboxOffset + taken[owner]++;
+            } else {
+                inOrder[i] = inOrder[firsts[i]];
             }
-            inOrder[i] = placeOfDistinct[found];
         }
         places = new Selection(inOrder);
     }
 
-    /** Moves the distinct values to the front, in order, and counts them. A stream would box each one. */
-    private static int sortDistinct(long[] values) {
-        Arrays.sort(values);
-        int count = 0;
-        for (long value : values) {
-            if (count == 0 || value != values[count - 1]) {
-                values[count++] = value;
-            }
+    /** For each value, the position of the first that equals it. A {@code HashMap} would take ten times the memory. */
+    private static int[] firstOccurrences(long[] values) {
+        int[] firsts = new int[values.length];
+        int rising = 0;
+        while (rising < values.length && (rising == 0 || values[rising - 1] < values[rising])) {
+            firsts[rising] = rising;
+            rising++;
         }
-        return count;
+        if (rising == values.length) {
+            return firsts; // the usual list, which is spared a cache miss for each value
+        }
+        // Open addressing. A slot holds a position plus 1, or 0 if it is free.
+        int[] slots = new int[(int) Math.min(2L * values.length, Integer.MAX_VALUE - 8)];
+        for (int i = 0; i < values.length; i++) {
+            int slot = (int) Math.unsignedMultiplyHigh(Fingerprints.mix(values[i]), slots.length);
+            while (slots[slot] != 0 && values[slots[slot] - 1] != values[i]) {
+                slot = slot + 1 == slots.length ? 0 : slot + 1;
+            }
+            if (slots[slot] == 0) {
+                slots[slot] = i + 1;
+            }
+            firsts[i] = slots[slot] - 1;
+        }
+        return firsts;
     }
 }
