@@ -42,7 +42,7 @@ final class WantedElements {
                 int owner = distribution.ownerOf(indices[i]);
                 Request request = requests.get(owner);
                 request.localIndices[taken[owner]] = distribution.localOn(indices[i], owner);
-                inOrder[i] = request.inboxOffset + taken[owner]++;
+                inOrder[i] = (long) request.inboxOffset + taken[owner]++;
             } else {
                 inOrder[i] = inOrder[firsts[i]];
             }
