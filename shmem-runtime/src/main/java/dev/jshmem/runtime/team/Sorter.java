@@ -5,7 +5,9 @@ import dev.jshmem.runtime.base.Mistakes;
 import dev.jshmem.runtime.codec.Encoder;
 import dev.jshmem.runtime.codec.RuntimeCodec;
 import dev.jshmem.runtime.collective.Parcel;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.ToIntFunction;
 
 /** Encodes the values of a {@code route} into one parcel for each member. */
@@ -27,9 +29,9 @@ final class Sorter<V> {
         }
     }
 
-    Parcel[] sort(Iterator<V> values) {
+    Parcel[] sort(Iterable<V> values) {
         if (codec.fixedBytes() == RuntimeCodec.VARIABLE) {
-            sortOneByOne(values);
+            sortOneByOne(values.iterator());
         } else {
             sortInBatches(values);
         }
@@ -52,7 +54,7 @@ final class Sorter<V> {
      * Values of a fixed size are immutable, so they can wait. In a single loop, the address of each store would come from
      * a long chain of loads, and a CPU that does not speculate past such a store would handle one value at a time.
      */
-    private void sortInBatches(Iterator<V> values) {
+    private void sortInBatches(Iterable<V> values) {
         Object[] batch = new Object[BATCH];
         int[] members = new int[BATCH];
         int[] sizes = new int[bins.length];
@@ -60,9 +62,14 @@ final class Sorter<V> {
         for (int member = 0; member < bins.length; member++) {
             buffers[member] = bins[member].bytes();
         }
+        Iterator<V> iterator = values.iterator();
+        int taken = 0;
         int count;
         do {
-            count = take(values, batch, members);
+            count = values instanceof ArrayList<V> list
+                    ? copy(list, taken, batch, members)
+                    : take(iterator, batch, members);
+            taken += count;
             int done = 0;
             while ((done = codec.encodeEach(batch, members, done, count, buffers, sizes)) < count) {
                 int full = members[done];
@@ -74,6 +81,18 @@ final class Sorter<V> {
         }
     }
 
+    /** One copy is quicker than a store for each value, which the collector must hear of. */
+    @SuppressWarnings("unchecked")
+    private int copy(List<V> list, int from, Object[] batch, int[] members) {
+        int count = Math.min(BATCH, list.size() - from);
+        list.subList(from, from + count).toArray(batch);
+        for (int i = 0; i < count; i++) {
+            members[i] = memberOf((V) batch[i]);
+        }
+        return count;
+    }
+
+    /** The function keeps in step with the iterator, whose state it may read. */
     private int take(Iterator<V> values, Object[] batch, int[] members) {
         int count = 0;
         for (; count < BATCH && values.hasNext(); count++) {

@@ -67,7 +67,7 @@ final class TeamValues {
         return exchange(
                 call,
                 spare -> new Sorter<>(call, call.required(pe, "the function"), members.pe.mistakes, spare)
-                        .sort(call.required(values, "the iterable").iterator()));
+                        .sort(call.required(values, "the iterable")));
     }
 
     <V> V reduce(Codec<V> codec, BinaryOperator<V> op, V value) {

@@ -96,7 +96,14 @@ final class ValueChecks {
             List<Integer> all =
                     IntStream.range(0, pe.me == 0 ? pe.n * count : 0).boxed().toList();
             assertEquals(all, pe.world.route(INTS, own, _ -> 0));
+            assertEquals(all, pe.world.route(INTS, new ArrayList<>(own), _ -> 0));
         }
+    }
+
+    static void theFunctionKeepsInStepWithTheIterable(Pe pe) {
+        int[] target = new int[1];
+        Stream<Integer> values = IntStream.range(0, pe.n).mapToObj(member -> target[0] = member);
+        assertEquals(Collections.nCopies(pe.n, pe.me), pe.world.route(INTS, values::iterator, _ -> target[0]));
     }
 
     static void anIterableMayFillOneArrayAgain(Pe pe) {
