@@ -12,9 +12,10 @@ final class IndexedTransfers<A extends SymmetricArray<A>, J> {
         void apply(A array, long[] indices, J values, int count, int[] pes);
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Scratch<J>(long[] indices, int[] pes, J values) {}
 
-    static final int MAX_BATCH = 1 << 14;
+    private static final int MAX_BATCH = 1 << 14;
 
     private final SpreadArray<A, J> array;
 

@@ -1,6 +1,5 @@
 package dev.jshmem.global;
 
-import static java.math.BigInteger.valueOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -64,11 +63,11 @@ class DistributionProperties {
         for (long index : new long[] {place % length, length - 1 - place % length}) {
             Distribution dealt = Distribution.blockCyclic(length, block, pes);
             int owner = (int) (index / block % pes);
-            BigInteger[] turns =
-                    valueOf(length).divideAndRemainder(valueOf(block).multiply(valueOf(pes)));
-            BigInteger last = turns[1].subtract(valueOf(block).multiply(valueOf(owner)));
+            BigInteger[] turns = BigInteger.valueOf(length)
+                    .divideAndRemainder(BigInteger.valueOf(block).multiply(BigInteger.valueOf(pes)));
+            BigInteger last = turns[1].subtract(BigInteger.valueOf(block).multiply(BigInteger.valueOf(owner)));
             long partLength = turns[0].longValue() * block
-                    + last.max(valueOf(0)).min(valueOf(block)).longValue();
+                    + last.max(BigInteger.ZERO).min(BigInteger.valueOf(block)).longValue();
             assertLocated(dealt, index, owner, index / block / pes * block + index % block);
             assertEquals(partLength, dealt.length(owner));
 
