@@ -152,7 +152,8 @@ final class GlobalChecks {
     static void threadsTransferAtOnce(Pe pe) throws Exception {
         int threads = 3;
         int count = 500;
-        GlobalLongs array = GlobalLongs.allocate(pe.world, Distribution.blockCyclic(threads * count * pe.n, 2, pe.n));
+        GlobalLongs array =
+                GlobalLongs.allocate(pe.world, Distribution.blockCyclic((long) threads * count * pe.n, 2, pe.n));
         List<FutureTask<Void>> tasks = IntStream.range(0, threads)
                 .mapToObj(thread -> Pe.spawn(thread, () -> {
                     long from = (long) (pe.me * threads + thread) * count;
