@@ -28,7 +28,6 @@ final class ValueMailboxChecks {
 
     private static final Codec<byte[]> BYTES = Codec.of(byte[].class);
 
-    @SuppressWarnings("ArrayRecordComponent")
     private record Particle(long id, double x, float mass, byte kind) {
         static Particle number(long id) {
             return new Particle(id, id / 3.0, -id, (byte) id);
@@ -36,6 +35,7 @@ final class ValueMailboxChecks {
     }
 
     /** The message of a stream that has this number. */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Part(int stream, int number, byte[] data) {
         static Part of(int stream, int number) {
             return new Part(stream, number, noise(number % 3 == 1 ? LONG_BYTES + stream : stream + number));
