@@ -33,7 +33,7 @@ public final class CheckpointBench {
     public static final int BYTES = 1 << 30;
 
     /** A call is too long for {@link Meter}'s warm-up, and spends its time in the kernel. */
-    private static final int REPEATS = 3;
+    private static final int REPEATS = 7;
 
     private static final List<String> ROWS = List.of("save", "save_cyclic", "load", "load_vs_reused");
 
