@@ -81,6 +81,7 @@
                     <includes>
                       <include>dev.jshmem.Program</include>
                       <include>dev.jshmem.Mailbox$Handler</include>
+                      <include>dev.jshmem.ValueMailbox$Handler</include>
                       <include>dev.jshmem.tool.Tool</include>
                       <include>dev.jshmem.tool.Listener</include>
                     </includes>

@@ -542,7 +542,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws NullPointerException if the root's value is null
      * @throws IllegalArgumentException if the root is no member, or a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -554,7 +555,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws NullPointerException if the value is null
      * @throws IllegalArgumentException if a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -566,7 +568,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws NullPointerException if the value is null
      * @throws IllegalArgumentException if the root is no member, or a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -579,7 +582,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws IllegalArgumentException if the root is no member, it has not one value for each member, or
      *     a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -592,7 +596,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws IllegalArgumentException if there is not one value for each member, or
      *     a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -605,7 +610,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws NullPointerException if a value is null
      * @throws IllegalArgumentException if the function names no member, or a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */
@@ -618,7 +624,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
      * @throws NullPointerException if the value or a result of the operator is null
      * @throws IllegalArgumentException if a value is past a limit of its {@link Codec}
      * @throws ShmemException if a codec, a function or a check of the arguments threw on another member
-     * @throws IllegalStateException if this team is closed, or another thread is in one of its collectives
+     * @throws IllegalStateException if this team is closed, another thread is in one of its collectives, or a codec or
+     *     function of such a call is the caller
      * @throws CollectiveMismatchException if the members' calls differ, or their codecs do in shape
      * @throws PeFailedException if a member has failed, or left without this call
      */

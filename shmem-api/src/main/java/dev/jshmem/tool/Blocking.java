@@ -14,9 +14,7 @@ public sealed interface Blocking {
         /** The root's. */
         ROOT,
         /** Those of the members before it. */
-        PREFIX,
-        /** At the root every member's, and elsewhere nobody's. */
-        TO_ROOT
+        PREFIX
     }
 
     /**

@@ -14,6 +14,7 @@ enum Comparison {
     APPS,
     LOOPS,
     CALLS,
+    HIGH,
     SCALING,
     EXPOSED,
     OVERLAP,
@@ -38,6 +39,7 @@ enum Comparison {
             case APPS -> AppsSuite.create();
             case LOOPS -> OtherWaySuites.loops();
             case CALLS -> OtherWaySuites.calls();
+            case HIGH -> HighLevelSuite.create();
             case SCALING -> new ScalingSuite().suite();
             case EXPOSED -> ExposedSuite.create();
             case OVERLAP -> OverlapSuite.create();
@@ -71,7 +73,7 @@ enum Comparison {
         if (options.ours()) {
             contenders.add(new JShmem(Side.OURS, checkout, options.mca()));
         }
-        if ((this == LOOPS || this == CALLS) && options.peers()) {
+        if ((this == LOOPS || this == CALLS || this == HIGH) && options.peers()) {
             contenders.add(OtherWaySuites.otherWay(checkout, options.mca()));
         }
         if (this == SCALING && options.peers()) {

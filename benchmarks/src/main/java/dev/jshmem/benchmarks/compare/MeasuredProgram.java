@@ -9,6 +9,12 @@ enum MeasuredProgram {
     /** The same, which the launcher is given as a source file. */
     HELLO_SOURCE("micro.Hello", "hello"),
     CALLS_BENCH("micro.CallsBench"),
+    ROUTE_BENCH("micro.RouteBench"),
+    MAIL_BENCH("micro.MailBench"),
+    TEAM_BENCH("micro.TeamBench"),
+    GLOBAL_BENCH("micro.GlobalBench"),
+    PENDING_BENCH("micro.PendingBench"),
+    CHECKPOINT_BENCH("micro.CheckpointBench"),
     LOOPS_BENCH("micro.LoopsBench"),
     FAULT("micro.Fault"),
     IDLE("micro.Idle"),

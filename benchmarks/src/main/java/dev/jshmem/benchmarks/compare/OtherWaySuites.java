@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** The tables whose peer is another way to do the same in Java, on one host. */
 final class OtherWaySuites {
-    private static final Side OTHER_WAY = new Side(Side.Role.PEER, "other way");
+    static final Side OTHER_WAY = new Side(Side.Role.PEER, "other way");
 
     private OtherWaySuites() {}
 
@@ -53,7 +53,7 @@ final class OtherWaySuites {
         return new WithArguments(new JShmem(OTHER_WAY, checkout, mca), List.of(CallsBench.OTHER_WAY));
     }
 
-    private static Row row(String name, int bytes, double target, String otherWay) {
+    static Row row(String name, int bytes, double target, String otherWay) {
         return new Row(name, bytes).atLeast(target).noting("The other way is " + otherWay);
     }
 

@@ -72,7 +72,9 @@ record Report(Suite suite, Results results) {
     String verdict(Row row, Row.Target target) {
         return switch (target) {
             case Row.Growth _ -> atLeast(1, results.ratio(row));
-            case Row.NearFloor(Row.Target other, double nanos) -> verdict(row, other) + floorVerdict(row, nanos);
+            case Row.NearFloor(Row.Target other, double nanos) ->
+                verdict(row, other) + distanceVerdict(row, Optional.of(Side.FLOOR), "; floor", nanos);
+            case Row.NearPeer(double nanos) -> distanceVerdict(row, results.bestPeer(row), "peer", nanos);
             case Row.Limit(double most) ->
                 "at most " + figure(OptionalDouble.of(most))
                         + (results.median(row, Side.OURS).orElseThrow() <= most ? " met" : " short");
@@ -83,14 +85,14 @@ record Report(Suite suite, Results results) {
         };
     }
 
-    private String floorVerdict(Row row, double nanos) {
+    private String distanceVerdict(Row row, Optional<Side> side, String name, double nanos) {
         OptionalDouble ours = results.median(row, Side.OURS);
-        OptionalDouble floor = results.median(row, Side.FLOOR);
-        if (ours.isEmpty() || floor.isEmpty()) {
+        OptionalDouble theirs = side.map(other -> results.median(row, other)).orElse(OptionalDouble.empty());
+        if (ours.isEmpty() || theirs.isEmpty()) {
             return "";
         }
-        return "; floor + " + figure(OptionalDouble.of(nanos))
-                + (ours.getAsDouble() <= floor.getAsDouble() + nanos ? " met" : " short");
+        return name + " + " + figure(OptionalDouble.of(nanos))
+                + (ours.getAsDouble() <= theirs.getAsDouble() + nanos ? " met" : " short");
     }
 
     private static String atLeast(double target, OptionalDouble ratio) {

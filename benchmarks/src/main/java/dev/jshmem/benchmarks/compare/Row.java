@@ -2,8 +2,11 @@ package dev.jshmem.benchmarks.compare;
 
 import java.util.Optional;
 
-/** One line of a table. A size of 0 means that the operation has none. The note, if any, says what is run. */
-record Row(String name, int bytes, Optional<Target> target, String note) {
+/**
+ * One line of a table. A size of 0 means that the operation has none. The note, if any, says what is run. The
+ * prefix tells apart, for people, rows that a program knows by one name.
+ */
+record Row(String name, int bytes, Optional<Target> target, String note, String prefix) {
     private static final String EARLY = "early_";
 
     sealed interface Target {}
@@ -17,11 +20,14 @@ record Row(String name, int bytes, Optional<Target> target, String note) {
     /** Our job has this many times the peer's work, and its figure may be as many times the peer's. */
     record Growth(int work) implements Target {}
 
+    /** The most nanoseconds by which we may trail the peer. */
+    record NearPeer(double nanos) implements Target {}
+
     /** Another target, and the most nanoseconds by which we may trail the floor. */
     record NearFloor(Target other, double nanos) implements Target {}
 
     Row(String name, int bytes) {
-        this(name, bytes, Optional.empty(), "");
+        this(name, bytes, Optional.empty(), "", "");
     }
 
     Row atLeast(double ratio) {
@@ -40,16 +46,24 @@ record Row(String name, int bytes, Optional<Target> target, String note) {
         return with(new Growth(work));
     }
 
+    Row nearPeer(double nanos) {
+        return with(new NearPeer(nanos));
+    }
+
     Row andNearFloor(double nanos) {
         return with(new NearFloor(target.orElseThrow(), nanos));
     }
 
     Row noting(String text) {
-        return new Row(name, bytes, target, text);
+        return new Row(name, bytes, target, text, prefix);
+    }
+
+    Row labelled(String labelPrefix) {
+        return new Row(name, bytes, target, note, labelPrefix);
     }
 
     private Row with(Target goal) {
-        return new Row(name, bytes, Optional.of(goal), note);
+        return new Row(name, bytes, Optional.of(goal), note, prefix);
     }
 
     /** The same operation after a brief warm-up, with no target. */
@@ -74,11 +88,11 @@ record Row(String name, int bytes, Optional<Target> target, String note) {
     /** The row as people read and choose it. */
     String label() {
         if (bytes == 0) {
-            return name;
+            return prefix + name;
         }
         if (bytes % (1 << 20) == 0) {
-            return name + "/" + (bytes >> 20) + "M";
+            return prefix + name + "/" + (bytes >> 20) + "M";
         }
-        return name + "/" + (bytes % 1024 == 0 ? (bytes >> 10) + "K" : Integer.toString(bytes));
+        return prefix + name + "/" + (bytes % 1024 == 0 ? (bytes >> 10) + "K" : Integer.toString(bytes));
     }
 }

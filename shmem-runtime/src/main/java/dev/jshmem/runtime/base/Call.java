@@ -79,11 +79,11 @@ public enum Call {
     }
 
     /** The order that the standard promises, which the checker holds programs to. The algorithms give more. */
-    public Blocking.Order order() {
+    public Blocking.Order order(boolean isRoot) {
         return switch (this) {
             case SPLIT, SPLIT_STRIDED, SPLIT_2D, CREATE_MAILBOX -> Blocking.Order.NONE;
             case BROADCAST, BROADCAST_VALUE, SCATTER_VALUES -> Blocking.Order.ROOT;
-            case GATHER_VALUES -> Blocking.Order.TO_ROOT;
+            case GATHER_VALUES -> isRoot ? Blocking.Order.ALL : Blocking.Order.NONE;
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> Blocking.Order.PREFIX;
             default -> Blocking.Order.ALL;
         };

@@ -96,7 +96,7 @@ final class TeamProbe implements TeamObserver {
                 calls++,
                 members.worldPes,
                 members.me,
-                call.order(),
+                call.order(Signature.root(what) == members.me),
                 Signature.root(what),
                 arguments);
     }

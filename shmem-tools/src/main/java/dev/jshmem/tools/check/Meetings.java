@@ -63,7 +63,6 @@ final class Meetings {
             case NONE -> Clock.START;
             case ROOT -> join(meeting, event.low(4), event.low(4) + 1);
             case PREFIX -> join(meeting, 0, event.low(2));
-            case TO_ROOT -> join(meeting, 0, event.low(2) == event.low(4) ? size : 0);
             case ALL -> {
                 meeting.all = meeting.all == null ? join(meeting, 0, size) : meeting.all;
                 yield meeting.all;

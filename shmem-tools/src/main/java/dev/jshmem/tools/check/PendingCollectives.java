@@ -3,7 +3,6 @@ package dev.jshmem.tools.check;
 import dev.jshmem.tool.Nonblocking;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -14,7 +13,7 @@ final class PendingCollectives {
     /** {@code order} is its place among the calls that {@link PendingBuffers} has seen. */
     record Entry(int context, long order) {}
 
-    private final Map<Nonblocking, Entry> entries = new IdentityHashMap<>();
+    private final IdentityHashMap<Nonblocking, Entry> entries = new IdentityHashMap<>();
     private final BitSet taken = new BitSet();
 
     /** Returns its context. */

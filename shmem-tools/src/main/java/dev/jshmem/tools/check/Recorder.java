@@ -71,6 +71,7 @@ final class Recorder implements Listener {
 
     @Override
     public void named(Block block, String name) {
+        watchdog.named(block, name);
         locked(() -> {
             log.addText(Event.SCRATCH_TEXT, name);
             log.add(Event.Type.NAMED, 0, block.id(), 0, 0);
@@ -79,6 +80,7 @@ final class Recorder implements Listener {
 
     @Override
     public void freed(Block block) {
+        watchdog.freed(block);
         locked(() -> freedBlocks.put(Thread.currentThread(), block));
     }
 

@@ -31,7 +31,8 @@ final class Reports {
         String describe(int pe) {
             return names.isEmpty()
                     ? description
-                    : '"' + names.getOrDefault(pe, names.values().iterator().next()) + "\" (" + description + ")";
+                    : Reports.named(
+                            names.getOrDefault(pe, names.values().iterator().next()), description);
         }
     }
 
@@ -48,6 +49,11 @@ final class Reports {
         long first = start / width;
         long last = (end - 1) / width;
         return first >= last ? "element " + first : "elements " + first + "-" + last;
+    }
+
+    /** A name must not break a report's lines, or send control codes to the terminal. */
+    static String named(String name, String description) {
+        return '"' + name.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?") + "\" (" + description + ")";
     }
 
     /** With no stack trace, which would be the checker's own and bury the report. */

@@ -2,6 +2,7 @@ package dev.jshmem.tools.check;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jshmem.linux.Threads;
+import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.CallSites;
 import dev.jshmem.tool.Span;
@@ -35,6 +36,7 @@ final class Watchdog {
     private final ToolHost host;
     private final Sink sink;
     private final Map<Thread, Wait> waits = new ConcurrentHashMap<>();
+    private final Map<Integer, String> names = new ConcurrentHashMap<>();
 
     /** Grows whenever a thread enters or leaves a wait. */
     private final AtomicLong serial = new AtomicLong();
@@ -56,6 +58,14 @@ final class Watchdog {
                 .unstarted(this::watch);
         firstThreadId = host.isEmbedded() ? main.threadId() : 0;
         thread.start();
+    }
+
+    void named(Block block, String name) {
+        names.put(block.id(), name);
+    }
+
+    void freed(Block block) {
+        names.remove(block.id());
     }
 
     void enter(Blocking call) {
@@ -103,14 +113,19 @@ final class Watchdog {
         }
     }
 
-    private static String describe(Blocking call) {
+    private String describe(Blocking call) {
         if (call instanceof Blocking.Wait wait) {
             Span span = wait.elements();
             return call.operation() + " on "
                     + Reports.elements(span.offset(), span.offset() + span.runBytes(), span.width()) + " of "
-                    + span.block().description();
+                    + describe(span.block());
         }
         return call instanceof Blocking.Mailbox ? "a mailbox's " + call.operation() : call.operation();
+    }
+
+    private String describe(Block block) {
+        String name = names.get(block.id());
+        return name == null ? block.description() : Reports.named(name, block.description());
     }
 
     private boolean mayAnotherThreadAct(Set<Thread> waiting) {

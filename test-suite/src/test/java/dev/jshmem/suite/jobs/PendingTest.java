@@ -107,7 +107,8 @@ class PendingTest {
                 shmem.world().barrierNb();
             }
             if (shmem.myPe() == 0) {
-                String refusal = assertThrows(IllegalStateException.class, shmem.world()::barrierNb)
+                Team world = shmem.world();
+                String refusal = assertThrows(IllegalStateException.class, world::barrierNb)
                         .getMessage();
                 assertTrue(refusal.startsWith("PE 0: barrierNb: 65536 collectives are pending"), refusal);
                 go.atomicSet(0, 1, 1);
@@ -118,6 +119,7 @@ class PendingTest {
 
     /** The reduction has not begun, since a barrier is pending before it. */
     @Test
+    @SuppressWarnings("MustBeClosedChecker") // closing it too early is the test
     void anArgumentWhoseArenaIsClosedFailsTheJob() {
         CountDownLatch closed = new CountDownLatch(1);
         JobFailedException failure = assertThrows(

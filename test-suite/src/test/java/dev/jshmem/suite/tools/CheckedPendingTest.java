@@ -32,7 +32,8 @@ class CheckedPendingTest {
     final StandardError err = new StandardError();
 
     /** One PE's arrays, and whether its program is the mended twin. */
-    private record Job(Shmem shmem, boolean mended, SymmetricLongs a, SymmetricLongs b, long[] array) {
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Job(Shmem shmem, boolean mended, SymmetricLongs a, SymmetricLongs b, long[] array) {
         /** Runs the step on PE 0 after the await if mended, and else before. The sync lets the collective finish. */
         void touch(Pending pending, Runnable step) {
             shmem.syncAll();
@@ -158,13 +159,14 @@ class CheckedPendingTest {
     @Test
     void anAwaitThatNobodyAnswersIsADeadlock() {
         String report = failure(shmem -> {
-            SymmetricLongs flag = shmem.allocateLongs(1);
+            SymmetricLongs flag = shmem.allocateLongs(1).named("go\nahead");
             if (shmem.myPe() == 1) {
                 flag.waitUntil(0, Cmp.EQ, 1);
             }
             shmem.world().barrierNb().await();
         });
         assertTrue(report.contains("deadlock") && report.contains("PE 0 waits in barrierNb at"), report);
+        assertTrue(report.contains("element 0 of \"go?ahead\" (1 long)"), report);
     }
 
     private static Named<Consumer<Job>> race(String name, Consumer<Job> program) {
