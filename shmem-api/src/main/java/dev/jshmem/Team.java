@@ -167,8 +167,8 @@ public interface Team extends SymmetricAllocator, AutoCloseable {
     Context createContext(Context.Option... options);
 
     /**
-     * Closes this team and its contexts. It completes this PE's pending collectives, and beyond that waits for nobody:
-     * resources return once every member has closed. Its arrays and locks live until they are freed. Closing again does
+     * Closes this team and its contexts. It waits for nobody: resources return once every member has closed. Its pending
+     * collectives go on, and its arrays and locks live until they are freed. Closing again does
      * nothing ({@code shmem_team_destroy}).
      *
      * @throws IllegalStateException for the world and shared teams, which last as long as the job, or if another thread

@@ -100,8 +100,7 @@ public final class CollectiveGate {
             }
             long number = queue.nextNumber(operation);
             PendingCollective pending = new PendingCollective(this, queue, number, call, observer.starting(call));
-            PendingUses.add(call, 1);
-            queue.add(pending, call.bytes());
+            queue.add(pending, call);
             return pending;
         } finally {
             entry.exit();

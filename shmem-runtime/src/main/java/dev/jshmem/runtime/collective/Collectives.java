@@ -126,6 +126,11 @@ public final class Collectives {
         return team;
     }
 
+    /** Whether a nonblocking collective has not finished. */
+    public boolean hasPending() {
+        return team.pending != null && !team.pending.isEmpty();
+    }
+
     /** Ends the thread that runs nonblocking collectives, if there is one. */
     public void stopWorker() {
         if (team.pending != null) {

@@ -88,7 +88,7 @@ final class PendingCollective implements Pending {
     private synchronized void settle() {
         if (!settled) {
             settled = true;
-            if (failure == null) {
+            if (failure == null && gate.members.pe.isOpen()) { // a finalize has ended the tools and the contexts
                 observer.completed();
                 takeDeferredFailure();
             }

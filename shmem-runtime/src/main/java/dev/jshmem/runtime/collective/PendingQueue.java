@@ -85,8 +85,9 @@ final class PendingQueue implements Condition {
         return started + 1;
     }
 
-    synchronized void add(PendingCollective pending, long bytes) {
-        startWorker();
+    synchronized void add(PendingCollective pending, NonblockingCall call) {
+        startWorker(); // first, since it may fail
+        PendingUses.add(call, 1);
         if (newest == null) {
             oldest = pending;
         } else {
@@ -94,11 +95,15 @@ final class PendingQueue implements Condition {
         }
         newest = pending;
         started = pending.number;
-        if (!awaitsSoon || bytes >= LARGE_BYTES) {
+        if (!awaitsSoon || call.bytes() >= LARGE_BYTES) {
             makeDue(pending.number);
         } else if (dormant) {
             wakeWorker();
         }
+    }
+
+    boolean isEmpty() {
+        return hasFinished(started);
     }
 
     boolean hasFinished(long number) {
@@ -128,7 +133,7 @@ final class PendingQueue implements Condition {
 
     /** Returns when all have finished. The caller keeps new ones out. */
     void finishAll() {
-        if (!hasFinished(started)) {
+        if (!isEmpty()) {
             PendingCollective last = newest();
             if (last != null) {
                 noteNeeded(last);

@@ -331,7 +331,13 @@ public final class TeamChannel implements Condition {
             // A negative mark is of a member that has closed the team, but still has memory of it to free.
             boolean mayCome = mark == 0 || (mark < 0 && signature.call().outlivesTeam());
             if (!mayCome && Math.abs(mark) <= meeting) {
-                throw deserted(member, finalizing ? "finalized" : "closed the team", me, signature);
+                String left = signature.call().outlivesTeam()
+                        ? "closed the team with nothing to free, or finalized"
+                        : "closed the team";
+                throw deserted(member, finalizing ? "finalized" : left, me, signature);
+            }
+            if (finalizing && mark == 0) { // it is finishing its pending collectives, and sets its mark then
+                checkedSequence = -1;
             }
         }
     }

@@ -127,7 +127,7 @@ final class RoomAgreement {
 
     private String limitText(long finding, long available) {
         if (finding == OVER_LIMIT) {
-            return "The parameter symmetric_size, or SHMEM_SYMMETRIC_SIZE, fixes the heap at "
+            return "the parameter symmetric_size, or SHMEM_SYMMETRIC_SIZE, fixes the heap at "
                     + Sizes.format(account.limit)
                     + ". Raise it, or unset it so that the heap grows on demand. SHMEM_INFO=1 shows where it is set.";
         }

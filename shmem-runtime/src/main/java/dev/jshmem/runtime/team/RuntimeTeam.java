@@ -53,8 +53,8 @@ public final class RuntimeTeam implements Team, Members.Holder {
     private @Nullable TeamNonblocking nonblocking;
     private volatile @Nullable ArrayFactory arrays;
     private boolean closing;
-    /** Closed, but its block must stay until its last array or lock has been freed. */
-    private boolean keptForMemory;
+    /** Closed, but its block must stay until its pending collectives have finished, and its memory has been freed. */
+    private boolean blockKept;
     /** How many teams have been split from this one. */
     private long children;
 
@@ -75,15 +75,18 @@ public final class RuntimeTeam implements Team, Members.Holder {
         return Signature.hash(members.id, children++);
     }
 
-    /** Completes the contexts, and records for waiting members that this PE will enter no further collective. */
-    void complete() {
-        contexts.completeAll();
+    /** Finishes the pending collectives, and records for waiting members that this PE will enter no further one. */
+    void markLeft() {
         block.collectives().markLeft();
     }
 
+    boolean hasPending() {
+        return block.collectives().hasPending();
+    }
+
+    /** With the job. */
     void end() {
-        members.end();
-        contexts.endAll();
+        endHandles();
         block.collectives().stopWorker();
     }
 
@@ -269,21 +272,25 @@ public final class RuntimeTeam implements Team, Members.Holder {
         if (!beginClose()) {
             return;
         }
-        boolean keep = hasMemory();
+        boolean pending = hasPending();
+        boolean keep = pending || hasMemory();
         try {
             contexts.completeAll();
-            if (keep) {
-                block.collectives().closeKeepingMemory();
-            } else {
+            if (!keep) {
                 block.collectives().leave();
+            } else if (!pending) {
+                block.collectives().closeKeepingMemory();
             }
         } finally {
-            end();
+            endHandles();
             if (keep) {
-                keepForMemory();
+                keepBlock();
             } else {
                 teams.closed(this);
             }
+        }
+        if (pending) {
+            teams.closedWhilePending(this);
         }
         leaveIfUnused(); // another thread may have freed an empty array meanwhile
     }
@@ -603,18 +610,23 @@ public final class RuntimeTeam implements Team, Members.Holder {
         return made;
     }
 
+    private void endHandles() {
+        members.end();
+        contexts.endAll();
+    }
+
     private boolean hasMemory() {
         ArrayFactory made = arrays;
         return made != null && !made.allocations.isEmpty();
     }
 
-    private synchronized void keepForMemory() {
-        keptForMemory = true;
+    private synchronized void keepBlock() {
+        blockKept = true;
         gate.reopen();
     }
 
-    /** Finishes the close of a team that has been kept for its memory, if none is left. */
-    private void leaveIfUnused() {
+    /** Finishes the close of a team that has kept its block, if nothing needs that any more. */
+    void leaveIfUnused() {
         if (!members.isOpen() && beginLeave()) {
             try {
                 block.collectives().leave();
@@ -626,14 +638,14 @@ public final class RuntimeTeam implements Team, Members.Holder {
 
     /** If another thread is inside the gate, that one comes here next. */
     private synchronized boolean beginLeave() {
-        if (!keptForMemory || !pe.isOpen() || hasMemory() || !gate.tryShut()) {
+        if (!blockKept || !pe.isOpen() || hasMemory() || hasPending() || !gate.tryShut()) {
             return false;
         }
-        keptForMemory = hasMemory(); // another thread may have reallocated an empty array just before
-        if (keptForMemory) {
+        blockKept = hasMemory(); // another thread may have reallocated an empty array just before
+        if (blockKept) {
             gate.reopen();
         }
-        return !keptForMemory;
+        return !blockKept;
     }
 
     static int[] progression(int start, int stride, int size) {

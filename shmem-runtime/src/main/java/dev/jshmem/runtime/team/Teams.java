@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** This PE's teams, and the blocks of control memory that they live in. Any thread may use it. */
 public final class Teams {
@@ -38,8 +39,11 @@ public final class Teams {
     private final Observers observers;
     private final Access defaultAccess;
     private final ControlZone zone;
-    /** With those that are closed, but still have arrays or locks. */
+    /** With those that are closed, but still have arrays, locks or pending collectives. */
     private final Set<RuntimeTeam> open = new HashSet<>();
+    /** A close waits for nobody, so these finish theirs at a later split. */
+    private final Set<RuntimeTeam> closedWhilePending = ConcurrentHashMap.newKeySet();
+
     /** Closed here, but a slower member may still touch the block. */
     private final List<TeamBlock> closed = new ArrayList<>();
 
@@ -62,10 +66,22 @@ public final class Teams {
         return team.equals(world) ? arrays : arrays.forTeam(arrays.allocations.forTeam(team.gate, afterRelease));
     }
 
-    /** Before finalize: completes every context, and marks every team as left. */
+    /** Before finalize: completes every context and pending collective, and marks every team as left. */
     public void completeAll() {
+        List<RuntimeTeam> pending = new ArrayList<>();
         for (RuntimeTeam team : snapshot()) {
-            team.complete();
+            team.contexts.completeAll();
+            if (team.hasPending()) {
+                pending.add(team);
+            } else {
+                team.markLeft();
+            }
+        }
+        if (!pending.isEmpty()) {
+            pe.spml.notices().announceFinalizing(); // a member may never start them, since it waits on another team
+        }
+        for (RuntimeTeam team : pending) {
+            team.markLeft();
         }
     }
 
@@ -122,9 +138,17 @@ public final class Teams {
         return add(new TeamBlock(members, new Collectives(members, groups, offsets), offset, bytes), config);
     }
 
-    synchronized void closed(RuntimeTeam team) {
-        open.remove(team);
-        closed.add(team.block);
+    void closed(RuntimeTeam team) {
+        team.block.collectives().stopWorker();
+        closedWhilePending.remove(team);
+        synchronized (this) {
+            open.remove(team);
+            closed.add(team.block);
+        }
+    }
+
+    void closedWhilePending(RuntimeTeam team) {
+        closedWhilePending.add(team);
     }
 
     private synchronized RuntimeTeam add(TeamBlock block, Team.Config config) {
@@ -143,7 +167,16 @@ public final class Teams {
     }
 
     /** Frees the blocks of teams that every member has closed. */
-    private synchronized void reclaimBlocks() {
+    private void reclaimBlocks() {
+        for (RuntimeTeam team : closedWhilePending) {
+            if (!team.hasPending() && closedWhilePending.remove(team)) {
+                team.leaveIfUnused();
+            }
+        }
+        freeAbandonedBlocks();
+    }
+
+    private synchronized void freeAbandonedBlocks() {
         closed.removeIf(block -> {
             boolean abandoned = block.collectives().isAbandoned();
             if (abandoned) {

@@ -13,6 +13,10 @@ final class Advice {
                     : who + " must call await() on the first one's Pending, and then synchronize with PE "
                             + later.origin + ".";
         }
+        if (earlier.isBeforeBarrier()) {
+            return who + " started a barrierNb() after the first. PE " + later.origin
+                    + " must await() that barrier before the second.";
+        }
         boolean ownContext = earlier.stream != null && earlier.stream.context != 0;
         String quiet = ownContext ? "quiet() on the first one's context" : "quiet()";
         if (earlier.origin == later.origin) {

@@ -88,6 +88,11 @@ final class RecordedAccess {
         return stream != null && stream.context < 0;
     }
 
+    /** Whether its origin has since started a nonblocking barrier, which completes it. */
+    boolean isBeforeBarrier() {
+        return is(PENDING) && barriers != null && barriers.started > earlierBarriers;
+    }
+
     boolean conflictsWith(RecordedAccess other) {
         return (is(WRITE) || other.is(WRITE)) && !(is(ATOMIC) && other.is(ATOMIC));
     }

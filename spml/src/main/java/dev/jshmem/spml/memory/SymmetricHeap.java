@@ -109,6 +109,8 @@ public sealed class SymmetricHeap permits TeamsHeap {
         int end = Math.min(granule(gapEnd), committed.length());
         if (end > first && committedBytes(first, end) > RETAINED_BYTES) {
             discard(first, end);
+        } else if (gapEnd == capacity && end > first + granule(RETAINED_BYTES)) {
+            discard(first + granule(RETAINED_BYTES), end); // pages this deep would keep the other end out
         }
         long needed = Memory.alignUp(Math.max(gapDepth, committed.length() * GRANULE_BYTES), HUGE_PAGE_BYTES);
         if (gapEnd == capacity && needed < claimedBytes) {

@@ -13,6 +13,7 @@ import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -68,6 +69,23 @@ class HeapEndsProperties {
             }
             assertEquals(0, last.reserve(CAPACITY, 1));
             assertEquals(first.freshBytes(0, CAPACITY) == CAPACITY, last.claim(0, CAPACITY));
+        } finally {
+            memory.release();
+        }
+    }
+
+    @Example
+    void aSmallBlockThatWasFreedDeepInOneEndLeavesRoomForTheOther() {
+        SharedMemory memory = new SharedMemory("test", CAPACITY, Mapping.HUGE_PAGE_BYTES);
+        try {
+            SymmetricHeap bottom = new SymmetricHeap(
+                    memory.address(), CAPACITY, Mapping.HUGE_PAGE_BYTES, new MachineShare(List.of()), false);
+            List<Block> live = new ArrayList<>();
+            take(memory, bottom, new Step(false, 14 << 20, 0, 0), live);
+            take(memory, bottom, new Step(false, 8, 0, 0), live);
+            live.forEach(block -> free(memory, block));
+            SymmetricHeap top = TeamsHeap.above(bottom);
+            assertTrue(top.claim(top.reserve(14 << 20, 1), 14 << 20));
         } finally {
             memory.release();
         }

@@ -153,13 +153,21 @@ final class PendingChecks {
         all.forEach(Pending::await);
     }
 
-    static void closingATeamCompletesWhatIsPending(Pe pe) {
+    /** The others start theirs only when member 0 has closed the team. */
+    static void closingATeamWaitsForNobodyAndWhatIsPendingGoesOn(Pe pe) {
         long[] data = {1};
-        Pending sum;
-        try (Team team = pe.world.split(0, 0).orElseThrow()) {
-            sum = team.reduceNb(Reduction.SUM, data);
+        Team team = pe.world.split(0, 0).orElseThrow();
+        SymmetricLongs own = team.allocateLongs(1);
+        if (pe.me > 0) {
+            pe.world.sync();
         }
-        assertTrue(sum.test());
+        Pending sum = team.reduceNb(Reduction.SUM, data);
+        team.close();
+        if (pe.me == 0) {
+            pe.world.sync();
+        }
+        own.free();
+        sum.await();
         assertEquals(pe.n, data[0]);
     }
 

@@ -291,6 +291,7 @@ class FailingExposedMemoryTest {
                             heap.slice(0, 8).segment(),
                             context,
                             shmem.world(),
+                            "a name",
                             Cmp.EQ,
                             SignalOp.SET,
                             Duration.ZERO)

@@ -74,6 +74,63 @@ class PendingTest {
     }
 
     @Test
+    void anExceptionComesOutOfATeamsTryBlock() {
+        JobFailedException failure = assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(2, shmem -> {
+                    try (Team team = shmem.world().split(0, 0).orElseThrow()) {
+                        if (shmem.myPe() == 0) {
+                            team.barrierNb();
+                            throw new ArithmeticException();
+                        }
+                        shmem.barrierAll();
+                    }
+                }));
+        assertInstanceOf(ArithmeticException.class, failure.getCause());
+    }
+
+    /** PE 1 waits on another team, or on the same one after the pending collective. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMemberThatFinalizesWithOnePendingIsNamed(boolean sameTeam) {
+        JobFailedException failure = assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(3, shmem -> {
+                    Team team = shmem.world().split(0, 0).orElseThrow();
+                    if (shmem.myPe() == 0) {
+                        (sameTeam ? team : shmem.world()).barrierNb();
+                        return;
+                    }
+                    Thread.sleep(shmem.myPe() == 2 ? 200 : 0);
+                    team.barrier();
+                    team.barrier();
+                }));
+        assertTrue(failure.getMessage().contains("PE 0 has finalized"), failure.getMessage());
+    }
+
+    /** Each team is closed before the other member has started, and must not keep its thread or its block. */
+    @Test
+    void teamsThatAreClosedWhilePendingEndAtALaterSplit() {
+        Shmem.run(2, shmem -> {
+            for (int round = 0; round < 50; round++) {
+                Team team = shmem.world().split(0, 0).orElseThrow();
+                if (shmem.myPe() == 1) {
+                    shmem.syncAll();
+                }
+                Pending barrier = team.barrierNb();
+                team.close();
+                if (shmem.myPe() == 0) {
+                    shmem.syncAll();
+                }
+                barrier.await();
+            }
+            shmem.world().split(-1, 0);
+            shmem.syncAll();
+            assertFalse(hasWorker());
+        });
+    }
+
+    @Test
     void theEndOfTheJobCompletesWhatNobodyAwaitedAndLeavesNoThread() {
         long[][] data = {{1}, {2}, {3}};
         Shmem.run(3, shmem -> shmem.world().split(0, 0).orElseThrow().reduceNb(Reduction.SUM, data[shmem.myPe()]));

@@ -14,6 +14,7 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.suite.harness.StandardError;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -138,6 +139,30 @@ class CheckedPendingTest {
         for (String expected : List.of("reduceNb at", "getLocal at", "sums", "call await()")) {
             assertTrue(report.contains(expected), expected + " in " + report);
         }
+    }
+
+    @Test
+    void theRemedyBeforeABarriersEndIsItsAwait() {
+        String report = failure(shmem -> {
+            SymmetricLongs data = shmem.allocateLongs(1);
+            data.put(0, 1, 1 - shmem.myPe());
+            Pending barrier = shmem.world().barrierNb();
+            shmem.syncAll();
+            data.getLocal(0);
+            barrier.await();
+        });
+        assertTrue(report.contains("must await() that barrier"), report);
+    }
+
+    @Test
+    void anAwaitMayFollowTheEndOfTheJob() {
+        List<Pending> all = new CopyOnWriteArrayList<>();
+        Shmem.run(2, CHECK, shmem -> {
+            for (int i = 0; i < 300; i++) {
+                all.add(shmem.world().barrierNb());
+            }
+        });
+        assertTrue(all.stream().allMatch(Pending::test));
     }
 
     @Test
