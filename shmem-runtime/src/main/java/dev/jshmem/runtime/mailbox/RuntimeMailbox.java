@@ -19,7 +19,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private static final int SENDERS_PER_LOOK = 64;
     /** How long only passing over makes a mailbox count as one that may never take its packets. */
     private static final long UNSERVED_NANOS = 200_000_000;
-    /** How often polls look for members that have left. */
+    /** How often polls, and waits that are never idle, look for members that have left. */
     private static final long DESERTER_CHECK_NANOS = 50_000_000;
 
     // What a wait is for, besides a member's number.
@@ -29,6 +29,8 @@ abstract class RuntimeMailbox implements AutoCloseable {
     // The results of one turn of a wait.
     private static final int OVER = -1;
     static final int IDLE = 0;
+    /** This mailbox had nothing to handle or to drain, but the turn did other work. */
+    private static final int BUSY_ELSEWHERE = -2;
 
     final Thread creator = Thread.currentThread();
     /** Whether another thread has used this mailbox, or another of its creator's. */
@@ -53,6 +55,8 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private final OpenPackets shared;
 
     private int nextSender;
+    /** The work that the last {@link #serve} did. */
+    private int lastServed;
     /** Whether other threads have passed it over since it was last served, and from when. */
     private boolean passedOver;
 
@@ -98,8 +102,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
             handled = all.handled != before;
             if (work > 0) {
                 all.flush(); // what the handlers have sent, and what lay behind the backlog
-            } else if (System.nanoTime() - deserterCheckNanos > DESERTER_CHECK_NANOS) {
-                deserterCheckNanos = System.nanoTime();
+            } else if (isTimeToLookForDeserters()) {
                 all.checkThatFinishesArePossible();
             }
         } finally {
@@ -206,6 +209,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
             }
             nextSender = nextSender + 1 == members ? 0 : nextSender + 1;
         }
+        lastServed = work;
         return work;
     }
 
@@ -333,6 +337,13 @@ abstract class RuntimeMailbox implements AutoCloseable {
             work = turn(theEnd, theEnd ? Look.ALL_SENDERS : Look.SOME_SENDERS);
             while (work != OVER) {
                 idle.end(true);
+                if (work == BUSY_ELSEWHERE) {
+                    // That may last for ever, so the waiter's duties cannot be left to an idle turn.
+                    pe.spml.waiter().poll();
+                    if (isTimeToLookForDeserters()) {
+                        checkForDeserters();
+                    }
+                }
                 work = work == IDLE
                         ? MailboxWait.await(pe.spml.waiter(), this, theEnd, idle)
                         : turn(theEnd, Look.ALL_SENDERS);
@@ -342,7 +353,17 @@ abstract class RuntimeMailbox implements AutoCloseable {
         }
     }
 
-    /** Serves once. Returns the work done, or {@link #OVER} if the call may return. */
+    /** Threads may race here, which only moves a look. */
+    private boolean isTimeToLookForDeserters() {
+        long now = System.nanoTime();
+        if (now - deserterCheckNanos <= DESERTER_CHECK_NANOS) {
+            return false;
+        }
+        deserterCheckNanos = now;
+        return true;
+    }
+
+    /** Serves once. Returns this mailbox's work, {@link #BUSY_ELSEWHERE}, or {@link #OVER} if the call may return. */
     int turn(boolean theEnd, Look look) {
         if (look != Look.NO_HANDLER) {
             all.lock.lock();
@@ -359,7 +380,8 @@ abstract class RuntimeMailbox implements AutoCloseable {
             if (theEnd ? flushPolicy.flushesInFinish(work == 0) : flushPolicy.flushesInSend(work == 0)) {
                 work += flushAndPush();
             }
-            return theEnd ? approachEnd(work) : work;
+            int ownWork = theEnd ? approachEnd(lastServed) : lastServed;
+            return ownWork == IDLE && work > 0 ? BUSY_ELSEWHERE : ownWork;
         } finally {
             all.lock.unlock();
         }
@@ -374,8 +396,11 @@ abstract class RuntimeMailbox implements AutoCloseable {
     }
 
     /**
-     * One turn of a finish. Another mailbox's handler may send here after this member's last report. The other members
-     * have then stopped taking packets, so this one must end too, and those messages belong to the next finish.
+     * One turn of a finish, in which this mailbox has {@code served} so much. The waves need only that a member holds
+     * none of this mailbox's messages back when it reports, so the work of other mailboxes does not count.
+     *
+     * <p>Another mailbox's handler may send here after this member's last report. The other members have then stopped
+     * taking packets, so this one must end too, and those messages belong to the next finish.
      */
     private int approachEnd(int served) {
         int work = served > 0 || !backlog.isEmpty() ? served : own.sealAll(backlog) + shared.sealAll(backlog);
