@@ -63,19 +63,21 @@ final class Sorter<V> {
             buffers[member] = bins[member].bytes();
         }
         Iterator<V> iterator = values.iterator();
+        // Each use of a view throws if the function has changed the list, as an iterator does.
+        List<V> view = values.getClass() == ArrayList.class && values instanceof List<V> list
+                ? list.subList(0, list.size())
+                : null;
         int taken = 0;
         int count;
         do {
-            count = values instanceof ArrayList<V> list
-                    ? copy(list, taken, batch, members)
-                    : take(iterator, batch, members);
+            count = view != null ? copy(view, taken, batch, members) : take(iterator, batch, members);
             taken += count;
             int done = 0;
             while ((done = codec.encodeEach(batch, members, done, count, buffers, sizes)) < count) {
                 int full = members[done];
                 buffers[full] = bins[full].room((long) sizes[full] + codec.fixedBytes());
             }
-        } while (count == BATCH);
+        } while (view != null ? taken < view.size() : count == BATCH);
         for (int member = 0; member < bins.length; member++) {
             bins[member].skip(sizes[member]);
         }
