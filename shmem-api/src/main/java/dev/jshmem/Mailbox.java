@@ -70,7 +70,9 @@ public interface Mailbox extends AutoCloseable {
      *
      * @return whether a handler ran
      * @throws IllegalStateException if the mailbox is closed, or a handler calls it
-     * @throws PeFailedException if a member has failed, or has left a mailbox that this one must still finish
+     * @throws PeFailedException if a member has failed, or has left a mailbox that it or this one must still finish. Also
+     *     if the only thread that uses this mailbox goes on polling, for over 3 seconds and 1,000 calls, after all other
+     *     members have left all of this PE's mailboxes
      */
     boolean poll();
 

@@ -59,7 +59,7 @@ public interface ValueMailbox<V> extends AutoCloseable {
      *
      * @return whether a handler ran
      * @throws IllegalStateException if the mailbox is closed, or a handler calls it
-     * @throws PeFailedException if a member has failed, or has left a mailbox that this one must still finish
+     * @throws PeFailedException if a member has failed, or members have left, as {@link Mailbox#poll()} says
      */
     boolean poll();
 

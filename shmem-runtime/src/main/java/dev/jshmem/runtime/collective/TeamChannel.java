@@ -13,6 +13,7 @@ import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.peers.Health;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -265,6 +266,16 @@ public final class TeamChannel implements Condition {
     public void checkForDesertersBefore(Call next) {
         sign(Signature.what(next), signature.count, signature.where);
         checkForDeserters(sequence + 1);
+    }
+
+    /** Adds the other members that have closed the team or are finalizing to {@code left}. Any thread may ask. */
+    public void findDepartures(BitSet left) {
+        boolean someClosed = fetch(AtomicOp.LOAD, 0, BlockLayout.CLOSERS, 0) != 0;
+        for (int member = left.nextClearBit(0); member < size; member = left.nextClearBit(member + 1)) {
+            if (member != me && (someClosed || spml.notices().isFinalizing(worldPes[member]))) {
+                left.set(member, fetch(AtomicOp.LOAD, member, BlockLayout.ENTERED, 0) != 0);
+            }
+        }
     }
 
     /** Ends the job because a member's signature is not this one's. */

@@ -115,6 +115,17 @@ public final class Mailboxes {
         }
     }
 
+    /** Whether the other members have left every one of them. The caller holds the lock. */
+    @SuppressWarnings("ListIteration")
+    boolean areForsaken() {
+        for (int i = 0; i < open.size(); i++) {
+            if (!open.get(i).isForsaken()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Whether sends from outside handlers must wait, because some member's backlog has stalled. The caller holds the lock. */
     boolean isStalled() {
         for (int i = 0; i < open.size(); i++) {

@@ -4,6 +4,7 @@ import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.collective.TeamChannel;
 import dev.jshmem.spml.memory.AtomicOp;
+import java.util.BitSet;
 
 /**
  * One member's end of a mailbox's rings. Each pair of members has a ring of packets at the receiver, which the sender
@@ -15,6 +16,7 @@ import dev.jshmem.spml.memory.AtomicOp;
  * +0    how often members have begun to stall; they add to it
  * +8    how often they have resumed
  * +16   the chain of this member's {@link DeliveryPause}; it writes it, and others read it
+ * +24   1 while this member has sent what no finish has covered; likewise
  * +64   the slots of the {@link Termination}
  * +256  for each member, the packets that have arrived from it
  *       for each member, the credits that it has given
@@ -25,6 +27,7 @@ public final class PacketRings implements PacketSink {
     private static final int STALLS = 0;
     private static final int RESUMES = 8;
     private static final int PAUSE_CHAIN = 16;
+    private static final int UNFINISHED = 24;
     private static final int TERMINATION = 64;
     private static final int ARRIVED = 256;
 
@@ -170,6 +173,18 @@ public final class PacketRings implements PacketSink {
     /** During a long wait for members: fails the job if one has left without its finish. */
     void checkForDeserters() {
         team.checkForDesertersBefore(Call.FINISH);
+    }
+
+    void findDepartures(BitSet left) {
+        team.findDepartures(left);
+    }
+
+    void publishUnfinished(boolean unfinished) {
+        Memory.setLongRelease(team.own + base + UNFINISHED, unfinished ? 1 : 0);
+    }
+
+    boolean isUnfinished(int member) {
+        return team.fetch(AtomicOp.LOAD, member, base + UNFINISHED, 0) != 0;
     }
 
     private long creditsFrom(int member) {

@@ -45,6 +45,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private final PacketRings rings;
     private final Backlog backlog;
     private final DeliveryPause pause;
+    private final Departures departures;
     private final FlushPolicy flushPolicy = new FlushPolicy(System::nanoTime);
     private final int members;
 
@@ -83,6 +84,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
         members = team.worldPes.length;
         backlog = new Backlog(rings, contents, members, all.backlogLimitBytes);
         pause = new DeliveryPause(rings::publishPauseChain);
+        departures = new Departures(team, rings);
         own = new OpenPackets(contents, members);
         shared = new OpenPackets(contents, members);
     }
@@ -102,8 +104,8 @@ abstract class RuntimeMailbox implements AutoCloseable {
             handled = all.handled != before;
             if (work > 0) {
                 all.flush(); // what the handlers have sent, and what lay behind the backlog
-            } else if (isTimeToLookForDeserters()) {
-                all.checkThatFinishesArePossible();
+            } else {
+                checkEmptyPoll();
             }
         } finally {
             all.lock.unlock();
@@ -114,6 +116,15 @@ abstract class RuntimeMailbox implements AutoCloseable {
             pe.spml.waiter().poll();
         }
         return handled;
+    }
+
+    private void checkEmptyPoll() {
+        departures.countEmptyPoll();
+        if (isTimeToLookForDeserters()) {
+            all.checkThatFinishesArePossible();
+            // A thread that polls in the background waits for another thread to stop it, not for a message.
+            departures.checkPolls(!usedByOthers && all.areForsaken());
+        }
     }
 
     public void finish() {
@@ -171,9 +182,19 @@ abstract class RuntimeMailbox implements AutoCloseable {
 
     /** The caller holds the lock, so no finish can begin. One that has begun checks for itself. */
     void checkThatFinishIsPossible() {
-        if (hasSent && !finishing) {
-            checkForDeserters();
+        if (finishing) {
+            return;
         }
+        if (hasSent) {
+            checkForDeserters();
+        } else {
+            departures.check();
+        }
+    }
+
+    /** Whether it has other members, and all of them are known to have left. */
+    boolean isForsaken() {
+        return departures.includeAllOthers();
     }
 
     String describeWait(int detail) {
@@ -294,7 +315,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
             if (handling && backlog.isFull()) {
                 makeRoomInBacklog();
             }
-            hasSent = true;
+            setHasSent(true);
             if (encoded != null && backlog.isLong(encoded.size())) {
                 outbox.seal(member, backlog); // this thread's earlier messages go first
                 kept = backlog.addLong(member, encoded.bytes(), encoded.size(), handling);
@@ -408,11 +429,18 @@ abstract class RuntimeMailbox implements AutoCloseable {
         if (!rings.tryFinish(work == 0 && backlog.isEmpty() && !pause.isPaused())) {
             return rings.stepsTowardsEnd() == steps ? work : work + 1;
         }
-        hasSent = rings.hasSentSinceReport() || !backlog.isEmpty() || hasOpenPackets();
+        setHasSent(rings.hasSentSinceReport() || !backlog.isEmpty() || hasOpenPackets());
         if (!hasSent) {
             rings.awaitCredits();
         }
         return OVER;
+    }
+
+    private void setHasSent(boolean sent) {
+        if (hasSent != sent) {
+            hasSent = sent;
+            rings.publishUnfinished(sent);
+        }
     }
 
     private void reportTraffic() {

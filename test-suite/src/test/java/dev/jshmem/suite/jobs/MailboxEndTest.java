@@ -22,6 +22,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -68,6 +69,69 @@ class MailboxEndTest {
                 mailbox.finish();
             }
         });
+    }
+
+    @Test
+    void aLoopOfPollsFailsOnceNobodyCanSend() {
+        assertBlames(1, "no message can come", 3, shmem -> {
+            Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
+            if (shmem.myPe() == 0) {
+                pollForEver(mailbox);
+            } else if (shmem.myPe() == 1) {
+                mailbox.close();
+            }
+        });
+    }
+
+    @Test
+    void pollsFailWhenAMemberLeavesItsMessagesBehind() {
+        assertBlames(1, "no finish() has covered", 3, shmem -> {
+            Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
+            if (shmem.myPe() == 1) {
+                mailbox.send(1, 0);
+            } else {
+                pollForEver(mailbox);
+            }
+        });
+    }
+
+    /** After the finish PE 0 leaves. PE 1 polls seldom, PE 2 in the background, and PE 3 beside a living mailbox. */
+    @Test
+    void pollsThatDoNotWaitForTheDepartedGoOn() {
+        Shmem.run(4, shmem -> {
+            int me = shmem.myPe();
+            List<Mailbox> withFirst = new ArrayList<>();
+            for (int partner = 1; partner < 4; partner++) {
+                shmem.world().split(me == 0 || me == partner ? 0 : -1, 0).ifPresent(pair -> {
+                    Mailbox mailbox = pair.createMailbox((_, _) -> {});
+                    mailbox.send(1, 1 - pair.myPe());
+                    mailbox.finish();
+                    withFirst.add(mailbox);
+                });
+            }
+            shmem.world().split(me == 0 || me == 3 ? 0 : -1, 0).ifPresent(pair -> pair.createMailbox((_, _) -> {}));
+            Mailbox mailbox = withFirst.getFirst();
+            switch (me) {
+                case 0 -> withFirst.forEach(Mailbox::close);
+                case 1 -> pollForFiveSeconds(mailbox, 20);
+                case 2 -> Pe.spawn(0, () -> pollForFiveSeconds(mailbox, 1)).get();
+                default -> pollForFiveSeconds(mailbox, 1);
+            }
+            shmem.barrierAll();
+        });
+    }
+
+    private static void pollForFiveSeconds(Mailbox mailbox, long pauseMillis) {
+        for (long end = System.nanoTime() + 5_000_000_000L; System.nanoTime() - end < 0; ) {
+            assertFalse(mailbox.poll());
+            LockSupport.parkNanos(pauseMillis * 1_000_000);
+        }
+    }
+
+    private static void pollForEver(Mailbox mailbox) {
+        while (true) {
+            mailbox.poll();
+        }
     }
 
     /** Makes a mailbox whose handler sends its one message to itself again and again. */
