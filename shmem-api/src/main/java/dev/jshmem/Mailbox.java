@@ -83,8 +83,8 @@ public interface Mailbox extends AutoCloseable {
      * <p>What another mailbox's handler sends to this one meanwhile may be left for the next finish, so finish that
      * mailbox first.
      *
-     * @throws IllegalStateException if the mailbox is closed, a handler calls it, another thread is in it, or as
-     *     {@link Context#quiet()} does
+     * @throws IllegalStateException if the mailbox is closed, a handler or the function of a collective on values calls
+     *     it, another thread is in it, or as {@link Context#quiet()} does
      * @throws PeFailedException if a member has failed, or left without this call
      */
     void finish();

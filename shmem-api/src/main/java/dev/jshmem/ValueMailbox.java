@@ -66,8 +66,8 @@ public interface ValueMailbox<V> extends AutoCloseable {
     /**
      * Collective. Returns when every message has been handled, as {@link Mailbox#finish()} does.
      *
-     * @throws IllegalStateException if the mailbox is closed, a handler calls it, another thread is in it, or as
-     *     {@link Context#quiet()} does
+     * @throws IllegalStateException if the mailbox is closed, a handler or the function of a collective on values calls
+     *     it, another thread is in it, or as {@link Context#quiet()} does
      * @throws PeFailedException if a member has failed, or left without this call
      */
     void finish();

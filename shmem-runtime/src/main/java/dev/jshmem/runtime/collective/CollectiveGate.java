@@ -198,10 +198,15 @@ public final class CollectiveGate {
         defaultChannel.throwDeferredFailure();
     }
 
-    private void admit(String operation) {
+    /** Entering checks it too. A collective that waits for members before it enters must check at its start. */
+    public void checkOutsideFunctions(String operation) {
         if (pe.hasRunFunctions) {
             ProgramFunctions.checkNotInside(pe, operation);
         }
+    }
+
+    private void admit(String operation) {
+        checkOutsideFunctions(operation);
         health.check();
         if (!entry.tryEnter()) {
             throw pe.mistakes.state(

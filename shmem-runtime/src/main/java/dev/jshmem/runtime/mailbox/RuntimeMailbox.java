@@ -129,6 +129,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
 
     public void finish() {
         checkOutsideHandlers("finish");
+        gate.checkOutsideFunctions("finish");
         StackRoom.checkForSeveralOperations();
         all.lock.lock();
         try {

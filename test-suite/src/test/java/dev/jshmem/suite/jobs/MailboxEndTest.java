@@ -134,6 +134,23 @@ class MailboxEndTest {
         }
     }
 
+    @Test
+    void aFinishInsideARoutesFunctionIsRefused() {
+        Shmem.run(2, shmem -> {
+            Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
+            boolean first = shmem.myPe() == 0;
+            Class<? extends RuntimeException> expected = first ? IllegalStateException.class : ShmemException.class;
+            RuntimeException refusal = assertThrows(
+                    expected,
+                    () -> shmem.world().route(Codec.of(Integer.class), first ? List.of(1) : List.of(), _ -> {
+                        mailbox.finish();
+                        return 0;
+                    }));
+            assertTrue(refusal.getMessage().contains("cannot call a collective"), refusal.toString());
+            mailbox.finish();
+        });
+    }
+
     /** Makes a mailbox whose handler sends its one message to itself again and again. */
     private static Mailbox deferUntil(Shmem shmem, BooleanSupplier ready) {
         List<Mailbox> self = new ArrayList<>();
