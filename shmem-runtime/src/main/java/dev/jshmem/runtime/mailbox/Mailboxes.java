@@ -7,6 +7,7 @@ import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.TeamChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * a lock.
  */
 public final class Mailboxes {
+    /** How long finalize waits for the lock. A handler on another thread may hold it for ever. */
+    private static final long END_PATIENCE_SECONDS = 1;
+
     /** Guards them all, since a handler of one may send to another. Nobody holds it while waiting for a member's handler. */
     final ReentrantLock lock = new ReentrantLock();
 
@@ -28,6 +32,9 @@ public final class Mailboxes {
 
     /** Grows whenever a handler has run. */
     long handled;
+
+    /** Set as finalize begins to end them. Threads that see it stop taking the lock. */
+    volatile boolean ended;
 
     private final List<RuntimeMailbox> open = new ArrayList<>();
 
@@ -138,12 +145,38 @@ public final class Mailboxes {
 
     /** At finalize: ends them all, and returns the complaint about one whose messages may not have been handled. */
     public @Nullable IllegalStateException endAll() {
-        IllegalStateException complaint = null;
-        for (RuntimeMailbox mailbox : List.copyOf(open)) {
-            mailbox.shut();
-            complaint = complaint == null ? mailbox.unfinished("finalize") : complaint;
+        if (ended) {
+            return null;
         }
-        return complaint;
+        ended = true;
+        boolean locked = lock.tryLock() || awaitLock();
+        try {
+            IllegalStateException complaint = null;
+            for (RuntimeMailbox mailbox : List.copyOf(open)) {
+                mailbox.shut();
+                complaint = complaint == null ? mailbox.unfinished("finalize") : complaint;
+            }
+            return complaint;
+        } finally {
+            if (locked) {
+                lock.unlock();
+            }
+        }
+    }
+
+    /** An interrupt from before neither ends the wait nor is lost. */
+    private boolean awaitLock() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return lock.tryLock(END_PATIENCE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException _) {
+            interrupted = true;
+            return false;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private static boolean mayServe(RuntimeMailbox mailbox) {

@@ -460,8 +460,10 @@ abstract class RuntimeMailbox implements AutoCloseable {
     }
 
     private void checkOpen(String operation) {
+        if (all.ended) {
+            throw pe.mistakes.finalized(operation);
+        }
         if (closed) {
-            pe.checkOpen(operation);
             throw pe.mistakes.state(operation, "the mailbox has been closed. Use an open one.");
         }
     }

@@ -151,6 +151,49 @@ class MailboxEndTest {
         });
     }
 
+    @Test
+    void aThreadThatPollsDuringFinalizeIsToldOfIt() {
+        List<Future<?>> pollers = new CopyOnWriteArrayList<>();
+        for (int run = 0; run < 10; run++) {
+            Shmem.run(2, shmem -> {
+                Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
+                pollers.add(Pe.spawn(0, () -> pollForEver(mailbox)));
+                mailbox.send(1, 1 - shmem.myPe());
+                mailbox.finish();
+            });
+        }
+        pollers.forEach(MailboxEndTest::assertToldOfFinalize);
+    }
+
+    @Test
+    void finalizeGetsPastAHandlerThatDoesNotReturn() {
+        Semaphore release = new Semaphore(0);
+        CountDownLatch handling = new CountDownLatch(1);
+        List<Future<?>> poller = new CopyOnWriteArrayList<>();
+        JobFailedException failure = assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(1, shmem -> {
+                    Mailbox mailbox = shmem.world().createMailbox((_, _) -> {
+                        handling.countDown();
+                        release.acquireUninterruptibly();
+                    });
+                    poller.add(Pe.spawn(0, () -> {
+                        mailbox.send(1, 0);
+                        pollForEver(mailbox);
+                    }));
+                    handling.await();
+                }));
+        release.release();
+        assertTrue(failure.getMessage().contains("Call finish()"), failure.toString());
+        assertToldOfFinalize(poller.getFirst());
+    }
+
+    private static void assertToldOfFinalize(Future<?> poller) {
+        Throwable cause = assertThrows(ExecutionException.class, poller::get).getCause();
+        assertInstanceOf(IllegalStateException.class, cause);
+        assertTrue(cause.getMessage().contains("finalized"), cause.toString());
+    }
+
     /** Makes a mailbox whose handler sends its one message to itself again and again. */
     private static Mailbox deferUntil(Shmem shmem, BooleanSupplier ready) {
         List<Mailbox> self = new ArrayList<>();
