@@ -21,7 +21,7 @@ final class WantedElements {
 
     /** The indices have been checked. */
     WantedElements(Distribution distribution, long[] indices) {
-        int[] firsts = firstOccurrences(indices);
+        int[] firsts = Repeats.firstOccurrences(indices);
         int[] counts = new int[distribution.pes];
         for (int i = 0; i < indices.length; i++) {
             if (firsts[i] == i) {
@@ -48,31 +48,5 @@ final class WantedElements {
             }
         }
         places = new Selection(inOrder);
-    }
-
-    /** For each value, the position of the first that equals it. A {@code HashMap} would take ten times the memory. */
-    private static int[] firstOccurrences(long[] values) {
-        int[] firsts = new int[values.length];
-        int rising = 0;
-        while (rising < values.length && (rising == 0 || values[rising - 1] < values[rising])) {
-            firsts[rising] = rising;
-            rising++;
-        }
-        if (rising == values.length) {
-            return firsts; // the usual list, which is spared a cache miss for each value
-        }
-        // Open addressing. A slot holds a position plus 1, or 0 if it is free.
-        int[] slots = new int[(int) Math.min(2L * values.length, Integer.MAX_VALUE - 8)];
-        for (int i = 0; i < values.length; i++) {
-            int slot = (int) Math.unsignedMultiplyHigh(Fingerprints.mix(values[i]), slots.length);
-            while (slots[slot] != 0 && values[slots[slot] - 1] != values[i]) {
-                slot = slot + 1 == slots.length ? 0 : slot + 1;
-            }
-            if (slots[slot] == 0) {
-                slots[slot] = i + 1;
-            }
-            firsts[i] = slots[slot] - 1;
-        }
-        return firsts;
     }
 }
