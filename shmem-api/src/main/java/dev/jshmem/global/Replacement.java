@@ -19,6 +19,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,12 @@ import org.jspecify.annotations.Nullable;
 final class Replacement implements AutoCloseable {
     /** As in Linux. */
     private static final int MAX_LINKS = 40;
+
+    /**
+     * The names of the temporary files that this JVM has created and not closed. No other save here may open one, since a
+     * process loses its POSIX lock on a file when it closes any descriptor of it.
+     */
+    private static final Set<String> IN_PROGRESS = ConcurrentHashMap.newKeySet();
 
     private final Path path;
     private final long token;
@@ -54,6 +61,7 @@ final class Replacement implements AutoCloseable {
         former = replaceable(resolved);
         deleteLeftovers(resolved);
         temporary = temporaryFor(resolved);
+        IN_PROGRESS.add(nameOf(temporary));
         // The former file may be private, so its successor is until it has the same permissions.
         file = former == null
                 ? new OpenFile(temporary, Set.of(CREATE_NEW, WRITE))
@@ -110,6 +118,10 @@ final class Replacement implements AutoCloseable {
             }
         } catch (IOException _) {
             // Forcing has reported any fault of the data, and the next save deletes what is left.
+        } finally {
+            if (temporary != null) {
+                IN_PROGRESS.remove(nameOf(temporary));
+            }
         }
     }
 
@@ -119,7 +131,11 @@ final class Replacement implements AutoCloseable {
 
     /** With a hash, since the name itself may be as long as a name can be. */
     private static String prefixFor(Path resolved) {
-        return ".jshmem-" + HexFormat.of().toHexDigits(Fingerprints.of(String.valueOf(resolved.getFileName()))) + "-";
+        return ".jshmem-" + HexFormat.of().toHexDigits(Fingerprints.of(nameOf(resolved))) + "-";
+    }
+
+    private static String nameOf(Path path) {
+        return String.valueOf(path.getFileName());
     }
 
     private static Path directoryOf(Path resolved) {
@@ -177,6 +193,9 @@ final class Replacement implements AutoCloseable {
     }
 
     private static void deleteIfAbandoned(Path leftover) {
+        if (IN_PROGRESS.contains(nameOf(leftover))) {
+            return;
+        }
         if (!Files.isRegularFile(leftover, NOFOLLOW_LINKS)) {
             return; // opening a pipe would wait for its reader
         }
