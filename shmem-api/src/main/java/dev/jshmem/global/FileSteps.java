@@ -4,10 +4,12 @@ import dev.jshmem.ShmemException;
 import dev.jshmem.global.Member.Fault;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of a save or a load on all members, so that a failure on one is an {@link IOException} on all. */
 final class FileSteps {
@@ -19,12 +21,24 @@ final class FileSteps {
 
     private final Member member;
     private final String operation;
-    private final Path file;
+    private final @Nullable Path file;
 
-    FileSteps(Member member, String operation, Path file) {
+    private FileSteps(Member member, String operation, @Nullable Path file) {
         this.member = member;
         this.operation = operation;
         this.file = file;
+    }
+
+    /** Collective. It throws on all members if one has no path. */
+    static FileSteps begin(Member member, String operation, @Nullable Path file) throws IOException {
+        FileSteps steps = new FileSteps(member, operation, file);
+        steps.onAll(() -> {
+            if (file == null) {
+                throw new IOException("that is no path. Pass the file's path on every member");
+            }
+            return file;
+        });
+        return steps;
     }
 
     /** Collective. It returns once every member has done its step. */
@@ -58,11 +72,15 @@ final class FileSteps {
         return member.message(operation, fault.text() + "." + where + own);
     }
 
-    /** The messages of the first two are only a path. */
+    /** The message of a {@link FileSystemException} begins with a path, which may be the temporary file's. */
     private static String describe(Throwable failure) {
         return switch (failure) {
             case NoSuchFileException _ -> "no such file or directory. Check the path";
             case AccessDeniedException _ -> "permission denied. Check the rights to the file and its directory";
+            case FileSystemException e
+            when e.getReason() != null -> e.getReason() + ". Check each name and link in the path, and its file system";
+            case UnsupportedOperationException _ ->
+                "its kind of file system is not supported. Use a file of the operating system, outside any archive";
             case IOException e when e.getMessage() != null -> e.getMessage();
             default -> failure.toString();
         };

@@ -10,6 +10,9 @@ import dev.jshmem.ShmemException;
  * <p>A member's <i>neighbours</i> are those that it takes elements from, and those that take elements from it. It waits
  * for no other member. Any thread may call a plan, one at a time. A call that is refused leaves the round as it was.
  *
+ * <p>Every member must close the plan or free its array. A member that just finalizes tells nobody, and a neighbour that
+ * needs another round of it waits for ever.
+ *
  * @param <T> the Java array's type, such as {@code double[]}
  */
 public sealed interface GatherPlan<T> extends AutoCloseable permits PlannedGather {

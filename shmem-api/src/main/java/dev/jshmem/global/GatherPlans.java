@@ -1,18 +1,24 @@
 package dev.jshmem.global;
 
 import dev.jshmem.Codec;
+import dev.jshmem.CollectiveMismatchException;
+import dev.jshmem.HeapExhaustedException;
+import dev.jshmem.PeFailedException;
 import dev.jshmem.Reduction;
 import dev.jshmem.ShmemException;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.global.Member.Fault;
 import dev.jshmem.global.WantedElements.Request;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /** Makes an array's plans, and frees their memory. Freeing is collective, so a plan's own {@code close()} cannot. */
 final class GatherPlans<A extends SymmetricArray<A>, J> {
     private static final String OPERATION = "planGather";
+    private static final Duration HEAD_START = Duration.ofSeconds(1);
 
     private final SpreadArray<A, J> array;
 
@@ -26,39 +32,71 @@ final class GatherPlans<A extends SymmetricArray<A>, J> {
     /** Collective. */
     GatherPlan<J> plan(long[] indices) {
         array.enter(OPERATION);
-        WantedElements wanted = workOut(indices);
+        Member member = array.member;
+        WantedElements wanted = onAll(() -> {
+            array.checkIndices(OPERATION, indices);
+            return new WantedElements(array.distribution, indices);
+        });
         freeClosed();
-        List<Request> asked = array.member.team.alltoall(Codec.of(Request.class), wanted.requests);
-        PlannedGather<A, J> plan = new PlannedGather<>(array, wanted, asked);
-        plans.add(plan);
-        return plan;
+        Neighbourhood<J> neighbourhood = onAll(() -> new Neighbourhood<>(
+                array.calls, member, wanted, member.team.alltoall(Codec.of(Request.class), wanted.requests)));
+        try {
+            PlannedGather<A, J> plan = new PlannedGather<>(array, wanted, neighbourhood);
+            plans.add(plan);
+            return plan;
+        } catch (HeapExhaustedException e) {
+            throw Member.renamed(OPERATION, e);
+        }
     }
 
-    /** Collective. */
-    void freeAll() {
+    /** Collective. It closes the plans first, or a neighbour that waits in one would never come. */
+    void freeWithArray() {
+        plans.forEach(plan -> plan.close("free"));
+        boolean abandoned = plans.stream().anyMatch(PlannedGather::wasAbandoned);
+        array.storage.free();
         plans.forEach(PlannedGather::free);
         plans.clear();
+        if (abandoned) {
+            giveTheCauseAHeadStart();
+        }
     }
 
-    /** If it throws on one member, it does on all. */
-    private WantedElements workOut(long[] indices) {
-        Member member = array.member;
-        WantedElements wanted;
+    /**
+     * Where {@code free()} is in a finally block, it has held up the exception that closed the neighbour's plan. That and
+     * this member's now race to end the job, and only the first is reported.
+     */
+    private static void giveTheCauseAHeadStart() {
         try {
-            array.checkIndices(OPERATION, indices);
-            wanted = new WantedElements(array.distribution, indices);
+            Thread.sleep(HEAD_START);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Collective. If the step throws on one member, this does on all. */
+    private <R> R onAll(Supplier<R> step) {
+        Member member = array.member;
+        R result;
+        try {
+            result = step.get();
+        } catch (PeFailedException | CollectiveMismatchException jobEnded) {
+            throw jobEnded;
+        } catch (ShmemException anotherMembers) {
+            throw member.firstFault(null).map(this::noPlan).orElse(anotherMembers);
         } catch (RuntimeException | OutOfMemoryError e) {
             member.firstFault(e.toString());
             throw e;
         }
         Optional<Fault> fault = member.firstFault(null);
         if (fault.isPresent()) {
-            throw new ShmemException(member.message(
-                    OPERATION,
-                    "no plan was made, since PE " + fault.get().pe() + " got "
-                            + fault.get().text()));
+            throw noPlan(fault.get());
         }
-        return wanted;
+        return result;
+    }
+
+    private ShmemException noPlan(Fault fault) {
+        return new ShmemException(
+                array.member.message(OPERATION, "no plan was made, since PE " + fault.pe() + " got " + fault.text()));
     }
 
     private void freeClosed() {

@@ -14,7 +14,7 @@ import java.nio.file.Path;
  *
  * <p>Gets, puts and atomics are one-sided. They use the default context, and complete as on a
  * {@link dev.jshmem.SymmetricArray}. A call that refuses an index has changed nothing. The array lives until it is freed,
- * but only one-sided calls, existing plans and {@link #free()} work once its team is closed.
+ * but only {@link #local()}, one-sided calls, existing plans and {@link #free()} work once its team is closed.
  *
  * <p>Every member spends the memory of the longest part.
  */
@@ -47,7 +47,8 @@ public final class GlobalLongs {
      * @throws PeFailedException if a member has failed, or left without this call
      */
     public static GlobalLongs allocate(Team team, Distribution distribution) {
-        return new GlobalLongs(SpreadArray.allocate("allocate", CallsOnLongs.INSTANCE, new Member(team), distribution));
+        return new GlobalLongs(
+                SpreadArray.allocate("allocate", CallsOnLongs.INSTANCE, new Member("allocate", team), distribution));
     }
 
     /**
@@ -55,14 +56,14 @@ public final class GlobalLongs {
      * takes what {@code numpy.save} writes for this element type, in either byte order and with any shape in C order.
      *
      * @throws IOException on every member, if the file has another type or Fortran order, is short or malformed, is not
-     *     the same on all members, or cannot be read by one. The job can go on
+     *     the same on all members, or cannot be read by one, or if one passes null. The job can go on
      * @throws HeapExhaustedException on every member, if one has no room
      * @throws IllegalStateException if the team is closed, or another thread is in one of the team's collectives
      * @throws CollectiveMismatchException if the members' calls differ
      * @throws PeFailedException if a member has failed, or left without this call
      */
     public static GlobalLongs load(Team team, Path file) throws IOException {
-        return new GlobalLongs(NpyLoader.load(CallsOnLongs.INSTANCE, new Member(team), file));
+        return new GlobalLongs(NpyLoader.load(CallsOnLongs.INSTANCE, new Member("load", team), file));
     }
 
     /** {@return the number of elements in all parts} */
@@ -82,6 +83,9 @@ public final class GlobalLongs {
 
     /**
      * {@return a view of this member's part, with exactly its length, for local access}
+     *
+     * <p>Use it for no remote access: it checks an index against this member's length, so it can reach the padding after a
+     * shorter part. {@code local().named(name)} names the whole array in this PE's checks and profiles.
      *
      * @throws IllegalStateException if the array is freed
      */
@@ -244,7 +248,7 @@ public final class GlobalLongs {
      * of this array's plans that all members have closed.
      *
      * @throws IndexOutOfBoundsException if an index is outside this array
-     * @throws ShmemException if another member's indices were refused. The job can go on
+     * @throws ShmemException if another member's indices were refused, or its Java heap is full. The job can go on
      * @throws HeapExhaustedException on every member, if one has no room
      * @throws IllegalStateException if the array is freed or its team closed, or another thread is in one of the team's collectives
      * @throws CollectiveMismatchException if the members' calls differ
@@ -274,7 +278,7 @@ public final class GlobalLongs {
      * <p>If it fails, or the job is killed, the former file is intact. So the disk needs room for both. The new file has
      * the former's permissions, and a symbolic link is followed.
      *
-     * @throws IOException on every member, if one cannot write its share. The job can go on
+     * @throws IOException on every member, if one passes null or cannot write its share. The job can go on
      * @throws IllegalStateException if the array is freed or its team closed, or another thread is in one of the team's collectives
      * @throws CollectiveMismatchException if the members' calls differ
      * @throws PeFailedException if a member has failed, or left without this call
@@ -284,16 +288,17 @@ public final class GlobalLongs {
     }
 
     /**
-     * Frees the array and its plans, collectively, after a barrier. Other threads' calls on them must have returned.
+     * Closes the array's plans, and then frees it and them, collectively, after a barrier. Other threads' calls on them must
+     * have returned.
      *
-     * @throws IllegalStateException if the array is freed, or another thread is in one of the team's collectives
+     * @throws IllegalStateException if the array is freed, or another thread is in a call of a plan or in one of the team's
+     *     collectives
      * @throws CollectiveMismatchException if the members' calls differ
      * @throws PeFailedException if a member has failed, or left without this call
      */
     public void free() {
         array.checkLive("free");
-        storage.free();
-        plans.freeAll();
+        plans.freeWithArray();
     }
 
     @Override

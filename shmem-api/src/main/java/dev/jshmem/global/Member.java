@@ -2,6 +2,8 @@ package dev.jshmem.global;
 
 import dev.jshmem.Codec;
 import dev.jshmem.CollectiveMismatchException;
+import dev.jshmem.HeapExhaustedException;
+import dev.jshmem.PeFailedException;
 import dev.jshmem.Reduction;
 import dev.jshmem.Team;
 import java.util.Optional;
@@ -18,10 +20,23 @@ final class Member {
     final int number;
     final int worldPe;
 
-    Member(Team team) {
+    Member(String operation, Team team) {
         this.team = team;
-        number = team.myPe();
+        try {
+            number = team.myPe();
+        } catch (IllegalStateException closed) {
+            throw new IllegalStateException(reworded(operation, closed), closed);
+        }
         worldPe = team.worldPe(number);
+    }
+
+    static HeapExhaustedException renamed(String operation, HeapExhaustedException e) {
+        return new HeapExhaustedException(reworded(operation, e));
+    }
+
+    /** A message of the form "PE 3: call: problem", with the program's operation in place of the call that it led to. */
+    private static String reworded(String operation, RuntimeException e) {
+        return String.valueOf(e.getMessage()).replaceFirst(": \\w+: ", ": " + operation + ": ");
     }
 
     String message(String operation, String problem) {
@@ -39,6 +54,9 @@ final class Member {
     }
 
     IndexOutOfBoundsException outside(String operation, String side, long index, long count, long length) {
+        if (count < 0) {
+            return new IndexOutOfBoundsException(message(operation, "the count is " + count + ". Pass 0 or more."));
+        }
         String range = count == 1 ? "index " + index + " is" : count + " elements from index " + index + " are";
         return new IndexOutOfBoundsException(
                 message(operation, range + " outside " + side + ", whose length is " + length + ". Keep within it."));
@@ -51,18 +69,46 @@ final class Member {
         return extremes[0] == ~extremes[1];
     }
 
-    /** Collective. Unless all pass one fingerprint, all throw, and say what they and the first member passed. */
+    /** Collective. Unless all pass one fingerprint, the job ends, and all throw and say what two members passed. */
     void checkAgreement(String operation, long fingerprint, Object argument, String remedy) {
         long call = Fingerprints.of(Fingerprints.of(operation), fingerprint);
-        if (!agreesOn(call)) {
+        if (!agreesOnCall(operation, call)) {
             String own = operation + " for " + argument;
-            String first = firstFault(own).orElseThrow().text();
+            Fault first = firstFault(own).orElseThrow();
             Fault other =
                     firstFault(team.broadcastLong(call, 0) == call ? null : own).orElseThrow();
+            String difference = first.text().equals(other.text())
+                    ? "it for a different one of the same type and shape"
+                    : other.text();
+            endJob();
             throw new CollectiveMismatchException(message(
                     operation,
-                    "PE " + team.worldPe(0) + " called " + first + ", but PE " + other.pe() + " called " + other.text()
+                    "PE " + first.pe() + " called " + first.text() + ", but PE " + other.pe() + " called " + difference
                             + ". " + remedy));
+        }
+    }
+
+    /** As the operation's first collective, this meets the program's mistakes. The team's messages know only a reduce. */
+    private boolean agreesOnCall(String operation, long call) {
+        try {
+            return agreesOn(call);
+        } catch (CollectiveMismatchException e) {
+            throw new CollectiveMismatchException(message(
+                    operation, "not every member made this call, which begins with a reduce. " + e.getMessage()));
+        } catch (PeFailedException e) {
+            throw new PeFailedException(
+                    e.pe(), message(operation, "the job failed in this call's first reduce. " + e.getMessage()));
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException(reworded(operation, e), e);
+        }
+    }
+
+    /** Collective. A mismatch ends the job, and the public API's way to that is a real one: each names another root. */
+    private void endJob() {
+        try {
+            team.broadcast(Codec.of(Integer.class), number, number);
+        } catch (CollectiveMismatchException | PeFailedException _) {
+            // The caller throws one that names the program's mistake.
         }
     }
 

@@ -3,7 +3,6 @@ package dev.jshmem.global;
 import dev.jshmem.SymmetricArray;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
 
 /** Makes a global array from a .npy file. Each member reads its own part, straight into place. */
 final class NpyLoader {
@@ -12,9 +11,9 @@ final class NpyLoader {
     /** Collective. */
     static <A extends SymmetricArray<A>, J> SpreadArray<A, J> load(TypedCalls<A, J> calls, Member member, Path path)
             throws IOException {
-        FileSteps steps = new FileSteps(member, "load", Objects.requireNonNull(path, "file"));
         String type = calls.layout().carrier() + "s";
         member.checkAgreement("load", Fingerprints.of(type), type, "Make the same call on every member.");
+        FileSteps steps = FileSteps.begin(member, "load", path);
         try (NpySource source = new NpySource(path, calls.layout())) {
             NpyHeader header = steps.onAll(source::open);
             if (!member.agreesOn(source.fingerprint())) {

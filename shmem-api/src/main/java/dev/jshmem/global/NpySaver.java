@@ -6,7 +6,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes a global array to a .npy file. Each member writes one range of indices, and so one range of the file. */
@@ -18,12 +17,11 @@ final class NpySaver {
 
     /** Collective. */
     static <A extends SymmetricArray<A>, J> void save(SpreadArray<A, J> array, Path path) throws IOException {
-        Objects.requireNonNull(path, "file");
         Member member = array.member;
         boolean first = member.number == 0;
         array.enter("save");
         member.team.barrier();
-        FileSteps steps = new FileSteps(member, "save", path);
+        FileSteps steps = FileSteps.begin(member, "save", path);
         ByteBuffer header = NpyHeader.encode(array.calls.layout(), array.distribution.length);
         int headerBytes = header.remaining();
         long token = member.team.broadcastLong(ThreadLocalRandom.current().nextLong(), 0);

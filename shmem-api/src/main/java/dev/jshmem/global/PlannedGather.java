@@ -6,12 +6,10 @@ import dev.jshmem.Reduction;
 import dev.jshmem.SignalOp;
 import dev.jshmem.SymmetricArray;
 import dev.jshmem.Team;
-import dev.jshmem.global.WantedElements.Request;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.jshmem.global.Neighbourhood.Chain;
+import dev.jshmem.global.Neighbourhood.Neighbour;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,45 +29,12 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
     private static final int FAILED = 3;
     private static final int CLOSED = 4;
 
-    /** A member that takes elements from this one, gives it some, or both. */
-    private static final class Neighbour {
-        final int pe;
-        final int worldPe;
-        final boolean gives;
-        final Selection taken;
-        final int inboxOffset;
-        long lastSignalled;
-
-        Neighbour(Team team, int pe, boolean gives, Request request) {
-            this.pe = pe;
-            this.gives = gives;
-            worldPe = team.worldPe(pe);
-            taken = new Selection(request.localIndices());
-            inboxOffset = request.inboxOffset();
-        }
-    }
-
-    /** A list of neighbours. They are few, and the JIT prepares a loop over an array at more cost than a turn has. */
-    private record Chain(Neighbour first, @Nullable Chain rest) {
-        static @Nullable Chain of(List<Neighbour> all, Predicate<Neighbour> included) {
-            Chain chain = null;
-            for (Neighbour neighbour : all.reversed()) {
-                chain = included.test(neighbour) ? new Chain(neighbour, chain) : chain;
-            }
-            return chain;
-        }
-    }
-
     private final SpreadArray<A, J> array;
     private final TypedCalls<A, J> calls;
     private final Member member;
     private final Neighbour self;
-
-    private final List<Neighbour> neighbours = new ArrayList<>();
-
-    /** Those that may make {@code start} wait come last, so that they delay no other. */
+    private final List<Neighbour> neighbours;
     private final @Nullable Chain takers;
-
     private final @Nullable Chain givers;
     private final @Nullable Chain oneWayGivers;
     private final Selection places;
@@ -80,28 +45,19 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
     private final AtomicInteger state = new AtomicInteger(FINISHED);
     private long round;
 
-    /** Collective. {@code asked} has what each member wants of this one. */
-    PlannedGather(SpreadArray<A, J> array, WantedElements wanted, List<Request> asked) {
+    /** Collective. */
+    PlannedGather(SpreadArray<A, J> array, WantedElements wanted, Neighbourhood<J> neighbourhood) {
         this.array = array;
         calls = array.calls;
         member = array.member;
         places = wanted.places;
         Team team = member.team;
-        self = new Neighbour(team, member.number, true, asked.get(member.number));
-        int longestPacked = self.taken.count;
-        for (int step = 1; step < asked.size(); step++) {
-            int pe = (member.number + step) % asked.size();
-            Neighbour other = new Neighbour(team, pe, wanted.requests.get(pe).localIndices().length > 0, asked.get(pe));
-            if (other.gives || other.taken.count > 0) {
-                neighbours.add(other);
-                longestPacked = Math.max(longestPacked, other.taken.isOneRun() ? 0 : other.taken.count);
-            }
-        }
-        neighbours.sort(Comparator.comparing(other -> !other.gives));
-        takers = Chain.of(neighbours, other -> other.taken.count > 0);
-        givers = Chain.of(neighbours, other -> other.gives);
-        oneWayGivers = Chain.of(neighbours, other -> other.taken.count == 0);
-        packed = calls.newArray(longestPacked);
+        self = neighbourhood.self;
+        neighbours = neighbourhood.others;
+        takers = neighbourhood.chain(other -> other.taken.count > 0);
+        givers = neighbourhood.chain(other -> other.gives);
+        oneWayGivers = neighbourhood.chain(other -> other.taken.count == 0);
+        packed = neighbourhood.packed;
 
         int lineLength = CACHE_LINE_BYTES / calls.width();
         inboxStride = Math.ceilDiv(team.reduceLong(Reduction.MAX, wanted.inboxLength), lineLength) * lineLength;
@@ -121,7 +77,7 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
 
     @Override
     public void start(J part, int offset) {
-        member.checkRange("start", "the Java array", offset, array.local.length(), calls.length(part));
+        array.checkJavaRange("start", part, offset, array.local.length());
         send(part, offset);
     }
 
@@ -131,8 +87,8 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
         int next = FAILED;
         try {
             round++;
-            for (Chain takers = this.takers; takers != null; takers = takers.rest) {
-                Neighbour taker = takers.first;
+            for (Chain takers = this.takers; takers != null; takers = takers.rest()) {
+                Neighbour taker = takers.first();
                 if (!taker.gives && round > INBOXES) {
                     signals.await("start", round - INBOXES, taker.pe, taker.worldPe);
                 }
@@ -183,17 +139,17 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
 
     @Override
     public void finishInto(J destination, int offset) {
-        member.checkRange("finishInto", "the Java array", offset, places.count, calls.length(destination));
+        array.checkJavaRange("finishInto", destination, offset, places.count);
         enter("finishInto", STARTED);
         int next = FAILED;
         try {
-            for (Chain givers = this.givers; givers != null; givers = givers.rest) {
-                signals.await("finishInto", round, givers.first.pe, givers.first.worldPe);
+            for (Chain givers = this.givers; givers != null; givers = givers.rest()) {
+                signals.await("finishInto", round, givers.first().pe, givers.first().worldPe);
             }
             places.copyLocal(calls, inboxes, inbox(), destination, offset);
-            for (Chain waiting = oneWayGivers; waiting != null; waiting = waiting.rest) {
-                signals.send(round, waiting.first.pe);
-                waiting.first.lastSignalled = round;
+            for (Chain waiting = oneWayGivers; waiting != null; waiting = waiting.rest()) {
+                signals.send(round, waiting.first().pe);
+                waiting.first().lastSignalled = round;
             }
             next = FINISHED;
         } finally {
@@ -203,12 +159,16 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
 
     @Override
     public void close() {
+        close("close");
+    }
+
+    void close(String operation) {
         int before = state.get();
         if (before == CLOSED) {
             return;
         }
         if (before == BUSY || !state.compareAndSet(before, BUSY)) {
-            throw refusal("close", BUSY);
+            throw refusal(operation, BUSY);
         }
         try {
             for (Neighbour neighbour : neighbours) {
@@ -225,11 +185,20 @@ final class PlannedGather<A extends SymmetricArray<A>, J> implements GatherPlan<
         return state.get() == CLOSED;
     }
 
-    /** Collective. */
+    /** Whether a call has thrown because a neighbour had closed the plan. */
+    boolean wasAbandoned() {
+        return signals.wasAbandoned();
+    }
+
+    /** Collective, once all members have closed it. */
     void free() {
-        state.set(CLOSED);
         inboxes.free();
         signals.words.free();
+    }
+
+    @Override
+    public String toString() {
+        return "a plan to gather " + places.count + " of " + array;
     }
 
     private long inbox() {

@@ -41,7 +41,7 @@ final class RangeTransfers<A extends SymmetricArray<A>, J> {
     private void transfer(boolean put, long index, J data, int offset, int count) {
         String operation = put ? "put" : "getInto";
         array.checkRange(operation, index, count);
-        array.member.checkRange(operation, "the Java array", offset, count, calls.length(data));
+        array.checkJavaRange(operation, data, offset, count);
         if (distribution instanceof CyclicDistribution cyclic
                 && cyclic.pes > 1
                 && cyclic.blockLength <= stageLength / 2

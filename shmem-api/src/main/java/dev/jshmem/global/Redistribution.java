@@ -12,7 +12,7 @@ final class Redistribution {
     static <A extends SymmetricArray<A>, J> SpreadArray<A, J> copy(SpreadArray<A, J> source, Distribution wanted) {
         String operation = "redistribute";
         Member member = source.member;
-        source.checkLive(operation);
+        source.checkTeamOpen(operation);
         SpreadArray.checkFits(operation, member, wanted);
         if (wanted.length != source.distribution.length) {
             throw new IllegalArgumentException(member.message(

@@ -28,12 +28,15 @@ final class RoundSignals {
     final SymmetricLongs words;
 
     private final Member member;
+    private volatile boolean abandoned;
 
     /** Collective. */
     RoundSignals(Member member) {
         this.member = member;
         words = member.team.allocateLongs((long) member.team.nPes() * LINE_LENGTH);
-        words.named("the signals of a gather plan");
+        // The public API does not show that a neighbour has finalized, so the report of a long wait gives this hint.
+        words.named("a gather plan's signals, " + LINE_LENGTH
+                + " from each member, which must run each round or close the plan");
     }
 
     /** The index of the word that this member sets at its neighbours. */
@@ -55,12 +58,18 @@ final class RoundSignals {
         }
     }
 
+    boolean wasAbandoned() {
+        return abandoned;
+    }
+
     private ShmemException abandoned(String operation, long round, int pe, int worldPe) {
+        abandoned = true;
         words.waitUntil(word(pe, round), Cmp.NE, CLOSED, GRACE); // it throws if the job fails, and else times out
         return new ShmemException(member.message(
                 operation,
                 "PE " + worldPe + " has closed the plan without its share of round " + round
-                        + ". Let every member run the same number of rounds."));
+                        + ". Let every member run the same number of rounds, or look for an exception on PE " + worldPe
+                        + "."));
     }
 
     private static long word(int pe, long round) {

@@ -1,7 +1,9 @@
 package dev.jshmem.global;
 
+import dev.jshmem.HeapExhaustedException;
 import dev.jshmem.SymmetricArray;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory of a global array, whatever its element type: its shape, its lifetime, and the checks on every access.
@@ -38,7 +40,11 @@ final class SpreadArray<A extends SymmetricArray<A>, J> {
         checkFits(operation, member, distribution);
         member.checkAgreement(
                 operation, distribution.fingerprint(), distribution, "Pass the same distribution on every member.");
-        return new SpreadArray<>(calls, member, distribution);
+        try {
+            return new SpreadArray<>(calls, member, distribution);
+        } catch (HeapExhaustedException e) {
+            throw Member.renamed(operation, e);
+        }
     }
 
     static void checkFits(String operation, Member member, Distribution distribution) {
@@ -52,8 +58,21 @@ final class SpreadArray<A extends SymmetricArray<A>, J> {
 
     /** Begins a collective on this array, with a check that all members make that call on the same one. */
     void enter(String operation) {
-        checkLive(operation);
+        checkTeamOpen(operation);
         member.checkAgreement(operation, id, this, "Make the same call on the same array on every member.");
+    }
+
+    /** Also checks that the array is live. */
+    void checkTeamOpen(String operation) {
+        checkLive(operation);
+        try {
+            member.team.nPes();
+        } catch (IllegalStateException _) {
+            throw member.state(
+                    operation,
+                    "the global array's team has been closed, so only local(), one-sided calls, existing plans and"
+                            + " free() work. Close the team after this call.");
+        }
     }
 
     void checkLive(String operation) {
@@ -66,6 +85,18 @@ final class SpreadArray<A extends SymmetricArray<A>, J> {
     void checkRange(String operation, long index, long count) {
         checkLive(operation);
         member.checkRange(operation, "the global array", index, count, distribution.length);
+    }
+
+    void checkJavaRange(String operation, @Nullable J data, int offset, long count) {
+        if (data == null) {
+            throw nullArray(operation);
+        }
+        member.checkRange(operation, "the Java array", offset, count, calls.length(data));
+    }
+
+    private NullPointerException nullArray(String operation) {
+        return new NullPointerException(
+                member.message(operation, "the Java array is null. Pass one, even if it is empty."));
     }
 
     void checkIndices(String operation, long[] indices) {

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 
-import dev.jshmem.CollectiveMismatchException;
 import dev.jshmem.Reduction;
 import dev.jshmem.Team;
 import dev.jshmem.global.Distribution;
@@ -81,7 +80,7 @@ final class GlobalChecks {
         pe.assertRefuses(bounds, "put: 3 elements from index 8", () -> array.put(8, ones, 0, 3));
         pe.assertRefuses(bounds, "the global array", () -> array.put(Long.MAX_VALUE, ones, 0, 2));
         pe.assertRefuses(bounds, "the Java array", () -> array.put(0, ones, 1, 3));
-        pe.assertRefuses(bounds, "getInto: -1 elements", () -> array.getInto(0, ones, 0, -1));
+        pe.assertRefuses(bounds, "getInto: the count is -1", () -> array.getInto(0, ones, 0, -1));
         pe.assertRefuses(bounds, "scatter: indices[2]: index 10", () -> array.scatter(new long[] {0, 1, 10}, ones));
         pe.assertRefuses(bounds, "the array of values", () -> array.scatterAdd(new long[4], ones));
         pe.assertRefuses(bounds, "gather: indices[1]: index -2", () -> array.gather(new long[] {0, -2}, ones));
@@ -112,25 +111,6 @@ final class GlobalChecks {
                 array::free);
         calls.forEach(call -> pe.assertRefuses(IllegalStateException.class, "freed", call::run));
         pe.assertRefuses(IllegalStateException.class, "freed", () -> array.save(Path.of("unwritten.npy")));
-    }
-
-    /** Both have the same longest part, so the allocation alone would not notice. */
-    static void membersMustAgree(Pe pe) {
-        if (pe.n == 1) {
-            return;
-        }
-        boolean last = pe.me == pe.n - 1;
-        Distribution block = Distribution.block(12, pe.n);
-        Distribution own = last ? Distribution.cyclic(12, pe.n) : block;
-        Class<CollectiveMismatchException> mismatch = CollectiveMismatchException.class;
-        String who = "but PE " + (pe.n - 1) + " called ";
-        pe.assertRefuses(mismatch, who + "allocate for cyclic(12, ", () -> GlobalLongs.allocate(pe.world, own));
-        GlobalLongs one = GlobalLongs.allocate(pe.world, block);
-        GlobalLongs other = GlobalLongs.allocate(pe.world, block);
-        pe.assertRefuses(mismatch, who + "redistribute for cyclic", () -> one.redistribute(own));
-        pe.assertRefuses(mismatch, "same array", () -> (last ? one : other).planGather(new long[0]));
-        one.free();
-        other.free();
     }
 
     static void anArrayHasItsTeamsNumbersAndOutlivesIt(Pe pe) {

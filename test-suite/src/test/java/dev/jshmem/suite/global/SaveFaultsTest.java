@@ -13,11 +13,14 @@ import dev.jshmem.global.GlobalLongs;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.suite.harness.Unprivileged;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -131,6 +134,39 @@ class SaveFaultsTest {
             assertFails(missing + ": no such file or directory", () -> contents(shmem, missing));
         });
         assertEquals(List.of("loop", "pipe"), names());
+    }
+
+    @Test
+    void aBadPathIsNamedOnceWithARemedy() throws IOException {
+        Path underPlain = Files.createFile(directory.resolve("plain")).resolve("x.npy");
+        Path loop = Files.createSymbolicLink(directory.resolve("loop"), Path.of("loop"));
+        try (FileSystem zip = FileSystems.newFileSystem(directory.resolve("a.zip"), Map.of("create", "true"))) {
+            Shmem.run(2, shmem -> {
+                GlobalLongs array = filled(shmem, 4, 1);
+                for (Path path : List.of(underPlain, loop.resolve("x.npy"))) {
+                    for (Executable call : List.<Executable>of(() -> array.save(path), () -> contents(shmem, path))) {
+                        String message = assertThrows(IOException.class, call).getMessage();
+                        assertTrue(message.contains(". Check "), message);
+                        assertTrue(message.contains(path + ": "), message);
+                        assertEquals(message.indexOf(directory + "/"), message.lastIndexOf(directory + "/"), message);
+                    }
+                }
+                assertFails("x.npy: its kind of file system is not supported", () -> array.save(zip.getPath("x.npy")));
+            });
+        }
+    }
+
+    @Test
+    @SuppressWarnings("NullAway") // the mistake under test
+    void aNullPathOnOneMemberFailsOnAll() {
+        Shmem.run(2, shmem -> {
+            Path own = shmem.myPe() == 1 ? null : file;
+            GlobalLongs array = filled(shmem, 4, 1);
+            assertFails("save: null: that is no path", () -> array.save(own));
+            array.save(file);
+            assertFails("load: null: that is no path", () -> GlobalLongs.load(shmem.world(), own));
+            assertEquals("4 from 1 to 1", contents(shmem, file));
+        });
     }
 
     /** To a save, another directory is the same as another file system. */
