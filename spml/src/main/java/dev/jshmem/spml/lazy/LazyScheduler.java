@@ -182,7 +182,10 @@ public final class LazyScheduler {
     private void releaseWhenDue() {
         try {
             while (!stopping && !health.hasFailed()) {
-                LockSupport.parkNanos(releaseDue());
+                long nanos = releaseDue();
+                if (!stopping) { // a wait in the release may have used up the stop's wake-up
+                    LockSupport.parkNanos(nanos);
+                }
             }
         } catch (RuntimeException jobEnded) {
             // The program's own threads find out in the same way, and report it.

@@ -9,12 +9,14 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -110,7 +112,7 @@ final class LiveJob implements AutoCloseable {
             } catch (ExecutionException e) {
                 return Optional.of(trace(e.getCause()));
             } catch (TimeoutException e) {
-                return Optional.of("The job hangs");
+                return Optional.of("The job hangs. Its threads:\n" + stacks());
             }
         }
         try (ProcessJob job = processes) {
@@ -120,6 +122,13 @@ final class LiveJob implements AutoCloseable {
             ProcessJob.Outcome outcome = job.await();
             return outcome.equals(new ProcessJob.Outcome(0, "")) ? Optional.empty() : Optional.of(outcome.toString());
         }
+    }
+
+    private static String stacks() {
+        return Thread.getAllStackTraces().entrySet().stream()
+                .filter(thread -> thread.getKey().getName().matches("(PE |jshmem-).*"))
+                .map(thread -> thread.getKey().getName() + " " + Arrays.toString(thread.getValue()))
+                .collect(Collectors.joining("\n"));
     }
 
     private static String trace(Throwable failure) {
