@@ -14,18 +14,20 @@ import java.util.function.LongUnaryOperator;
 /** The loops that both of two PEs take part in. Each has its own method, so that their profiles stay apart. */
 final class CollectiveLoops {
     private final Shmem shmem;
+    private final TeamMemory memory;
     private final Team team;
     private final SymmetricLongs sources;
     private final SymmetricLongs destinations;
     private final SymmetricLock lock;
     private int root;
 
-    CollectiveLoops(Shmem shmem, Team team) {
+    CollectiveLoops(Shmem shmem, TeamMemory memory) {
         this.shmem = shmem;
-        this.team = team;
-        sources = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        destinations = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        lock = team.allocateLock();
+        this.memory = memory;
+        team = memory.team();
+        sources = memory.longs().allocate(MIB / Long.BYTES, ALIGNMENT);
+        destinations = memory.longs().allocate(MIB / Long.BYTES, ALIGNMENT);
+        lock = memory.lock().get();
         sources.fill(shmem.myPe() + 1L);
     }
 
@@ -92,7 +94,7 @@ final class CollectiveLoops {
     Loop allocateFree(int bytes) {
         return Loop.makingGarbage(n -> {
             for (int i = 0; i < n; i++) {
-                team.allocateBytes(bytes).free();
+                memory.bytes().apply(bytes).free();
             }
         });
     }

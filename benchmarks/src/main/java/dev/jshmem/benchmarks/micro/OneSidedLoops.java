@@ -9,7 +9,6 @@ import dev.jshmem.Cmp;
 import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
-import dev.jshmem.Team;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -36,16 +35,15 @@ final class OneSidedLoops {
     private long swapped;
     private long random;
 
-    /** The arrays are of {@code team}, which numbers the PEs as the world does. */
-    OneSidedLoops(Shmem shmem, Team team) {
+    OneSidedLoops(Shmem shmem, TeamMemory memory) {
         this.shmem = shmem;
         me = shmem.myPe();
         peer = 1 - me;
-        flag = team.allocateLongs(16, ALIGNMENT);
-        counter = team.allocateLongs(32, ALIGNMENT);
-        source = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        destination = team.allocateLongs(MIB / Long.BYTES, ALIGNMENT);
-        table = team.allocateLongs(TABLE_WORDS, ALIGNMENT);
+        flag = memory.longs().allocate(16, ALIGNMENT);
+        counter = memory.longs().allocate(32, ALIGNMENT);
+        source = memory.longs().allocate(MIB / Long.BYTES, ALIGNMENT);
+        destination = memory.longs().allocate(MIB / Long.BYTES, ALIGNMENT);
+        table = memory.longs().allocate(TABLE_WORDS, ALIGNMENT);
         random = 0x9E3779B97F4A7C15L * (me + 1);
         source.fill(me + 1L);
         table.fill(1);

@@ -2,7 +2,6 @@ package dev.jshmem.benchmarks.micro;
 
 import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
-import dev.jshmem.Team;
 import dev.jshmem.benchmarks.micro.Meter.Unit;
 import dev.jshmem.benchmarks.micro.Meter.Who;
 import java.io.IOException;
@@ -31,7 +30,7 @@ public final class ShmemBench {
             if (scale) {
                 scale(shmem, meter);
             } else if (shmem.nPes() == 2) {
-                twoPes(shmem, shmem.world(), meter);
+                twoPes(shmem, TeamMemory.ofWorld(shmem), meter);
             } else {
                 throw new IllegalArgumentException("the suite needs exactly 2 PEs; 'scale' takes any number");
             }
@@ -43,9 +42,9 @@ public final class ShmemBench {
         meter.measure("barrier_np" + shmem.nPes(), 0, Who.TOGETHER, 1, Unit.NS, n -> CollectiveLoops.barrier(shmem, n));
     }
 
-    static void twoPes(Shmem shmem, Team team, Meter meter) {
-        var oneSided = new OneSidedLoops(shmem, team);
-        var collectives = new CollectiveLoops(shmem, team);
+    static void twoPes(Shmem shmem, TeamMemory memory, Meter meter) {
+        var oneSided = new OneSidedLoops(shmem, memory);
+        var collectives = new CollectiveLoops(shmem, memory);
         int window = OneSidedLoops.WINDOW;
         int[] bulk = {4 * KIB, 64 * KIB, MIB, OneSidedLoops.TABLE_BYTES};
         int[] reduce = {8, 8 * KIB, MIB};

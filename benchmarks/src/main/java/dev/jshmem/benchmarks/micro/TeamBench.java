@@ -22,7 +22,10 @@ public final class TeamBench {
             Team alone = shmem.world().split(shmem.myPe(), 0).orElseThrow();
             alone.allocateBytes(shmem.myPe() * 2L * ShmemBench.MIB); // moves PE 1's later blocks
             Team both = shmem.world().split(0, 0).orElseThrow();
-            ShmemBench.twoPes(shmem, otherWay ? shmem.world() : both, new Meter(new ShmemCrew(shmem), rows));
+            ShmemBench.twoPes(
+                    shmem,
+                    otherWay ? TeamMemory.ofWorld(shmem) : TeamMemory.of(both),
+                    new Meter(new ShmemCrew(shmem), rows));
         });
     }
 }
