@@ -34,6 +34,11 @@ public final class Parcel {
         return bytes;
     }
 
+    /** Whether {@link #expect} found no room. */
+    public boolean isLost() {
+        return shortage != null;
+    }
+
     public int size() {
         return size;
     }

@@ -132,6 +132,7 @@ final class Backlog {
     boolean addLong(int member, byte[] bytes, int length, boolean fromHandler) {
         long weight = fromHandler ? Math.min(Math.ceilDiv(length, packetBytes), heaviestPackets) : 0;
         LongMessage message = new LongMessage(bytes, length, weight);
+        queueOf(member); // once a piece has left, a full heap must not keep the rest from following
         while (!message.hasLeft() && canShip(member)) {
             ship(member, message.cutInto(emptyPacket()));
         }
@@ -168,12 +169,17 @@ final class Backlog {
         }
     }
 
-    private void keep(int member, Object entry, long weight) {
+    private ArrayDeque<Object> queueOf(int member) {
         ArrayDeque<Object> queue = queues.get(member);
         if (queue == null) {
             queue = new ArrayDeque<>();
             queues.set(member, queue);
         }
+        return queue;
+    }
+
+    private void keep(int member, Object entry, long weight) {
+        ArrayDeque<Object> queue = queueOf(member);
         if (queue.isEmpty()) {
             awaited[awaitedCount++] = member;
         }

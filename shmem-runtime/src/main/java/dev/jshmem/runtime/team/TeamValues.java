@@ -7,6 +7,7 @@ import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Parcel;
 import dev.jshmem.runtime.collective.ParcelCollectives;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -25,6 +26,9 @@ final class TeamValues {
     private final int me;
     private final SpareParcels spares;
 
+    /** Through this, a member with no room for a small broadcast still takes it and passes it on. For use in the gate. */
+    private volatile byte @Nullable [] reserve;
+
     TeamValues(CollectiveGate gate) {
         this.gate = gate;
         members = gate.members;
@@ -34,6 +38,7 @@ final class TeamValues {
 
     <V> V broadcast(Codec<V> codec, @Nullable V value, int root) {
         ValueCall<V> call = new ValueCall<>(gate, Call.BROADCAST_VALUE, codec, root);
+        prepareToSpread(call);
         Parcel parcel = me == root ? tryEncode(call, value) : new Parcel();
         return call.decode(call.communicate(parcel.size(), parcels -> spread(call, parcels, parcel, root)));
     }
@@ -73,6 +78,7 @@ final class TeamValues {
     <V> V reduce(Codec<V> codec, BinaryOperator<V> op, V value) {
         ValueCall<V> call = new ValueCall<>(gate, Call.REDUCE_VALUE, codec);
         call.attempt(() -> call.required(op, "the operator"), op);
+        prepareToSpread(call);
         Fold<V> fold = new Fold<>(call, op, tryEncode(call, value));
         return call.decode(call.communicate(0, parcels -> {
             parcels.receiveFromChildren(fold::append);
@@ -90,14 +96,20 @@ final class TeamValues {
         return call.attempt(() -> call.encode(value, empty), empty);
     }
 
+    private void prepareToSpread(ValueCall<?> call) {
+        if (reserve == null) {
+            call.attempt(() -> reserve = new byte[SMALL_BROADCAST_BYTES], new byte[0]);
+        }
+    }
+
     /** Broadcasts into {@code parcel}. The root has brought its size to the last meeting. */
-    private static Parcel spread(ValueCall<?> call, ParcelCollectives parcels, Parcel parcel, int root) {
+    private Parcel spread(ValueCall<?> call, ParcelCollectives parcels, Parcel parcel, int root) {
         parcel.expect(call.largestSize());
         if (parcel.size() > SMALL_BROADCAST_BYTES) {
             call.attempt(() -> parcel.bytes().length, 0);
             call.meet(0);
         }
-        parcels.broadcast(parcel, root);
+        parcels.broadcast(parcel.isLost() ? new Parcel(Objects.requireNonNull(reserve), parcel.size()) : parcel, root);
         return parcel;
     }
 

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,22 @@ class BacklogTest {
         assertEquals(2, backlog.drain());
         assertEquals(List.of("1: [7]", "1: [8]"), rings.shipped);
         assertTrue(backlog.isEmpty());
+    }
+
+    /** An OutOfMemoryError there would leave a stump at the receiver. The first round loads the classes. */
+    @Test
+    void aLongMessageAllocatesNothingOnceAPieceHasLeft() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Backlog values = rings.backlog(Contents.SIZED_VALUES);
+        long[] atThePiece = {0};
+        rings.afterShipping = () -> atThePiece[0] = threads.getCurrentThreadAllocatedBytes();
+        long allocated = -1;
+        for (int member = 0; member < 2; member++) {
+            rings.room[member] = 1;
+            assertTrue(values.addLong(member, new byte[100], 100, false));
+            allocated = threads.getCurrentThreadAllocatedBytes() - atThePiece[0];
+        }
+        assertEquals(0, allocated);
     }
 
     @Test

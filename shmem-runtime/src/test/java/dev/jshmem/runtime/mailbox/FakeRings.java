@@ -18,6 +18,8 @@ final class FakeRings implements PacketSink {
 
     final List<Boolean> announced = new ArrayList<>();
 
+    Runnable afterShipping = () -> {};
+
     /** One that is stalled past 16 packets, high past 16 and full at 64. */
     Backlog backlog() {
         return backlog(Contents.WORDS);
@@ -57,6 +59,7 @@ final class FakeRings implements PacketSink {
                 : new String(
                         (byte[]) packet, Packets.HEADER_BYTES, end - Packets.HEADER_BYTES, StandardCharsets.US_ASCII);
         shipped.add(member + ": " + messages);
+        afterShipping.run();
     }
 
     @Override
