@@ -160,9 +160,23 @@ public final class Encoder {
                             + ". Send the data in several calls.");
         }
         // The slack keeps a few bytes after one large array from doubling the buffer.
-        long wanted = Math.max(needed + MIN_CAPACITY, 2L * bytes.length);
-        bytes = Arrays.copyOf(bytes, (int) Math.min(wanted, RuntimeCodec.MAX_BYTES));
+        long least = needed + MIN_CAPACITY;
+        long gentle = Math.max(least, bytes.length + bytes.length / 8L);
+        long doubled = Math.max(least, 2L * bytes.length);
+        try {
+            bytes = copy(doubled);
+        } catch (OutOfMemoryError e) {
+            // Small steps copy far more in all, so they are only for a heap that is short.
+            if (gentle == doubled) {
+                throw e;
+            }
+            bytes = copy(gentle);
+        }
         return bytes;
+    }
+
+    private byte[] copy(long capacity) {
+        return Arrays.copyOf(bytes, (int) Math.min(capacity, RuntimeCodec.MAX_BYTES));
     }
 
     private IllegalArgumentException outOfStack(StackOverflowError cause) {

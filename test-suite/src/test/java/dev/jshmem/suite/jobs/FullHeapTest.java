@@ -25,8 +25,36 @@ class FullHeapTest {
         run(2, "-Xmx24m -XX:+UseSerialGC -XX:-UseTLAB -XX:MarkSweepDeadRatio=0", SmallBroadcast.class);
     }
 
+    @Test
+    void aValueOfManyPartsNeedsNoRoomForADoubledBuffer() throws Exception {
+        run(1, "-Xmx180m -XX:+UseG1GC", ManyParts.class);
+    }
+
     private static void run(int pes, String options, Class<?> main) throws Exception {
         ProcessJob.run(Configuration.SHM, pes, Map.of("JAVA_TOOL_OPTIONS", options), main).assertSuccess();
+    }
+
+    /** The buffer passes 64 MiB. Doubling it would take 192 MiB. */
+    public static final class ManyParts {
+        private static final int PARTS = 68;
+
+        private ManyParts() {}
+
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                Codec<byte[]> shrinking = Codec.of(part -> part, part -> new byte[] {part[0]});
+                List<List<byte[]>> arrived = new ArrayList<>();
+                try (ValueMailbox<List<byte[]>> mailbox =
+                        shmem.world().createMailbox(shrinking.list(), (parts, _) -> arrived.add(parts))) {
+                    byte[] part = new byte[1 << 20];
+                    part[0] = 7;
+                    mailbox.send(Collections.nCopies(PARTS, part), 0);
+                    mailbox.finish();
+                }
+                assertEquals(PARTS, arrived.getFirst().size());
+                assertTrue(arrived.getFirst().stream().allMatch(part -> part[0] == 7));
+            });
+        }
     }
 
     /** PE 1 has some 30 KB left for a value of 64 KB. The first broadcast loads the classes. */
