@@ -34,8 +34,9 @@ public interface Codec<V> {
     /**
      * {@return the codec of a boxed primitive, {@code String}, an enum, an array or a record} Components and elements
      * are primitives, any of these, or a {@code List} or {@code Map} of them, nested and recursive. Lists arrive as
-     * {@code ArrayList}s and maps as {@code LinkedHashMap}s. A record is read with its accessors and built with its
-     * canonical constructor. It need not be public.
+     * {@code ArrayList}s and maps as {@code LinkedHashMap}s, which merge keys that have become equal. A record is read
+     * with its accessors and built with its canonical constructor. It need not be public, but no component's type may
+     * be or contain a type variable.
      *
      * @throws IllegalArgumentException for any other type, or for a record that its module hides from JShmem. The
      *     message names the component

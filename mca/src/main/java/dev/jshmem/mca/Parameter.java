@@ -30,7 +30,8 @@ public enum Parameter {
     MAILBOX_BACKLOG_LIMIT(
             Type.SIZE,
             "64M",
-            "The most that a PE keeps, for one mailbox, of what its handlers have sent and cannot leave yet."),
+            "The most that a PE keeps, for one mailbox, of what its handlers have sent and cannot leave yet."
+ + " One message counts as about a quarter of it at most."),
     BTL_VADER_SINGLE_COPY_MECHANISM(
             Type.TEXT,
             "",

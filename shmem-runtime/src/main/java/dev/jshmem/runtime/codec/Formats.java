@@ -45,8 +45,11 @@ final class Formats {
             }
             return formatOfClass(erasure(generic), place);
         }
-        String kind = type instanceof WildcardType ? "a wildcard" : "a type variable";
-        throw refusal(place, type.getTypeName() + " is " + kind + ". Name the exact type");
+        String problem = type instanceof WildcardType
+                ? " is a wildcard. Name the exact type"
+                : " is a type variable, and generic records are refused even where their type arguments are given."
+                        + " Declare a record with the exact type";
+        throw refusal(place, type.getTypeName() + problem);
     }
 
     private Format formatOfClass(Class<?> type, String place) {

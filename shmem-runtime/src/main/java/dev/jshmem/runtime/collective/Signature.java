@@ -89,6 +89,7 @@ public final class Signature {
             case ALLOCATE, REALLOCATE -> "the length";
             case SPLIT_STRIDED -> "the size";
             case SPLIT_2D -> "xRange";
+            case CREATE_MAILBOX -> "the kind of mailbox: one is for words, and the other has a codec";
             case ALLTOALL_STRIDED -> "the count";
             default -> "the source's length";
         };
@@ -101,7 +102,7 @@ public final class Signature {
                 "the destination, which must start at the same index of the same symmetric array on every member";
         return switch (call()) {
             case ALLOCATE -> "the alignment";
-            case CREATE_MAILBOX -> "the kind of mailbox, or the shape of its codec";
+            case CREATE_MAILBOX -> "the shape of the codec, which is its types and their order";
             case REALLOCATE -> "the array";
             case FREE -> "the array or lock";
             case SPLIT_STRIDED -> first ? "the start" : "the stride";

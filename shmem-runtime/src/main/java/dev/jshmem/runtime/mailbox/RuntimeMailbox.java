@@ -347,7 +347,8 @@ abstract class RuntimeMailbox implements AutoCloseable {
                     "send",
                     "handlers have sent " + Sizes.format(all.backlogLimitBytes) + " to " + team
                             + " that cannot leave yet. Send from outside the handler, in rounds that each end with"
-                            + " finish(), or raise the parameter mailbox_backlog_limit.");
+                            + " finish(), give replies a mailbox of their own, or raise the parameter"
+ + " mailbox_backlog_limit.");
         }
     }
 

@@ -34,6 +34,8 @@ class FormatsTest {
 
     private record Box<T>(T content) {}
 
+    record BoxOfText(Box<String> box) {}
+
     private record Boxes<T>(T[] contents) {}
 
     private record Anything(Object[] things) {}
@@ -57,6 +59,7 @@ class FormatsTest {
                         Wild.class,
                         "'counts' of " + Wild.class.getName() + ", ? extends java.lang.Integer is a wildcard"),
                 arguments(Box.class, "'content' of " + Box.class.getName() + ", T is a type variable"),
+                arguments(BoxOfText.class, "generic records are refused"),
                 arguments(Boxes.class, "'contents'"),
                 arguments(Anything.class, "'things' of " + Anything.class.getName() + ", java.lang.Object is not"),
                 arguments(Tags.class, "'tags' of " + Tags.class.getName() + ", java.util.Set is not supported"),

@@ -2,6 +2,7 @@ package dev.jshmem.suite.jobs;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -94,6 +95,7 @@ class ValueMailboxTest {
             String message =
                     assertThrows(IllegalStateException.class, source::finish).getMessage();
             assertTrue(message.contains("mailbox_backlog_limit"), message);
+            assertTrue(message.contains("give replies a mailbox of their own"), message);
             source.finish();
             sink.finish();
             assertEquals(List.of(4, 4), List.of(sent[0], arrived[0]));
@@ -132,7 +134,10 @@ class ValueMailboxTest {
         Throwable cause = assertThrows(JobFailedException.class, () -> Shmem.run(2, program))
                 .getCause();
         assertInstanceOf(CollectiveMismatchException.class, cause);
-        assertTrue(cause.getMessage().contains("the kind of mailbox, or the shape of its codec"), cause.toString());
+        String message = cause.getMessage();
+        assertEquals(words, message.contains("differ in the kind of mailbox"), message);
+        assertEquals(!words, message.contains("differ in the shape of the codec"), message);
+        assertFalse(message.contains("slices"), message);
     }
 
     @Test
