@@ -31,7 +31,7 @@ public enum Parameter {
             Type.SIZE,
             "64M",
             "The most that a PE keeps, for one mailbox, of what its handlers have sent and cannot leave yet."
- + " One message counts as about a quarter of it at most."),
+                    + " One message counts as about a quarter of it at most."),
     BTL_VADER_SINGLE_COPY_MECHANISM(
             Type.TEXT,
             "",

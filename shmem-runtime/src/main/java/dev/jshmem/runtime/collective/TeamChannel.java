@@ -289,7 +289,9 @@ public final class TeamChannel implements Condition {
         }
         String message = "PE " + worldPes[me] + " called " + signature + " on " + members + ", but PE "
                 + worldPes[member] + " called " + theirs
-                + (signature.what == theirs.what && signature.count == theirs.count && theirs.call() != Call.CREATE_MAILBOX
+                + (signature.what == theirs.what
+                                && signature.count == theirs.count
+                                && theirs.call() != Call.CREATE_MAILBOX
                         ? " with other arrays, slices or arguments"
                         : "")
                 + ". All members must call a team's collectives in the same order, with the same arguments."

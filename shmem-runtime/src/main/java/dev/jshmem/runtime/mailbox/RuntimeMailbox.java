@@ -348,7 +348,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
                     "handlers have sent " + Sizes.format(all.backlogLimitBytes) + " to " + team
                             + " that cannot leave yet. Send from outside the handler, in rounds that each end with"
                             + " finish(), give replies a mailbox of their own, or raise the parameter"
- + " mailbox_backlog_limit.");
+                            + " mailbox_backlog_limit.");
         }
     }
 

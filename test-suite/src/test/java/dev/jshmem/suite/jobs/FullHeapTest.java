@@ -31,7 +31,8 @@ class FullHeapTest {
     }
 
     private static void run(int pes, String options, Class<?> main) throws Exception {
-        ProcessJob.run(Configuration.SHM, pes, Map.of("JAVA_TOOL_OPTIONS", options), main).assertSuccess();
+        ProcessJob.run(Configuration.SHM, pes, Map.of("JAVA_TOOL_OPTIONS", options), main)
+                .assertSuccess();
     }
 
     /** The buffer passes 64 MiB. Doubling it would take 192 MiB. */
@@ -78,8 +79,7 @@ class FullHeapTest {
                     arrived = false;
                 }
                 ballast.clear();
-                assertEquals(
-                        List.of(true, false), shmem.world().allGather(Codec.of(Boolean.class), arrived));
+                assertEquals(List.of(true, false), shmem.world().allGather(Codec.of(Boolean.class), arrived));
             });
         }
 
