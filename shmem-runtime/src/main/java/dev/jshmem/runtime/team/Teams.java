@@ -168,7 +168,7 @@ public final class Teams {
 
     /** Frees the blocks of teams that every member has closed. */
     private void reclaimBlocks() {
-        for (RuntimeTeam team : closedWhilePending) {
+        for (RuntimeTeam team : List.copyOf(closedWhilePending)) {
             if (!team.hasPending() && closedWhilePending.remove(team)) {
                 team.leaveIfUnused();
             }
