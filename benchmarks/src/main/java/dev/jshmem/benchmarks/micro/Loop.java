@@ -38,6 +38,11 @@ interface Loop {
             public void verify() {
                 verification.run();
             }
+
+            @Override
+            public boolean makesGarbage() {
+                return timed.makesGarbage();
+            }
         };
     }
 }

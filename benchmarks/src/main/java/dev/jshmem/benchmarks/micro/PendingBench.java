@@ -67,7 +67,7 @@ public final class PendingBench {
 
     private Loop awaitedAtOnce() {
         double[] value = new double[1];
-        Loop loop = n -> {
+        Loop loop = Loop.makingGarbage(n -> {
             for (int i = 0; i < n; i++) {
                 value[0] = world.myPe();
                 if (blocking) {
@@ -76,7 +76,7 @@ public final class PendingBench {
                     world.reduceNb(Reduction.SUM, value).await();
                 }
             }
-        };
+        });
         return loop.verifiedBy(() -> check("reduce_awaited", 1, (long) value[0]));
     }
 

@@ -121,15 +121,13 @@ public final class RuntimeCodec<V> implements Codec<V> {
     /** Adds all the values that remain to a list. */
     @SuppressWarnings("unchecked")
     public void decodeAll(Decoder in, List<V> values) {
-        int batchBytes = BATCH * fixedBytes;
-        if (fixedBytes != VARIABLE && in.remaining() >= batchBytes) {
-            // Each add would wait for the size that the one before has stored.
-            Object[] batch = new Object[BATCH];
-            List<V> view = (List<V>) Arrays.asList(batch);
-            while (in.remaining() >= batchBytes) {
-                fill(batch, in.bytes(), in.take(batchBytes));
-                values.addAll(view);
-            }
+        // In batches, since each add would wait for the size that the one before has stored.
+        Object[] batch = {};
+        while (fixedBytes != VARIABLE && in.remaining() >= fixedBytes) {
+            int count = Math.min(BATCH, in.remaining() / fixedBytes);
+            batch = batch.length == count ? batch : new Object[count];
+            fill(batch, in.bytes(), in.take(count * fixedBytes));
+            values.addAll((List<V>) Arrays.asList(batch));
         }
         while (in.remaining() > 0) {
             values.add(decode(in));
