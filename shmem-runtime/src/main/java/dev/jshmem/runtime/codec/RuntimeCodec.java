@@ -126,7 +126,7 @@ public final class RuntimeCodec<V> implements Codec<V> {
         while (fixedBytes != VARIABLE && in.remaining() >= fixedBytes) {
             int count = Math.min(BATCH, in.remaining() / fixedBytes);
             batch = batch.length == count ? batch : new Object[count];
-            fill(batch, in.bytes(), in.take(count * fixedBytes));
+            fill(batch, in.bytes(), in.take((long) count * fixedBytes));
             values.addAll((List<V>) Arrays.asList(batch));
         }
         while (in.remaining() > 0) {
