@@ -12,6 +12,7 @@ import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.PendingUses;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.ElementType;
+import dev.jshmem.runtime.memory.OffsetExchange.Outcome;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.memory.RegionTable;
 import dev.jshmem.spml.memory.SymmetricHeap;
@@ -236,7 +237,7 @@ public final class Allocations {
     private SymmetricAllocation grow(Collectives collectives, SymmetricAllocation old, long bytes) {
         boolean inPlace = heap.extend(old.offset, old.bytes, bytes);
         long offset = inPlace ? old.offset : heap.reserve(bytes, old.alignment);
-        OffsetExchange exchanged =
+        Outcome exchanged =
                 room.commit(collectives, Call.REALLOCATE, offset, inPlace ? old.bytes : 0, bytes, bytes - old.bytes);
         end(old);
         if (!inPlace) {
@@ -253,22 +254,22 @@ public final class Allocations {
     private SymmetricAllocation take(
             Collectives collectives, Call call, long bytes, long alignment, long countedBytes) {
         long offset = heap.reserve(bytes, alignment);
-        OffsetExchange exchanged = room.commit(collectives, call, offset, 0, bytes, countedBytes);
+        Outcome exchanged = room.commit(collectives, call, offset, 0, bytes, countedBytes);
         debugTaken(call, offset, bytes);
         return track(collectives, offset, exchanged, bytes, alignment);
     }
 
     /** Registers a committed block if a transport needs that, and makes its record. */
     private SymmetricAllocation track(
-            Collectives collectives, long offset, @Nullable OffsetExchange exchanged, long bytes, long alignment) {
+            Collectives collectives, long offset, @Nullable Outcome exchanged, long bytes, long alignment) {
         Region region = pe.spml.memory().heapRegion();
         RegionTable regions = pe.spml.memory().regions();
         if (regions.wantsBlock(bytes)) {
             region = regions.registerBlock(region, offset, bytes, members::indexOf, collectives::allGather);
         }
         SymmetricAllocation allocation = new SymmetricAllocation(
-                members, region, offset, exchanged == null ? null : exchanged.offsets, bytes, alignment, false);
-        allocation.serial = exchanged == null ? 0 : exchanged.serial;
+                members, region, offset, exchanged == null ? null : exchanged.offsets(), bytes, alignment, false);
+        allocation.serial = exchanged == null ? 0 : exchanged.serial();
         return adopt(allocation);
     }
 

@@ -8,6 +8,7 @@ import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.element.ElementType;
+import dev.jshmem.runtime.memory.OffsetExchange.Outcome;
 import dev.jshmem.spml.memory.SymmetricHeap;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +33,14 @@ final class RoomAgreement {
     private final SymmetricHeap heap;
     private final HeapAccount account;
 
+    /** Null in the world team. */
+    private final @Nullable OffsetExchange offsets;
+
     RoomAgreement(CollectiveGate gate, SymmetricHeap heap, HeapAccount account) {
         this.gate = gate;
         this.heap = heap;
         this.account = account;
+        offsets = heap.isAlikeOnAllPes() ? null : new OffsetExchange(gate.members.me, gate.members.size(), account);
     }
 
     /**
@@ -47,8 +52,7 @@ final class RoomAgreement {
      * @return where the members have it, or null if all have it at {@code offset}
      */
     @Nullable
-    OffsetExchange commit(
-            Collectives collectives, Call call, long offset, long keptBytes, long bytes, long countedBytes) {
+    Outcome commit(Collectives collectives, Call call, long offset, long keptBytes, long bytes, long countedBytes) {
         gate.completeDefaultContext();
         long start = offset + keptBytes;
         long length = bytes - keptBytes;
@@ -59,8 +63,8 @@ final class RoomAgreement {
             return null;
         }
         // No member takes pages before all have looked, or it would seem to take them from another's share.
-        OffsetExchange exchanged = exchange(collectives, offset, own);
-        long least = exchanged == null ? least(collectives, own) : exchanged.leastFinding;
+        Outcome exchanged = exchange(collectives, offset, own);
+        long least = exchanged == null ? least(collectives, own) : exchanged.leastFinding();
         if (least == NEEDS_PAGES) {
             own = own == COMMITTED || heap.commit(start, length) ? COMMITTED : NO_MEMORY;
             least = least(collectives, own);
@@ -77,14 +81,12 @@ final class RoomAgreement {
 
     /** As {@link #commit}, for what is left of a block that has been shortened. In the world team it is not collective. */
     @Nullable
-    OffsetExchange keep(Collectives collectives, long offset) {
+    Outcome keep(Collectives collectives, long offset) {
         return exchange(collectives, offset, COMMITTED);
     }
 
-    private @Nullable OffsetExchange exchange(Collectives collectives, long offset, int finding) {
-        return heap.isAlikeOnAllPes()
-                ? null
-                : new OffsetExchange(collectives, offset, gate.members.me == 0 ? account.nextSerial() : 0, finding);
+    private @Nullable Outcome exchange(Collectives collectives, long offset, int finding) {
+        return offsets == null ? null : offsets.exchange(collectives, offset, finding);
     }
 
     /** Commits at once if that takes no new pages. */

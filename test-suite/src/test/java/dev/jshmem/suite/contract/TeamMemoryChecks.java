@@ -17,6 +17,7 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.Team;
 import dev.jshmem.suite.harness.Pe;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -105,6 +106,26 @@ final class TeamMemoryChecks {
             }
             assertEquals(LARGE, outbox.length(next(team)));
             bytes.free();
+        }
+    }
+
+    /** In the odd rounds, one member's block lies further from the previous one than the others' do. */
+    static void eachOfManyBlocksIsFoundOnEveryMember(Pe pe) {
+        try (Skew skew = Skew.of(pe);
+                Team team = reversed(pe)) {
+            List<SymmetricLongs> blocks = new ArrayList<>();
+            List<SymmetricLongs> gaps = new ArrayList<>();
+            for (int round = 0; round < 8; round++) {
+                gaps.add(skew.alone.allocateLongs(round % 2 == 1 && round / 2 % pe.n == pe.me ? 8 : 0));
+                blocks.add(team.allocateLongs(8));
+                blocks.getLast().put(0, 100L * round + team.myPe(), next(team));
+            }
+            team.barrier();
+            for (int round = 0; round < blocks.size(); round++) {
+                assertEquals(100L * round + previous(team), blocks.get(round).getLocal(0));
+            }
+            blocks.forEach(SymmetricLongs::free);
+            gaps.forEach(SymmetricLongs::free);
         }
     }
 
