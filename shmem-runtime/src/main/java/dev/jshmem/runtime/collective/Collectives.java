@@ -138,24 +138,30 @@ public final class Collectives {
         }
     }
 
-    /**
-     * Finishes the pending collectives. Then it records that this member will enter no further one, for members that
-     * would wait for it in vain.
-     */
+    /** Returns when no nonblocking collective is pending. */
+    public void finishPending() {
+        if (team.pending != null) {
+            team.pending.finishAll();
+        }
+    }
+
+    /** Does {@link TeamChannel#markLeft()} once the pending collectives have finished, and does not wait for that. */
     public void markLeft() {
-        mark(1);
+        if (team.pending == null || !team.pending.tryAddLastAction(team::markLeft)) {
+            team.markLeft();
+        }
     }
 
-    /** As {@link #markLeft()}, for a member that has closed the team, but may still free or reallocate its memory. */
-    public void closeKeepingMemory() {
-        mark(-1);
-        team.channel.fence();
-        team.fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1);
+    /** The same for {@link TeamChannel#markClosed()}. */
+    public void markClosed() {
+        if (team.pending == null || !team.pending.tryAddLastAction(team::markClosed)) {
+            team.markClosed();
+        }
     }
 
-    /** Leaves the team. The last member to do so tells all that nobody will touch their blocks again. */
+    /** Leaves the team, with nothing pending. The last member to do so tells all that nobody will touch their blocks again. */
     public void leave() {
-        markLeft();
+        team.markLeft();
         team.channel.fence();
         if (team.fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1L << Integer.SIZE) >>> Integer.SIZE == team.size - 1) {
             for (int member = 0; member < team.size; member++) {
@@ -167,13 +173,6 @@ public final class Collectives {
     /** Whether every member has left, so that this one's block may be reused. */
     public boolean isAbandoned() {
         return Memory.getLongAcquire(team.own + BlockLayout.RELEASED) == 1;
-    }
-
-    private void mark(int sign) {
-        if (team.pending != null) {
-            team.pending.finishAll();
-        }
-        Memory.setLongRelease(team.own + BlockLayout.ENTERED, sign * (team.sequence + 1));
     }
 
     private void combineInPlace(

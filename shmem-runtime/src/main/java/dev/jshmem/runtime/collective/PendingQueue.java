@@ -7,6 +7,8 @@ import dev.jshmem.spml.peers.Health;
 import dev.jshmem.spml.progress.BackgroundThread;
 import dev.jshmem.spml.progress.Condition;
 import dev.jshmem.spml.progress.Waiter;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,9 @@ final class PendingQueue implements Condition {
 
     private long seenAtLastLook;
 
+    /** What the runner does before the newest counts as finished: at most a close's action, and a finalize's. */
+    private final Queue<Runnable> lastActions = new ArrayDeque<>(2);
+
     private volatile boolean running;
     private int sleepers;
     private @Nullable BackgroundThread worker;
@@ -100,6 +105,11 @@ final class PendingQueue implements Condition {
         } else if (dormant) {
             wakeWorker();
         }
+    }
+
+    /** Has the runner do this after the newest, or returns false if all have finished. No new one may be added. */
+    synchronized boolean tryAddLastAction(Runnable action) {
+        return !isEmpty() && lastActions.add(action);
     }
 
     boolean isEmpty() {
@@ -210,11 +220,26 @@ final class PendingQueue implements Condition {
         try {
             pending.run();
         } finally {
-            retire(pending);
+            for (Runnable action = tryRetire(pending); action != null; action = tryRetire(pending)) {
+                runLastAction(action);
+            }
         }
     }
 
-    private synchronized void retire(PendingCollective pending) {
+    private void runLastAction(Runnable action) {
+        try {
+            health.check();
+            action.run();
+        } catch (RuntimeException | Error e) {
+            health.failByError("PE " + members.pe.number + " could not leave " + members, e);
+        }
+    }
+
+    /** Counts it as finished, or returns the action that must come first. */
+    private synchronized @Nullable Runnable tryRetire(PendingCollective pending) {
+        if (pending.next == null && !lastActions.isEmpty()) {
+            return lastActions.remove();
+        }
         oldest = pending.next;
         newest = oldest == null ? null : newest;
         pending.next = null;
@@ -226,6 +251,7 @@ final class PendingQueue implements Condition {
         if (oldest != null && dormant) {
             wakeWorker();
         }
+        return null;
     }
 
     /** The caller sleeps, since the runner may need its core. */

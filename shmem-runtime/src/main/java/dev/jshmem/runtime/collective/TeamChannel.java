@@ -268,6 +268,18 @@ public final class TeamChannel implements Condition {
         checkForDeserters(sequence + 1);
     }
 
+    /** Records that this member will enter no further collective, for members that would wait for it in vain. */
+    void markLeft() {
+        Memory.setLongRelease(own + BlockLayout.ENTERED, sequence + 1);
+    }
+
+    /** The same, for a member that has closed the team but keeps its block, and may still free or reallocate its memory. */
+    public void markClosed() {
+        Memory.setLongRelease(own + BlockLayout.ENTERED, -(sequence + 1));
+        channel.fence();
+        fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1);
+    }
+
     /** Adds the other members that have closed the team or are finalizing to {@code left}. Any thread may ask. */
     public void findDepartures(BitSet left) {
         boolean someClosed = fetch(AtomicOp.LOAD, 0, BlockLayout.CLOSERS, 0) != 0;
@@ -349,7 +361,7 @@ public final class TeamChannel implements Condition {
                         : "closed the team";
                 throw deserted(member, finalizing ? "finalized" : left, me, signature);
             }
-            if (finalizing && mark == 0) { // it is finishing its pending collectives, and sets its mark then
+            if (finalizing && mark <= 0) { // it is finishing its pending collectives, and sets its mark then
                 checkedSequence = -1;
             }
         }

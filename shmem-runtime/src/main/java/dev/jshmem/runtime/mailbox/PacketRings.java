@@ -175,6 +175,10 @@ public final class PacketRings implements PacketSink {
         team.checkForDesertersBefore(Call.FINISH);
     }
 
+    void markClosed() {
+        team.markClosed();
+    }
+
     void findDepartures(BitSet left) {
         team.findDepartures(left);
     }

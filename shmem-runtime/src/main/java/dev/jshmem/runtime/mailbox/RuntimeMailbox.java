@@ -152,22 +152,23 @@ abstract class RuntimeMailbox implements AutoCloseable {
     @Override
     public void close() {
         checkOutsideHandlers("close");
+        IllegalStateException complaint;
         all.lock.lock();
         try {
             if (closed) {
                 return;
             }
             checkNotFinishing("close", "Let it return first.");
-            IllegalStateException complaint = unfinished("close");
+            complaint = unfinished("close");
             shut();
             rings.publishPauseChain(DeliveryPause.ENDLESS);
             all.remove(this);
-            if (complaint != null) {
-                // Its block stays until finalize, since members may still write to it.
-                throw complaint;
-            }
         } finally {
             all.lock.unlock();
+        }
+        if (complaint != null) {
+            rings.markClosed(); // its block stays until finalize, since members may still write to it
+            throw complaint;
         }
         closeTeam.run();
     }

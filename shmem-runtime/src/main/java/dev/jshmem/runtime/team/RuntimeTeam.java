@@ -75,11 +75,6 @@ public final class RuntimeTeam implements Team, Members.Holder {
         return Signature.hash(members.id, children++);
     }
 
-    /** Finishes the pending collectives, and records for waiting members that this PE will enter no further one. */
-    void markLeft() {
-        block.collectives().markLeft();
-    }
-
     boolean hasPending() {
         return block.collectives().hasPending();
     }
@@ -276,10 +271,10 @@ public final class RuntimeTeam implements Team, Members.Holder {
         boolean keep = pending || hasMemory();
         try {
             contexts.completeAll();
-            if (!keep) {
+            if (keep) {
+                block.collectives().markClosed();
+            } else {
                 block.collectives().leave();
-            } else if (!pending) {
-                block.collectives().closeKeepingMemory();
             }
         } finally {
             endHandles();

@@ -71,17 +71,17 @@ public final class Teams {
         List<RuntimeTeam> pending = new ArrayList<>();
         for (RuntimeTeam team : snapshot()) {
             team.contexts.completeAll();
+            team.block.collectives().markLeft();
             if (team.hasPending()) {
                 pending.add(team);
-            } else {
-                team.markLeft();
             }
         }
         if (!pending.isEmpty()) {
+            pe.internal.complete(); // the notice must not overtake a lock's grant
             pe.spml.notices().announceFinalizing(); // a member may never start them, since it waits on another team
         }
         for (RuntimeTeam team : pending) {
-            team.markLeft();
+            team.block.collectives().finishPending();
         }
     }
 

@@ -95,6 +95,23 @@ class MailboxEndTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMemberThatGoesOnAfterARefusedCloseIsNamed(boolean polling) {
+        assertBlames(1, polling ? "no finish() has covered" : "closed", 2, shmem -> {
+            Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
+            if (shmem.myPe() == 1) {
+                mailbox.send(1, 0);
+                assertThrows(IllegalStateException.class, mailbox::close);
+            } else if (polling) {
+                pollForEver(mailbox);
+            } else {
+                mailbox.finish();
+            }
+            shmem.barrierAll();
+        });
+    }
+
     /** After the finish PE 0 leaves. PE 1 polls seldom, PE 2 in the background, and PE 3 beside a living mailbox. */
     @Test
     void pollsThatDoNotWaitForTheDepartedGoOn() {

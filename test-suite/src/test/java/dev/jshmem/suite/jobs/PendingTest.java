@@ -108,6 +108,51 @@ class PendingTest {
         assertTrue(failure.getMessage().contains("PE 0 has finalized"), failure.getMessage());
     }
 
+    /** PE 1 starts its part only after the close. Then it makes a collective call too many. */
+    @ParameterizedTest
+    @ValueSource(strings = {"vader,self", "tcp,self"})
+    void aMemberThatHasClosedTheTeamWithOnePendingIsNamed(String btl) {
+        JobFailedException failure = assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(2, Map.of("btl", btl), shmem -> {
+                    Team team = shmem.world().split(0, 0).orElseThrow();
+                    if (shmem.myPe() == 0) {
+                        team.barrierNb();
+                        team.close();
+                    }
+                    shmem.syncAll();
+                    if (shmem.myPe() == 1) {
+                        team.barrier();
+                        team.barrier();
+                    }
+                    shmem.syncAll();
+                }));
+        assertTrue(failure.getMessage().contains("PE 0 has closed the team"), failure.getMessage());
+    }
+
+    /** PE 1 never starts the collectives of the other teams, so the finalize of PE 0 waits for one of those. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aMemberThatFinalizesWithSeveralTeamsPendingIsNamedOnEach(int used) {
+        JobFailedException failure = assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(2, shmem -> {
+                    List<Team> teams = List.of(
+                            shmem.world(),
+                            shmem.shared(),
+                            shmem.world().split(0, 0).orElseThrow());
+                    if (shmem.myPe() == 0) {
+                        teams.forEach(Team::barrierNb);
+                        return;
+                    }
+                    Thread.sleep(200);
+                    teams.get(used).barrier();
+                    teams.get(used).barrier();
+                }));
+        assertTrue(
+                failure.getMessage().matches("(?s).*PE 0 (has finalized|called .*finalize).*"), failure.getMessage());
+    }
+
     /** Each team is closed before the other member has started, and must not keep its thread or its block. */
     @Test
     void teamsThatAreClosedWhilePendingEndAtALaterSplit() {
