@@ -152,10 +152,10 @@ public final class Collectives {
         }
     }
 
-    /** The same for {@link TeamChannel#markClosed()}. */
-    public void markClosed() {
-        if (team.pending == null || !team.pending.tryAddLastAction(team::markClosed)) {
-            team.markClosed();
+    /** The same for {@link TeamChannel#markClosed}. */
+    public void markClosed(boolean hasMemory) {
+        if (team.pending == null || !team.pending.tryAddLastAction(() -> team.markClosed(hasMemory))) {
+            team.markClosed(hasMemory);
         }
     }
 

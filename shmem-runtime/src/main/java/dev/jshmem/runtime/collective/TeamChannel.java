@@ -273,9 +273,9 @@ public final class TeamChannel implements Condition {
         Memory.setLongRelease(own + BlockLayout.ENTERED, sequence + 1);
     }
 
-    /** The same, for a member that has closed the team but keeps its block, and may still free or reallocate its memory. */
-    public void markClosed() {
-        Memory.setLongRelease(own + BlockLayout.ENTERED, -(sequence + 1));
+    /** The same, for a member that has closed the team but keeps its block. With memory, it may still free or reallocate. */
+    public void markClosed(boolean hasMemory) {
+        Memory.setLongRelease(own + BlockLayout.ENTERED, (hasMemory ? -1 : 1) * (sequence + 1));
         channel.fence();
         fetch(AtomicOp.ADD, 0, BlockLayout.CLOSERS, 1);
     }

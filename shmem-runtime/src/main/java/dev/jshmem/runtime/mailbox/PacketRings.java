@@ -176,7 +176,7 @@ public final class PacketRings implements PacketSink {
     }
 
     void markClosed() {
-        team.markClosed();
+        team.markClosed(false);
     }
 
     void findDepartures(BitSet left) {

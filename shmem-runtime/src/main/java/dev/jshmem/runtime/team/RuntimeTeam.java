@@ -268,11 +268,12 @@ public final class RuntimeTeam implements Team, Members.Holder {
             return;
         }
         boolean pending = hasPending();
-        boolean keep = pending || hasMemory();
+        boolean memory = hasMemory();
+        boolean keep = pending || memory;
         try {
             contexts.completeAll();
             if (keep) {
-                block.collectives().markClosed();
+                block.collectives().markClosed(memory);
             } else {
                 block.collectives().leave();
             }

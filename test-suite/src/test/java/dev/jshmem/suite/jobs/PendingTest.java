@@ -130,6 +130,29 @@ class PendingTest {
         assertTrue(failure.getMessage().contains("PE 0 has closed the team"), failure.getMessage());
     }
 
+    /** The free of an empty array meets nobody, so PE 0 is left with no memory that it could come back for. */
+    @Test
+    void aMemberThatHasClosedTheTeamWithOnePendingAndNoMemoryIsNamed() {
+        JobFailedException failure = assertThrows(
+                JobFailedException.class,
+                () -> Shmem.run(2, shmem -> {
+                    Team team = shmem.world().split(0, 0).orElseThrow();
+                    SymmetricLongs empty = team.allocateLongs(0);
+                    if (shmem.myPe() == 0) {
+                        empty.free();
+                        team.barrierNb();
+                        team.close();
+                    }
+                    shmem.syncAll();
+                    if (shmem.myPe() == 1) {
+                        team.barrier();
+                        empty.reallocate(8);
+                    }
+                    shmem.syncAll();
+                }));
+        assertTrue(failure.getMessage().contains("PE 0 has closed the team with nothing"), failure.getMessage());
+    }
+
     /** PE 1 never starts the collectives of the other teams, so the finalize of PE 0 waits for one of those. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2})
