@@ -36,8 +36,10 @@ final class IndexedTransfers<A extends SymmetricArray<A>, J> {
 
     private void transfer(String operation, IndexedCall<A, J> call, boolean reads, long[] indices, J data) {
         array.checkLive(operation);
-        array.member.checkRange(operation, "the array of values", 0, indices.length, array.calls.length(data));
         array.checkIndices(operation, indices);
+        String side = "the array of values";
+        array.member.checkRange(
+                operation, side, 0, indices.length, array.calls.length(array.nonNull(operation, side, data)));
         Scratch<J> scratch = takeScratch(Math.min(indices.length, MAX_BATCH));
         for (int done = 0, count; done < indices.length; done += count) {
             count = Math.min(indices.length - done, MAX_BATCH);

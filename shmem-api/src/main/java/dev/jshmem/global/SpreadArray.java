@@ -88,18 +88,23 @@ final class SpreadArray<A extends SymmetricArray<A>, J> {
     }
 
     void checkJavaRange(String operation, @Nullable J data, int offset, long count) {
-        if (data == null) {
-            throw nullArray(operation);
-        }
-        member.checkRange(operation, "the Java array", offset, count, calls.length(data));
+        member.checkRange(
+                operation, "the Java array", offset, count, calls.length(nonNull(operation, "the Java array", data)));
     }
 
-    private NullPointerException nullArray(String operation) {
-        return new NullPointerException(
-                member.message(operation, "the Java array is null. Pass one, even if it is empty."));
+    <T> T nonNull(String operation, String what, @Nullable T javaArray) {
+        if (javaArray == null) {
+            throw nullArray(operation, what);
+        }
+        return javaArray;
+    }
+
+    private NullPointerException nullArray(String operation, String what) {
+        return new NullPointerException(member.message(operation, what + " is null. Pass one, even if it is empty."));
     }
 
     void checkIndices(String operation, long[] indices) {
+        nonNull(operation, "the array of indices", indices);
         for (int i = 0; i < indices.length; i++) {
             if (!distribution.contains(indices[i])) {
                 throw outside(operation + ": indices[" + i + "]", indices[i]);

@@ -358,7 +358,7 @@ public final class TeamChannel implements Condition {
             if (!mayCome && Math.abs(mark) <= meeting) {
                 String left = signature.call().outlivesTeam()
                         ? "closed the team with nothing to free, or finalized"
-                        : "closed the team";
+                        : signature.call() == Call.FINISH ? "closed the mailbox" : "closed the team";
                 throw deserted(member, finalizing ? "finalized" : left, me, signature);
             }
             if (finalizing && mark <= 0) { // it is finishing its pending collectives, and sets its mark then
@@ -369,10 +369,12 @@ public final class TeamChannel implements Condition {
 
     private PeFailedException deserted(int deserter, String how, int caller, Signature call) {
         int pe = worldPes[deserter];
-        String message = "PE " + pe + " has " + how + ", but PE " + worldPes[caller] + " needs it in "
-                + call + " on " + members
-                + ". Every member must call each collective; look for an early return or an exception on PE " + pe
-                + ".";
+        // A send or a poll also finds out that the finish after it cannot come.
+        String need = call.call() == Call.FINISH
+                ? "to finish " + members + ". Every member must call finish() after the last send of any member"
+                : "in " + call + " on " + members + ". Every member must call each collective";
+        String message = "PE " + pe + " has " + how + ", but PE " + worldPes[caller] + " needs it " + need
+                + "; look for an early return or an exception on PE " + pe + ".";
         health.fail(pe, message);
         return new PeFailedException(pe, message);
     }

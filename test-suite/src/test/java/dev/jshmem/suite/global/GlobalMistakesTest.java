@@ -178,6 +178,19 @@ class GlobalMistakesTest {
         });
     }
 
+    @Test
+    @SuppressWarnings("NullAway") // the mistake under test
+    void indexedCallsRefuseNull() {
+        Shmem.run(1, shmem -> {
+            GlobalLongs array = allocate(shmem.world());
+            long[] one = {0};
+            Class<NullPointerException> type = NullPointerException.class;
+            assertSays(type, "PE 0: gather: the array of indices is null", () -> array.gather(null, one));
+            assertSays(type, "PE 0: scatter: the array of values is null", () -> array.scatter(one, null));
+            assertSays(type, "PE 0: planGather: the array of indices is null", () -> array.planGather(null));
+        });
+    }
+
     /** Every member gets the exception, and catching it does not save the job. */
     private static void assertMismatch(String words, Program mistake) {
         List<String> messages = new CopyOnWriteArrayList<>();

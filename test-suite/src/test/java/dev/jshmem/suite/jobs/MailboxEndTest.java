@@ -72,6 +72,21 @@ class MailboxEndTest {
     }
 
     @Test
+    void aSenderNamesTheMemberThatHasClosedTheMailbox() {
+        assertBlames(1, "PE 1 has closed the mailbox, but PE 0 needs it to finish a mailbox", 2, shmem -> {
+            Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
+            if (shmem.myPe() == 1) {
+                mailbox.close();
+            } else {
+                for (int i = 0; i < 1_000_000; i++) {
+                    mailbox.send(i, 1);
+                }
+            }
+            shmem.barrierAll();
+        });
+    }
+
+    @Test
     void aLoopOfPollsFailsOnceNobodyCanSend() {
         assertBlames(1, "no message can come", 3, shmem -> {
             Mailbox mailbox = shmem.world().createMailbox((_, _) -> {});
