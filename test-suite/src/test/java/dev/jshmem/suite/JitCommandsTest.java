@@ -19,7 +19,8 @@ class JitCommandsTest {
         assertFalse(commands.isEmpty());
         for (String command : commands) {
             String[] words = command.split(" |::", -1);
-            Class<?> owner = Class.forName(words[1], false, getClass().getClassLoader());
+            String name = words[1].replace("*", "Longs"); // a star stands for the element type
+            Class<?> owner = Class.forName(name, false, getClass().getClassLoader());
             assertTrue(
                     Arrays.stream(owner.getDeclaredMethods())
                             .anyMatch(method -> method.getName().equals(words[2])),
