@@ -1,6 +1,5 @@
 import dev.jshmem.Shmem;
-import dev.jshmem.global.Distribution;
-import dev.jshmem.global.GlobalLongs;
+import dev.jshmem.SymmetricLongs;
 import java.util.SplittableRandom;
 
 /**
@@ -15,25 +14,25 @@ public class IndexGather {
     public static void main(String[] args) {
         Shmem.run(shmem -> {
             int reads = args.length > 0 ? Integer.parseInt(args[0]) : 100_000;
-            Distribution words = Distribution.block((long) WORDS_PER_PE * shmem.nPes(), shmem.nPes());
-            GlobalLongs table = GlobalLongs.allocate(shmem.world(), words);
+            SymmetricLongs table = shmem.allocateLongs(WORDS_PER_PE);
             for (int i = 0; i < WORDS_PER_PE; i++) {
-                table.local().setLocal(i, word(words.globalIndex(i, shmem.myPe())));
+                table.setLocal(i, word(i, shmem.myPe()));
             }
-            long[] indices = new SplittableRandom(shmem.myPe())
-                    .longs(reads, 0, table.length())
-                    .toArray();
+            SplittableRandom random = new SplittableRandom(shmem.myPe());
+            long[] indices = random.longs(reads, 0, WORDS_PER_PE).toArray();
+            int[] owners = random.ints(reads, 0, shmem.nPes()).toArray();
             long[] values = new long[reads];
 
             shmem.barrierAll();
             long start = System.nanoTime();
-            table.gather(indices, values);
+            table.gather(indices, values, owners);
             shmem.barrierAll();
             double millis = (System.nanoTime() - start) / 1e6;
 
             for (int i = 0; i < reads; i++) {
-                if (values[i] != word(indices[i])) {
-                    throw new IllegalStateException("Wrong result: word " + indices[i] + " came as " + values[i]);
+                if (values[i] != word(indices[i], owners[i])) {
+                    throw new IllegalStateException(
+                            "Wrong result: word " + indices[i] + " of PE " + owners[i] + " came as " + values[i]);
                 }
             }
             table.free();
@@ -45,7 +44,7 @@ public class IndexGather {
     }
 
     /** No two words are equal, and none is 0. */
-    static long word(long index) {
-        return -1 - index;
+    static long word(long index, int pe) {
+        return -1 - ((long) pe * WORDS_PER_PE + index);
     }
 }

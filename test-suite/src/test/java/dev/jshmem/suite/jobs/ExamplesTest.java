@@ -91,7 +91,7 @@ class ExamplesTest {
             RandomAccess       | table.atomicXor(               | if (i != 5) table.atomicXor(
             Stencil            | halos.copyTo(                  | if (pass != 3) halos.copyTo(
             Histogram          | Arrays.fill(ones, 1);          | Arrays.fill(ones, 1); ones[7] = 0;
-            IndexGather        | gather(indices,                | gather(new long[reads],
+            IndexGather        | values, owners);               | values, reads - 1, owners);
             BreadthFirstSearch | tellNeighbours(queue[next],    | if (next != 1) tellNeighbours(queue[next],
             ConjugateGradient  | combine(x, 1, step,            | if (iterations != 3) combine(x, 1, step,
             Particles          | staying.addAll(                | staying.removeAll(
