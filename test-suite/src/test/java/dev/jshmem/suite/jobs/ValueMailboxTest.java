@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -91,9 +92,11 @@ class ValueMailboxTest {
                     sink.send(new byte[2 << 20], shmem.myPe());
                 }
             });
-            source.send(new byte[0], shmem.myPe());
-            String message =
-                    assertThrows(IllegalStateException.class, source::finish).getMessage();
+            Executable round = () -> {
+                source.send(new byte[0], shmem.myPe()); // if the other PE is stalled, this waits and runs the handler
+                source.finish();
+            };
+            String message = assertThrows(IllegalStateException.class, round).getMessage();
             assertTrue(message.contains("mailbox_backlog_limit"), message);
             assertTrue(message.contains("give replies a mailbox of their own"), message);
             source.finish();
