@@ -32,6 +32,7 @@ public final class Launch {
     private final ProcessBuilder builder;
     private Duration timeout = Duration.ofMinutes(2);
     private String input = "";
+    private boolean inputEnds = true;
 
     private Launch(List<String> command) {
         builder = new ProcessBuilder(new ArrayList<>(command));
@@ -84,6 +85,13 @@ public final class Launch {
 
     public Launch input(String text) {
         input = text;
+        inputEnds = true;
+        return this;
+    }
+
+    /** Leaves standard input open and empty, as a terminal's is, unless {@link #input} follows. */
+    public Launch idleInput() {
+        inputEnds = false;
         return this;
     }
 
@@ -115,7 +123,9 @@ public final class Launch {
         Process process = start();
         CompletableFuture<String> out = collect(process.getInputStream());
         CompletableFuture<String> err = collect(process.getErrorStream());
-        Thread.ofPlatform().daemon().start(() -> feed(process));
+        if (inputEnds) {
+            Thread.ofPlatform().daemon().start(() -> feed(process));
+        }
         try {
             if (!process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 process.toHandle().destroyForcibly();

@@ -208,7 +208,8 @@ final class TestCluster {
         int command = words.size() > 1 && words.get(1).startsWith("SLURM_CONF=") ? 2 : 0;
         List<String> all = new ArrayList<>(words);
         all.add(command, directory.resolve("with-mounts").toString());
-        Launch launch = namespaces.command(host, all);
+        // Hydra can die of SIGPIPE when it passes on the end of its input to PEs that have already exited.
+        Launch launch = namespaces.command(host, all).idleInput();
         // Under Slurm, the other launchers start their daemons with srun.
         for (String name : command > 0 ? List.<String>of() : REMOTE_SHELL_VARIABLES) {
             launch.environment(name, directory.resolve("ssh").toString());
