@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the checkout's scripts from a test, never rebuilding. The test's module must depend on oshrun.
@@ -31,8 +32,8 @@ public final class Launch {
 
     private final ProcessBuilder builder;
     private Duration timeout = Duration.ofMinutes(2);
-    private String input = "";
-    private boolean inputEnds = true;
+    /** Null leaves standard input open. */
+    private @Nullable String input = "";
 
     private Launch(List<String> command) {
         builder = new ProcessBuilder(new ArrayList<>(command));
@@ -85,13 +86,12 @@ public final class Launch {
 
     public Launch input(String text) {
         input = text;
-        inputEnds = true;
         return this;
     }
 
     /** Leaves standard input open and empty, as a terminal's is, unless {@link #input} follows. */
     public Launch idleInput() {
-        inputEnds = false;
+        input = null;
         return this;
     }
 
@@ -123,8 +123,9 @@ public final class Launch {
         Process process = start();
         CompletableFuture<String> out = collect(process.getInputStream());
         CompletableFuture<String> err = collect(process.getErrorStream());
-        if (inputEnds) {
-            Thread.ofPlatform().daemon().start(() -> feed(process));
+        String text = input;
+        if (text != null) {
+            Thread.ofPlatform().daemon().start(() -> feed(process, text));
         }
         try {
             if (!process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -141,9 +142,9 @@ public final class Launch {
         return new Result(process.exitValue(), out.join(), err.join());
     }
 
-    private void feed(Process process) {
+    private static void feed(Process process, String text) {
         try (OutputStream in = process.getOutputStream()) {
-            in.write(input.getBytes(UTF_8));
+            in.write(text.getBytes(UTF_8));
         } catch (IOException e) {
             // The command need not read its input.
         }
