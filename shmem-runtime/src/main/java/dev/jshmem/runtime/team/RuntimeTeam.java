@@ -3,7 +3,6 @@ package dev.jshmem.runtime.team;
 import dev.jshmem.AllocationHint;
 import dev.jshmem.Codec;
 import dev.jshmem.Context;
-import dev.jshmem.HeapExhaustedException;
 import dev.jshmem.Mailbox;
 import dev.jshmem.Pending;
 import dev.jshmem.Reduction;
@@ -23,20 +22,18 @@ import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.collective.CollectiveGate;
-import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.Signature;
 import dev.jshmem.runtime.element.Bits;
 import dev.jshmem.runtime.element.ElementType;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A team's lifetime, contexts, memory and splits. It passes the collectives that carry data on to {@link TeamCollectives}. */
+/** A team's lifetime, and what it owns. It passes each collective on to the class for that kind, such as {@link TeamSplits}. */
 public final class RuntimeTeam implements Team, Members.Holder {
     public final CollectiveGate gate;
 
@@ -131,76 +128,17 @@ public final class RuntimeTeam implements Team, Members.Holder {
 
     @Override
     public Optional<Team> splitStrided(int start, int stride, int size, Config childConfig) {
-        Objects.requireNonNull(childConfig, "config");
-        Call call = Call.SPLIT_STRIDED;
-        Collectives collectives = gate.enter(call, Signature.what(call), size, Signature.where(0, start, stride));
-        try {
-            collectives.meet(); // from here on all have the same arguments, so all throw or none
-            long last = start + (size - 1L) * stride;
-            if (size < 1
-                    || (stride == 0 && size > 1)
-                    || Math.min(start, last) < 0
-                    || Math.max(start, last) >= members.size()) {
-                throw pe.mistakes.argument(
-                        call.method(),
-                        "start " + start + ", stride " + stride + " and size " + size
-                                + " do not name distinct members of a team of " + members.size()
-                                + ". Keep them within 0 to "
-                                + (members.size() - 1) + ".");
-            }
-            int steps = stride == 0 ? 0 : (me - start) / stride;
-            boolean inside = steps >= 0 && steps < size && start + steps * stride == me;
-            if (!inside) {
-                teams.createNone(call, this);
-                return Optional.empty();
-            }
-            return Optional.of(teams.create(call, this, progression(start, stride, size), childConfig));
-        } finally {
-            gate.exit();
-        }
+        return new TeamSplits(teams, this).strided(start, stride, size, childConfig);
     }
 
     @Override
     public Grid split2d(int xRange, Config xConfig, Config yConfig) {
-        Objects.requireNonNull(xConfig, "xConfig");
-        Objects.requireNonNull(yConfig, "yConfig");
-        Call call = Call.SPLIT_2D;
-        Collectives collectives = gate.enter(call, Signature.what(call), xRange, 0);
-        try {
-            collectives.meet();
-            if (xRange < 1) {
-                throw pe.mistakes.argument(call.method(), "xRange is " + xRange + ". Use 1 or more.");
-            }
-            int size = members.size();
-            int width = Math.min(xRange, size);
-            int x = me % width;
-            int[] row = progression(me - x, 1, Math.min(width, size - (me - x)));
-            int[] column = progression(x, width, Math.ceilDiv(size - x, width));
-            Team rowTeam = teams.create(call, this, row, xConfig);
-            try {
-                return new Grid(rowTeam, teams.create(call, this, column, yConfig));
-            } catch (HeapExhaustedException e) {
-                rowTeam.close();
-                throw e;
-            }
-        } finally {
-            gate.exit();
-        }
+        return new TeamSplits(teams, this).grid(xRange, xConfig, yConfig);
     }
 
     @Override
     public Optional<Team> split(int color, int key) {
-        Collectives collectives = gate.enter(Call.SPLIT);
-        try {
-            long[] choices = collectives.allGather(ColorSplit.choice(color, key));
-            if (color < 0) {
-                teams.createNone(Call.SPLIT, this);
-                return Optional.empty();
-            }
-            return Optional.of(teams.create(Call.SPLIT, this, ColorSplit.members(choices, color), Config.DEFAULT));
-        } finally {
-            gate.exit();
-        }
+        return new TeamSplits(teams, this).byColor(color, key);
     }
 
     @Override
@@ -642,14 +580,6 @@ public final class RuntimeTeam implements Team, Members.Holder {
             gate.reopen();
         }
         return !blockKept;
-    }
-
-    static int[] progression(int start, int stride, int size) {
-        int[] members = new int[size];
-        for (int i = 0; i < size; i++) {
-            members[i] = start + i * stride;
-        }
-        return members;
     }
 
     /** Returns false if another thread has begun already. */

@@ -36,7 +36,7 @@ record TeamMailboxes(Teams teams, RuntimeTeam team) {
             return teams.create(
                     Call.CREATE_MAILBOX,
                     team,
-                    RuntimeTeam.progression(0, 1, size),
+                    TeamSplits.progression(0, 1, size),
                     Team.Config.DEFAULT,
                     "a mailbox of " + team,
                     PacketRings.bytes(size));
