@@ -20,6 +20,7 @@
     <module>btl-shm</module>
     <module>btl-tcp</module>
     <module>btl-verbs</module>
+    <module>btl-ofi</module>
     <module>spml</module>
     <module>shmem-runtime</module>
     <module>shmem-tools</module>

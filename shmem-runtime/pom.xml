@@ -10,6 +10,7 @@
     <dependency><groupId>dev.jshmem</groupId><artifactId>btl-shm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>btl-tcp</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>btl-verbs</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.jshmem</groupId><artifactId>btl-ofi</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>build-tools</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>shmem-tools</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
   </dependencies>

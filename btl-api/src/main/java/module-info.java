@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The contract of the byte transfer layers. */
+/** The contract of the byte transfer layers, and what several of them share. */
 @NullMarked
 module dev.jshmem.btl {
     requires transitive dev.jshmem;
@@ -8,4 +8,7 @@ module dev.jshmem.btl {
     requires transitive dev.jshmem.mca;
 
     exports dev.jshmem.btl;
+    exports dev.jshmem.btl.nic;
+    exports dev.jshmem.btl.packet;
+    exports dev.jshmem.btl.rdma;
 }

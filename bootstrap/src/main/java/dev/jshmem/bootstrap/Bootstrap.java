@@ -2,6 +2,7 @@ package dev.jshmem.bootstrap;
 
 import dev.jshmem.bootstrap.pmi.Exchanges;
 import dev.jshmem.bootstrap.watch.Activity;
+import dev.jshmem.linux.Machine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,11 @@ public interface Bootstrap {
 
     /** Whether the launcher says that all PEs are on one host. It is a hint: a wrapper may move them. */
     boolean expectsOneHost();
+
+    /** The launcher's name for the job, which no other running job has. A job within one process is named after that. */
+    default String launchName() {
+        return Long.toString(Machine.pid());
+    }
 
     /** Collective: returns every PE's contribution, in PE order, once all have given theirs. */
     List<byte[]> allGather(byte[] contribution);

@@ -76,6 +76,11 @@ final class ClusterBootstrap extends ProcessBootstrap {
     }
 
     @Override
+    public String launchName() {
+        return link.jobName();
+    }
+
+    @Override
     protected Exchanges exchanges() {
         return link.exchanges();
     }

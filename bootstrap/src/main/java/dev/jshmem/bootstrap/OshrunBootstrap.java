@@ -31,6 +31,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
 
     private final SocketLineChannel channel;
     private final PmiClient client;
+    private final String port;
     private final int pe;
     private final int size;
 
@@ -42,6 +43,7 @@ final class OshrunBootstrap extends ProcessBootstrap {
         PmiMessage welcome = greet(channel, environment);
         this.channel = channel;
         this.pe = Integer.parseInt(environment.getOrDefault(OshrunProtocol.RANK_VARIABLE, ""));
+        this.port = environment.getOrDefault(OshrunProtocol.PORT_VARIABLE, "");
         this.size = welcome.number("size");
         this.client = new PmiClient(new Replies(), pe, size, welcome.number("barriers"));
     }
@@ -119,6 +121,12 @@ final class OshrunBootstrap extends ProcessBootstrap {
     @Override
     public boolean expectsOneHost() {
         return true;
+    }
+
+    /** The job is on one host, where only its oshrun has this port. */
+    @Override
+    public String launchName() {
+        return port;
     }
 
     @Override

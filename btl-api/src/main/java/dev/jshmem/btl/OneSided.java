@@ -60,9 +60,17 @@ public interface OneSided {
         /** What peers need besides the address. Not {@link RemoteRegion#NO_KEY}. */
         long key();
 
-        /** Ends all access by peers. Any thread may call it. */
+        /** Ends all access by peers, who have completed theirs. Any thread may call it. */
         @Override
         void close();
+
+        /**
+         * As {@link #close()}, for memory that is about to be freed while a peer's transfer may be under way. On return
+         * nothing touches it any more. It alone may wait for peers, for a bounded time.
+         */
+        default void revoke() {
+            close();
+        }
     }
 
     /** Such as "cma": the prefix of its counters, and its name in reports. */

@@ -1,6 +1,5 @@
 package dev.jshmem.btl;
 
-import dev.jshmem.ShmemException;
 import dev.jshmem.linux.Threads;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +12,11 @@ import java.util.Optional;
  * peer in the first finds the path proven in the second.
  */
 public final class PathTrial {
+    /** For a PE that has no path to try. */
+    public static final Attempt NOTHING_TO_TRY = new Settled(Optional.empty());
+
+    public static final long NAP_NANOS = 500_000;
+
     private static final int ROUNDS = 2;
 
     // The first character of a shared problem.
@@ -36,8 +40,7 @@ public final class PathTrial {
         Optional<Problem> problem();
     }
 
-    /** For a PE that has no path to try. */
-    public record Settled(Optional<Problem> problem) implements Attempt {
+    private record Settled(Optional<Problem> problem) implements Attempt {
         @Override
         public long advance() {
             throw new IllegalStateException("there is nothing to try");
@@ -66,19 +69,22 @@ public final class PathTrial {
                 .getFirst());
     }
 
-    /**
-     * Gives a transport up after a failed trial: with one note for the job, or by failing if the user demanded it.
-     *
-     * @param demand what the user would have to leave out to let another transport be used, if anything
-     */
-    public static void giveUp(TransportContext context, String transport, Optional<String> demand, String problem) {
-        if (demand.isPresent()) {
-            throw new ShmemException("PE " + context.pe() + ": init: " + transport + " was asked for, but " + problem
-                    + ". Or leave out " + demand.get() + ", to use the best transport that works.");
-        } else if (context.pe() == 0) {
-            System.err.println("JShmem: note: the job goes on over TCP, since " + problem + ". --mca btl ^" + transport
-                    + " skips this trial.");
-        }
+    /** For a PE that knows its problem without trying. */
+    public static Attempt failed(String why) {
+        return new Settled(Optional.of(new Problem(why, true)));
+    }
+
+    /** How the text of a problem between this PE and another starts. */
+    public static String cannotReach(TransportContext context, String port, int pe) {
+        return "PE " + context.pe() + " on " + context.hostName(context.pe()) + " cannot reach PE " + pe + " on "
+                + context.hostName(pe) + " through " + port + ": ";
+    }
+
+    /** For an {@link Attempt#advance()} that has nothing to do: waits briefly, and returns the time that counts. */
+    public static long nap() {
+        long start = System.nanoTime();
+        Threads.nap(NAP_NANOS);
+        return Math.min(System.nanoTime() - start, 2 * NAP_NANOS); // any more, and this PE was kept from running
     }
 
     private static List<String> share(TransportContext context, Attempt attempt, Optional<Problem> problem) {

@@ -46,6 +46,9 @@ public interface TransportContext {
 
     Receiver receiver();
 
+    /** Whether the job has failed, for any reason. */
+    boolean hasFailed();
+
     /** Fails the job. The reason completes the sentence "PE n ...". */
     void peerFailed(int pe, String reason);
 }

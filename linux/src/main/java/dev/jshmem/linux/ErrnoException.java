@@ -7,7 +7,12 @@ public final class ErrnoException extends RuntimeException {
     private final int errno;
 
     public ErrnoException(String call, int errno) {
-        super(call + ": " + Errno.describe(errno));
+        this(call, errno, Errno.describe(errno));
+    }
+
+    /** For a library that has error numbers of its own. */
+    public ErrnoException(String call, int errno, String description) {
+        super(call + ": " + description);
         this.errno = errno;
     }
 

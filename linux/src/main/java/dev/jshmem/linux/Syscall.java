@@ -23,6 +23,7 @@ public enum Syscall {
     CLOSE(3, 57),
     MMAP(9, 222),
     MUNMAP(11, 215),
+    RT_SIGACTION(13, 134),
     IOCTL(16, 29),
     SCHED_YIELD(24, 124),
     MADVISE(28, 233),

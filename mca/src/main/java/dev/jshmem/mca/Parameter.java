@@ -70,6 +70,25 @@ public enum Parameter {
     BTL_VERBS_RDMA_MIN(
             Type.SIZE, "1k", "The least size of a put or get that goes by RDMA. Smaller ones go as messages."),
     BTL_VERBS_CACHE_SIZE(Type.SIZE, "1g", "The most memory of local buffers that stays registered for RDMA."),
+    BTL_OFI_PROVIDER(
+            Type.TEXT, "", "The provider of libfabric, such as efa, cxi, opx, psm2 or tcp. Empty means the best."),
+    BTL_OFI_DEVICE(
+            Type.TEXT,
+            "",
+            "The adapters to choose from, by the domain that fi_info shows, as in cxi0,cxi1. Empty means all."),
+    BTL_OFI_TIMEOUT(
+            Type.NUMBER,
+            "30",
+            "The seconds after which a peer that does not answer over libfabric has failed. 0 means never."),
+    BTL_OFI_TRIAL_TIMEOUT(
+            Type.NUMBER,
+            "3",
+            "The seconds in which libfabric must reach other hosts at the start, or else is not used."),
+    BTL_OFI_RDMA_MIN(
+            Type.SIZE,
+            "8k",
+            "The least size of a put or get that is a write or read of libfabric. Smaller ones go as messages."),
+    BTL_OFI_CACHE_SIZE(Type.SIZE, "1g", "The most memory of local buffers that stays registered with libfabric."),
     CHECK(
             Type.FLAG,
             "0",

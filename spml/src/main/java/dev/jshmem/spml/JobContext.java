@@ -70,6 +70,11 @@ record JobContext(
     }
 
     @Override
+    public boolean hasFailed() {
+        return health.hasFailed();
+    }
+
+    @Override
     public void peerFailed(int pe, String reason) {
         health.fail(pe, "PE " + pe + " on " + hostName(pe) + " " + reason);
     }

@@ -8,6 +8,8 @@ public interface LauncherLink {
 
     int size();
 
+    String jobName();
+
     Exchanges exchanges();
 
     /** Asks the launcher to kill the job. Any thread may call it, even during an exchange. */

@@ -48,6 +48,10 @@ public final class PmiClient implements Exchanges {
     }
 
     /** Puts this PE's bytes, meets the others in a barrier, and gets theirs. */
+    String storeName() {
+        return store;
+    }
+
     @Override
     public List<byte[]> allGather(byte[] contribution) throws IOException {
         int round = exchange;

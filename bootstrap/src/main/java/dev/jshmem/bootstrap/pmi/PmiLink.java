@@ -90,6 +90,11 @@ public final class PmiLink implements LauncherLink {
     }
 
     @Override
+    public String jobName() {
+        return client.storeName();
+    }
+
+    @Override
     public Exchanges exchanges() {
         return client;
     }

@@ -79,6 +79,11 @@ public final class PmixLink implements LauncherLink, PmixStore {
     }
 
     @Override
+    public String jobName() {
+        return System.getenv().getOrDefault("PMIX_NAMESPACE", "");
+    }
+
+    @Override
     public Exchanges exchanges() {
         return exchanges;
     }

@@ -166,7 +166,7 @@ class CopyElectionTest {
     private static OfferContext offerContext(int pe, int size, String asked) {
         Parameters parameters =
                 Parameters.resolve(Map.of("btl_vader_single_copy_mechanism", asked), new Properties(), Map.of());
-        return new OfferContext(pe, size, "node", parameters, true, -1, pe);
+        return new OfferContext(pe, size, "node", "test", parameters, true, -1, pe);
     }
 
     private TransportContext context(int pe, int size) {

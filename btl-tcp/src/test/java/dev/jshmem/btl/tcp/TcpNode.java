@@ -149,6 +149,11 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
     }
 
     @Override
+    public boolean hasFailed() {
+        return false;
+    }
+
+    @Override
     public void peerFailed(int peer, String reason) {
         failures.add("PE " + peer + " " + reason);
     }

@@ -1,12 +1,12 @@
 package dev.jshmem.btl.verbs;
 
 import dev.jshmem.btl.Receiver;
+import dev.jshmem.btl.nic.BufferPool;
+import dev.jshmem.btl.nic.BufferPool.Buffer;
+import dev.jshmem.btl.packet.PacketFormat;
 import dev.jshmem.btl.verbs.connect.VerbsConnections;
-import dev.jshmem.btl.verbs.device.BufferPool;
-import dev.jshmem.btl.verbs.device.BufferPool.Buffer;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
-import dev.jshmem.btl.verbs.message.Packet;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +34,7 @@ final class CompletionPoller {
         this.device = device;
         this.connections = connections;
         this.receiver = receiver;
-        buffers = new BufferPool(device, device.sharedReceives(), Packet.BYTES);
+        buffers = new BufferPool(device, device.sharedReceives(), VerbsPackets.FORMAT.bytes());
         for (Buffer buffer; (buffer = buffers.take()) != null; ) {
             postReceive(buffer);
         }
@@ -71,7 +71,7 @@ final class CompletionPoller {
     private boolean isMessage(long completion) {
         return WorkCompletion.kind(completion) == WorkCompletion.RECEIVE
                 && WorkCompletion.status(completion) == WorkCompletion.SUCCESS
-                && Memory.getLong(buffers.get(WorkCompletion.number(completion)).address) != Packet.TRIAL;
+                && Memory.getLong(buffers.get(WorkCompletion.number(completion)).address) != VerbsPackets.TRIAL;
     }
 
     private void handle(long completion) {
@@ -108,36 +108,23 @@ final class CompletionPoller {
     }
 
     private void deliver(long packet, int bytes, int queuePair) {
-        long source = bytes >= Packet.HEADER_BYTES ? Memory.getLong(packet) : -1;
+        long source = bytes >= Long.BYTES ? Memory.getLong(packet) : -1;
         connections.lock.lock();
         try {
             if (!connections.admit(source, queuePair)) {
-                throw malformed(source, bytes);
+                throw PacketFormat.malformed(source, bytes);
             }
         } finally {
             connections.lock.unlock();
         }
-        long end = packet + bytes;
-        for (long record = packet + Packet.HEADER_BYTES; record < end; ) {
-            int length = end - record >= Packet.LENGTH_BYTES ? Packet.messageBytes(record) : -1;
-            if (length < 0 || length > end - record - Packet.LENGTH_BYTES) {
-                throw malformed(source, bytes);
-            }
-            receiver.onMessage((int) source, record + Packet.LENGTH_BYTES, length);
-            record += Packet.recordBytes(length);
-        }
+        VerbsPackets.FORMAT.deliver((int) source, packet, bytes, receiver);
     }
 
     private void postReceive(Buffer buffer) {
         device.postReceive(
                 WorkCompletion.id(WorkCompletion.RECEIVE, 0, buffer.index),
                 buffer.address,
-                Packet.BYTES,
-                buffer.localKey);
-    }
-
-    private static IllegalStateException malformed(long source, int bytes) {
-        return new IllegalStateException(
-                "a packet of " + bytes + " bytes that claims to be from PE " + source + " is malformed");
+                VerbsPackets.FORMAT.bytes(),
+                (int) buffer.localKey);
     }
 }

@@ -3,15 +3,13 @@ package dev.jshmem.btl.verbs;
 import dev.jshmem.btl.PathTrial;
 import dev.jshmem.btl.PathTrial.Problem;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.nic.BufferPool.Buffer;
 import dev.jshmem.btl.verbs.connect.SendQueue;
 import dev.jshmem.btl.verbs.connect.VerbsConnection;
 import dev.jshmem.btl.verbs.connect.VerbsConnections;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.BufferPool.Buffer;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.message.Packet;
 import dev.jshmem.linux.ErrnoException;
-import dev.jshmem.linux.Threads;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +20,6 @@ import java.util.Optional;
  * the partner's adapter must acknowledge. The connections stay for the job. No other thread uses the transport yet.
  */
 final class PortTrial implements PathTrial.Attempt {
-    private static final long NAP_NANOS = 500_000;
     private static final String CHOOSE_A_PORT =
             "Choose a port that leads there with btl_verbs_device and btl_verbs_gid_index";
 
@@ -38,7 +35,7 @@ final class PortTrial implements PathTrial.Attempt {
 
     private Optional<Problem> deviceFailure = Optional.empty();
 
-    /** @param packet holds a {@link Packet#TRIAL} */
+    /** @param packet holds a {@link VerbsPackets#TRIAL} */
     PortTrial(
             TransportContext context,
             Device device,
@@ -53,12 +50,6 @@ final class PortTrial implements PathTrial.Attempt {
         this.packet = packet;
         this.partners = partners;
         connections.beginTrial();
-    }
-
-    /** How a problem between this PE and another starts. */
-    static String cannotReach(TransportContext context, Device device, int pe) {
-        return "PE " + context.pe() + " on " + context.hostName(context.pe()) + " cannot reach PE " + pe + " on "
-                + context.hostName(pe) + " through " + device.name() + ": ";
     }
 
     @Override
@@ -76,13 +67,11 @@ final class PortTrial implements PathTrial.Attempt {
                     true));
         }
         if (connections.timedOutLookUps() != lookUps) {
-            return Math.max(NAP_NANOS, System.nanoTime() - start); // the kernel has waited for the network
+            return Math.max(PathTrial.NAP_NANOS, System.nanoTime() - start); // the kernel has waited for the network
         } else if (work > 0) {
             return 0;
         }
-        start = System.nanoTime();
-        Threads.nap(NAP_NANOS);
-        return Math.min(System.nanoTime() - start, 2 * NAP_NANOS); // any more, and this PE was kept from running
+        return PathTrial.nap();
     }
 
     @Override
@@ -93,12 +82,13 @@ final class PortTrial implements PathTrial.Attempt {
             String failure = connection == null ? null : connection.failure();
             Long request = sent.get(pe);
             if (failure != null) {
-                return Optional.of(new Problem(cannotReach(context, device, pe) + failure + " " + remedy(pe), true));
+                return Optional.of(new Problem(
+                        PathTrial.cannotReach(context, device.name(), pe) + failure + " " + remedy(pe), true));
             } else if (found.isEmpty()
                     && (connection == null || request == null || !connection.hasCompleted(request))) {
                 found = Optional.of(new Problem(
-                        cannotReach(context, device, pe) + "there was no answer within btl_verbs_trial_timeout. "
-                                + remedy(pe),
+                        PathTrial.cannotReach(context, device.name(), pe)
+                                + "there was no answer within btl_verbs_trial_timeout. " + remedy(pe),
                         false));
             }
         }
@@ -122,8 +112,8 @@ final class PortTrial implements PathTrial.Attempt {
                             queue.post(
                                     Abi.IBV_WR_SEND,
                                     packet.address,
-                                    Packet.TRIAL_BYTES,
-                                    packet.localKey,
+                                    VerbsPackets.TRIAL_BYTES,
+                                    (int) packet.localKey,
                                     0,
                                     0,
                                     null,

@@ -5,19 +5,17 @@ import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.OfferContext;
 import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.btl.TransportProvider;
+import dev.jshmem.btl.nic.LockedMemory;
+import dev.jshmem.btl.nic.UnusableDeviceException;
+import dev.jshmem.btl.rdma.PiecePool;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.device.LockedMemory;
 import dev.jshmem.btl.verbs.device.QueuePairShortage;
 import dev.jshmem.btl.verbs.device.SharedReceives;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
 import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.btl.verbs.ibverbs.PortSearch;
-import dev.jshmem.btl.verbs.message.Packet;
-import dev.jshmem.btl.verbs.message.PacketSender;
-import dev.jshmem.btl.verbs.rdma.PiecePool;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Machine;
 import dev.jshmem.mca.Parameter;
@@ -30,8 +28,8 @@ import java.util.ServiceLoader;
 /** Opens the verbs transport. */
 public final class VerbsProvider implements TransportProvider {
     private static final String DEVICES = "/sys/class/infiniband";
-    private static final long LEAST_LOCKED_BYTES =
-            PiecePool.LOCKED_BYTES + (long) (SharedReceives.LEAST + PacketSender.PACKETS) * Packet.BYTES;
+    private static final long LEAST_LOCKED_BYTES = PiecePool.LOCKED_BYTES
+            + (long) (SharedReceives.LEAST + VerbsPackets.SEND_BUFFERS) * VerbsPackets.FORMAT.bytes();
 
     @Override
     public List<String> names() {
@@ -68,11 +66,7 @@ public final class VerbsProvider implements TransportProvider {
     public TransportOffer offer(OfferContext context, boolean requested) {
         VerbsSettings settings = new VerbsSettings(context.pe(), context.parameters());
         boolean demanded = requested || isConfigured(context.parameters());
-        try {
-            return new VerbsOffer(new PortOpener(context, settings, library(context.parameters())), demanded);
-        } catch (UnusableDeviceException e) {
-            return new VerbsOffer(e, settings, demanded);
-        }
+        return VerbsPorts.offer(new PortOpener(context, settings, () -> library(context.parameters())), demanded);
     }
 
     /** Tries the allocations that a PE makes at its start, closes the device, and returns its description. */
@@ -104,7 +98,7 @@ public final class VerbsProvider implements TransportProvider {
         // Most hosts have none, and need not pay for loading the library.
         String[] devices = new File(DEVICES).list();
         if (devices == null || devices.length == 0) {
-            throw UnusableDeviceException.absent(DEVICES + " lists none. Load the adapter's kernel module");
+            throw Libibverbs.noDevice(DEVICES + " lists none. Load the adapter's kernel module");
         }
         return Libibverbs.load();
     }

@@ -6,26 +6,30 @@ import dev.jshmem.btl.PathTrial;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.nic.BufferPool;
+import dev.jshmem.btl.nic.LockedMemory;
+import dev.jshmem.btl.nic.ProgressSleep;
+import dev.jshmem.btl.packet.PacketSender;
+import dev.jshmem.btl.packet.ReplyOverflow;
+import dev.jshmem.btl.rdma.Rdma;
+import dev.jshmem.btl.rdma.RdmaNetwork;
+import dev.jshmem.btl.rdma.RdmaPath;
+import dev.jshmem.btl.verbs.connect.SendQueue;
 import dev.jshmem.btl.verbs.connect.VerbsAddress;
 import dev.jshmem.btl.verbs.connect.VerbsConnections;
-import dev.jshmem.btl.verbs.device.BufferPool;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.device.LockedMemory;
-import dev.jshmem.btl.verbs.device.ProgressSleep;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
-import dev.jshmem.btl.verbs.message.Packet;
-import dev.jshmem.btl.verbs.message.PacketSender;
-import dev.jshmem.btl.verbs.message.ReplyOverflow;
-import dev.jshmem.btl.verbs.rdma.Rdma;
 import dev.jshmem.linux.Memory;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
 /** Reaches peers over reliable connections of one port: assembles the parts, and runs the rounds of progress. */
-final class VerbsTransport implements Transport {
+final class VerbsTransport implements Transport, RdmaNetwork {
+    private static final String COUNTERS = "verbs.";
     private static final int POLLS_PER_CLOCK_READING = 64;
 
+    private final int me;
     private final Device device;
     private final LockedMemory lockedMemory;
     private final VerbsConnections connections;
@@ -50,16 +54,27 @@ final class VerbsTransport implements Transport {
             Device device,
             Device.Datagrams datagrams,
             Map<Integer, VerbsAddress> addresses) {
+        me = context.pe();
         this.device = device;
         lockedMemory = new LockedMemory(context.pe(), device, settings.cacheBytes);
         connections = new VerbsConnections(context, settings, device, datagrams, lockedMemory);
         connections.handshake.setPeerAddresses(addresses);
-        trialPacket = new BufferPool(device, 1, Packet.TRIAL_BYTES);
-        Memory.setLong(trialPacket.get(0).address, Packet.TRIAL);
-        messages = new PacketSender(context.pe(), context.size(), device, connections);
+        trialPacket = new BufferPool(device, 1, VerbsPackets.TRIAL_BYTES);
+        Memory.setLong(trialPacket.get(0).address, VerbsPackets.TRIAL);
+        messages = new PacketSender(
+                context.size(),
+                connections.lock,
+                VerbsPackets.FORMAT,
+                new BufferPool(device, VerbsPackets.SEND_BUFFERS, VerbsPackets.FORMAT.bytes()),
+                pe -> new VerbsPath(me, connections, connections.to(pe)));
         poller = new CompletionPoller(device, connections, context.receiver());
         sleep = new ProgressSleep(device);
-        rdma = new Rdma(context.size(), device, connections, lockedMemory, sleep, Math.max(1, settings.rdmaBytes));
+        rdma = new Rdma(
+                new Rdma.Shape("rdma", context.size(), SendQueue.MAX_PIECES_OF_ALL_QUEUES, settings.rdmaBytes),
+                this,
+                lockedMemory,
+                sleep);
+        lockedMemory.setAside(rdma.staging().address(), rdma.staging().byteSize());
         oneSided = Optional.of(rdma);
     }
 
@@ -72,6 +87,16 @@ final class VerbsTransport implements Transport {
         connections.lock.lock();
         try {
             connections.endTrial();
+        } finally {
+            connections.lock.unlock();
+        }
+    }
+
+    @Override
+    public RdmaPath pathTo(int pe) {
+        connections.lock.lock();
+        try {
+            return new VerbsPath(me, connections, connections.to(pe));
         } finally {
             connections.lock.unlock();
         }
@@ -97,18 +122,18 @@ final class VerbsTransport implements Transport {
         connections.lock.lock();
         try {
             connections.addCounters(counters);
-            messages.addCounters(counters);
+            messages.addCounters(COUNTERS, counters);
         } finally {
             connections.lock.unlock();
         }
         counters.put("verbs.receive.buffers", (long) device.sharedReceives());
-        rdma.addCounters(counters);
-        lockedMemory.addCounters(counters);
+        rdma.addCounters(COUNTERS, counters);
+        lockedMemory.addCounters(COUNTERS, counters);
     }
 
     @Override
     public int maxPayloadBytes() {
-        return Packet.MAX_PAYLOAD_BYTES;
+        return VerbsPackets.FORMAT.maxPayloadBytes();
     }
 
     /** Per peer: each has its own {@link ReplyOverflow}. */

@@ -1,6 +1,6 @@
 /**
  * The transport over InfiniBand and RoCE: its provider, its trial, its assembly and its rounds of progress. Each package imports
- * only those below it: this one; {@code rdma} and {@code message}; {@code connect} and {@code ibverbs}; {@code device}.
+ * only those below it: this one; {@code connect} and {@code ibverbs}; {@code device}.
  *
  * <p>Any thread may call the transport. Its locks are taken in this order:
  *

@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.jshmem.PeFailedException;
 import dev.jshmem.Protection;
 import dev.jshmem.btl.RemoteRegion;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -8,10 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.PeFailedException;
 import dev.jshmem.btl.Transport;
+import dev.jshmem.btl.packet.ReplyOverflow;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.message.Packet;
-import dev.jshmem.btl.verbs.message.PacketSender;
-import dev.jshmem.btl.verbs.message.ReplyOverflow;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +89,7 @@ class MessagesTest {
                     failure.getMessage().contains("sign of life ended with IBV_WC_RETRY_EXC_ERR"),
                     failure.getMessage());
             for (int i = 0; i < 1000; i++) {
-                assertTrue(survivor.trySend(1, Packet.MAX_PAYLOAD_BYTES, 0));
+                assertTrue(survivor.trySend(1, VerbsPackets.FORMAT.maxPayloadBytes(), 0));
             }
         }
     }
@@ -142,7 +140,7 @@ class MessagesTest {
     @Test
     void pesThatAreAllFullStillAnswerTheirWholeWindows() {
         int size = 6;
-        int requests = ReplyOverflow.WINDOW_BYTES / Transport.replyCost(Packet.MAX_PAYLOAD_BYTES);
+        int requests = ReplyOverflow.WINDOW_BYTES / Transport.replyCost(VerbsPackets.FORMAT.maxPayloadBytes());
         try (VerbsEndpoint.Job job = job(size, Map.of())) {
             VerbsEndpoint hub = job.pe(0);
             List<VerbsEndpoint> others = job.pes().subList(1, size);
@@ -151,13 +149,13 @@ class MessagesTest {
             long flood = 0;
             for (VerbsEndpoint pe : others) {
                 for (int i = 0; i < requests; i++) {
-                    pe.send(0, 0, Packet.MAX_PAYLOAD_BYTES);
+                    pe.send(0, 0, VerbsPackets.FORMAT.maxPayloadBytes());
                 }
-                while (hub.trySend(pe.pe(), Packet.MAX_PAYLOAD_BYTES, 0)) {
+                while (hub.trySend(pe.pe(), VerbsPackets.FORMAT.maxPayloadBytes(), 0)) {
                     flood++;
                 }
             }
-            assertFalse(hub.trySend(size - 1, Packet.MAX_PAYLOAD_BYTES, 0));
+            assertFalse(hub.trySend(size - 1, VerbsPackets.FORMAT.maxPayloadBytes(), 0));
             fabric.pause(false);
             long expected = flood;
             hub.await(() -> hub.replies.get() == expected);
@@ -173,15 +171,15 @@ class MessagesTest {
             for (int pe = 1; pe <= 3; pe++) {
                 origin.roundTrip(pe);
                 job.pe(pe).model().stall(true);
-                while (origin.trySend(pe, Packet.MAX_PAYLOAD_BYTES, 0)) {
+                while (origin.trySend(pe, VerbsPackets.FORMAT.maxPayloadBytes(), 0)) {
                     origin.transport.push();
                 }
             }
-            for (int i = 0; i < PacketSender.PACKETS; i++) {
-                origin.send(4, Packet.MAX_PAYLOAD_BYTES, 0);
+            for (int i = 0; i < VerbsPackets.SEND_BUFFERS; i++) {
+                origin.send(4, VerbsPackets.FORMAT.maxPayloadBytes(), 0);
             }
             origin.roundTrip(4);
-            assertEquals(PacketSender.PACKETS + 1, job.pe(4).requests.get());
+            assertEquals(VerbsPackets.SEND_BUFFERS + 1, job.pe(4).requests.get());
         }
     }
 

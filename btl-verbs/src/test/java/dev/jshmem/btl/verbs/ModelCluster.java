@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jshmem.ShmemException;
 import dev.jshmem.btl.Transport;
+import dev.jshmem.btl.TransportOffer;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -55,9 +56,9 @@ final class ModelCluster implements AutoCloseable {
         for (int pe = 0; pe < size; pe++) {
             pes.add(new Pe(pe, parameters));
         }
-        List<VerbsOffer> offers =
-                pes.stream().map(pe -> new VerbsOffer(pe.opener, demanded)).toList();
-        List<byte[]> addresses = offers.stream().map(VerbsOffer::address).toList();
+        List<TransportOffer> offers =
+                pes.stream().map(pe -> VerbsPorts.offer(pe.opener, demanded)).toList();
+        List<byte[]> addresses = offers.stream().map(TransportOffer::address).toList();
         PrintStream real = System.err;
         System.setErr(new PrintStream(printed, true, UTF_8));
         try {
@@ -105,7 +106,7 @@ final class ModelCluster implements AutoCloseable {
         running().forEach(pe -> pe.transport.expectDepartures());
         running().forEach(VerbsEndpoint::stop);
         for (Pe pe : pes) {
-            if (((ModelLibrary) pe.opener.verbs()).openDevices() != 0) {
+            if (((ModelLibrary) pe.library).openDevices() != 0) {
                 throw new AssertionError("PE " + pe.pe() + " has left a device open");
             }
         }
@@ -146,7 +147,7 @@ final class ModelCluster implements AutoCloseable {
             return host(pe) != host(pe());
         }
 
-        void open(VerbsOffer offer, List<byte[]> addresses) {
+        void open(TransportOffer offer, List<byte[]> addresses) {
             BitSet unreached = new BitSet();
             for (int pe = 0; pe < size(); pe++) {
                 unreached.set(pe, isRemote(pe));

@@ -3,8 +3,8 @@ package dev.jshmem.btl.verbs;
 import static dev.jshmem.linux.KernelConstants.O_CLOEXEC;
 import static dev.jshmem.linux.KernelConstants.O_NONBLOCK;
 
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;

@@ -1,7 +1,7 @@
 package dev.jshmem.btl.verbs;
 
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 

@@ -1,8 +1,8 @@
 package dev.jshmem.btl.verbs;
 
 import dev.jshmem.btl.Buffers;
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Memory;

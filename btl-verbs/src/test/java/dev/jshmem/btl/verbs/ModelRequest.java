@@ -2,8 +2,8 @@ package dev.jshmem.btl.verbs;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.linux.Memory;
 
 /** A work request as it was when it was posted. A receive has only the first four. */

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.PeFailedException;
 import dev.jshmem.btl.verbs.ModelPort.Gid;
-import dev.jshmem.btl.verbs.message.Packet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +102,7 @@ class PathsTest {
 
     private void exchangeFullPackets(ModelPort one, ModelPort other) {
         try (VerbsEndpoint.Job job = job(one, other)) {
-            job.pe(0).send(1, Packet.MAX_PAYLOAD_BYTES, Packet.MAX_PAYLOAD_BYTES);
+            job.pe(0).send(1, VerbsPackets.FORMAT.maxPayloadBytes(), VerbsPackets.FORMAT.maxPayloadBytes());
             job.pe(0).roundTrip(1);
             assertEquals(2, job.pe(0).replies.get());
         }

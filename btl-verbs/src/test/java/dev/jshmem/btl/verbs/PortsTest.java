@@ -6,14 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.btl.nic.NicLocality;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.ModelPort.Gid;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.SharedReceives;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.btl.verbs.ibverbs.PortSearch;
-import dev.jshmem.btl.verbs.ibverbs.PortTopology;
 import dev.jshmem.mca.Parameters;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -214,7 +214,7 @@ class PortsTest {
     private String spread(BitSet cpus, int... localRanks) throws UnusableDeviceException {
         StringBuilder letters = new StringBuilder();
         for (int rank : localRanks) {
-            letters.append(chosen(Map.of(), PortChoice.nearest(new PortTopology(sysfs.toString(), cpus), rank))
+            letters.append(chosen(Map.of(), PortChoice.nearest(new NicLocality(sysfs.toString(), cpus, rank)))
                     .charAt(0));
         }
         return letters.toString();

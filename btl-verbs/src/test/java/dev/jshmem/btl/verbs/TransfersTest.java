@@ -16,9 +16,9 @@ import dev.jshmem.Protection;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.OneSided.Outcome;
 import dev.jshmem.btl.RemoteRegion;
-import dev.jshmem.btl.verbs.connect.SendQueue;
+import dev.jshmem.btl.rdma.PiecePool;
+import dev.jshmem.btl.rdma.RdmaPath;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.rdma.PiecePool;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -163,12 +163,12 @@ class TransfersTest {
         fabric.pause(true);
         BulkTransfer first = origin.started(transfer(true, 1, 0, BYTES / 2, true));
         BulkTransfer second = origin.started(transfer(false, 1, BYTES / 2, BYTES / 2, true));
-        origin.await(() -> origin.counter("writes") + origin.counter("reads") >= SendQueue.MAX_PIECES);
+        origin.await(() -> origin.counter("writes") + origin.counter("reads") >= RdmaPath.MAX_REQUESTS);
         long sends = origin.counter("sends");
         origin.send(1, 0, 0);
         origin.transport.push();
         assertEquals(sends + 1, origin.counter("sends"));
-        assertEquals(SendQueue.MAX_PIECES, origin.counter("writes") + origin.counter("reads"));
+        assertEquals(RdmaPath.MAX_REQUESTS, origin.counter("writes") + origin.counter("reads"));
 
         fabric.pause(false);
         check(List.of(first, second));
@@ -183,7 +183,7 @@ class TransfersTest {
             origin.transport.push();
         }
         BulkTransfer transfer = origin.started(transfer(true, 1, 0, BYTES, true));
-        origin.await(() -> origin.counter("writes") == SendQueue.MAX_PIECES);
+        origin.await(() -> origin.counter("writes") == RdmaPath.MAX_REQUESTS);
 
         fabric.pause(false);
         check(List.of(transfer));

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.btl.nic.NicLocality;
 import dev.jshmem.btl.verbs.ModelPort.Gid;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.Threads;
@@ -224,10 +225,10 @@ class TrialTest {
 
     @Test
     void theInnermostLauncherGivesAPesPlaceOnItsHost() {
-        assertEquals(3, PortOpener.localRank(9, Map.of("SLURM_LOCALID", "3")));
-        assertEquals(2, PortOpener.localRank(9, Map.of("SLURM_LOCALID", "0", "MPI_LOCALRANKID", "2")));
-        assertEquals(1, PortOpener.localRank(9, Map.of("SLURM_LOCALID", "0", "OMPI_COMM_WORLD_LOCAL_RANK", "1")));
-        assertEquals(9, PortOpener.localRank(9, Map.of("SLURM_LOCALID", "-1")));
+        assertEquals(3, NicLocality.localRank(9, Map.of("SLURM_LOCALID", "3")));
+        assertEquals(2, NicLocality.localRank(9, Map.of("SLURM_LOCALID", "0", "MPI_LOCALRANKID", "2")));
+        assertEquals(1, NicLocality.localRank(9, Map.of("SLURM_LOCALID", "0", "OMPI_COMM_WORLD_LOCAL_RANK", "1")));
+        assertEquals(9, NicLocality.localRank(9, Map.of("SLURM_LOCALID", "-1")));
     }
 
     private void assertOneNote(String pattern) {

@@ -13,9 +13,9 @@ import dev.jshmem.btl.Receiver;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.SegmentHold;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.PortOpener.OpenPort;
 import dev.jshmem.btl.verbs.connect.VerbsAddress;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
 import dev.jshmem.btl.verbs.ibverbs.PortChoice;
@@ -60,8 +60,9 @@ class VerbsEndpoint implements TransportContext, Receiver {
                     throw new AssertionError(e);
                 }
             }
-            Map<Integer, VerbsAddress> addresses = VerbsAddress.decode(
-                    ports.stream().map(port -> port.address().encode()).toList());
+            Map<Integer, VerbsAddress> addresses = new HashMap<>();
+            ports.forEach(port -> addresses.put(
+                    addresses.size(), VerbsAddress.decode(port.address().encode())));
             for (VerbsEndpoint pe : pes) {
                 OpenPort port = ports.get(pe.me);
                 pe.start(new VerbsTransport(pe, pe.opener.settings(), port.device(), port.datagrams(), addresses));
@@ -88,6 +89,7 @@ class VerbsEndpoint implements TransportContext, Receiver {
     VerbsTransport transport;
     OneSided rdma;
 
+    final Libibverbs library;
     private final int me;
     private final int size;
     private final Parameters parameters;
@@ -105,9 +107,10 @@ class VerbsEndpoint implements TransportContext, Receiver {
         served = new long[size];
         answered = new long[size];
         opener = new PortOpener(
-                new OfferContext(me, size, "host", this.parameters, true, -1, 0),
+                new OfferContext(me, size, "host", "test", this.parameters, true, -1, 0),
                 new VerbsSettings(me, this.parameters),
-                library);
+                () -> library);
+        this.library = library;
     }
 
     void start(VerbsTransport opened) {
@@ -121,7 +124,7 @@ class VerbsEndpoint implements TransportContext, Receiver {
     }
 
     ModelDevice model() {
-        return ((ModelLibrary) opener.verbs()).inUse();
+        return ((ModelLibrary) library).inUse();
     }
 
     /** Sends a request if there is room. For one thread per peer. */
@@ -264,6 +267,11 @@ class VerbsEndpoint implements TransportContext, Receiver {
             Memory.setLong(reply + 8, -1);
             transport.commit(source, Lane.REPLY, reply);
         }
+    }
+
+    @Override
+    public boolean hasFailed() {
+        return failure.get() != null;
     }
 
     @Override

@@ -200,7 +200,7 @@ public final class Region {
     /** Ends its registrations, and its hold on the program's memory. */
     void release() {
         if (keys != null) {
-            keys.run();
+            keys.close();
         }
         if (exposed != null) {
             exposed.release();

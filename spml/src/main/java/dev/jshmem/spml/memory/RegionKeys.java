@@ -15,14 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that this PE has registered with its transports, and what every PE that has a counterpart says of it: the base, the
- * length, the protection, and a key for each transport of the job.
+ * length, the protection, where in the region it starts, and a key for each transport of the job.
  */
 @SuppressWarnings("EnumOrdinal") // all PEs run one release
 final class RegionKeys implements Runnable {
     private static final int BASE = 0;
     private static final int LENGTH = 1;
     private static final int PROTECTION = 2;
-    private static final int KEYS = 3;
+    private static final int START = 3;
+    private static final int KEYS = 4;
     private static final Protection[] PROTECTIONS = Protection.values();
 
     private final List<OneSided.Registration> registrations = new ArrayList<>();
@@ -46,6 +47,7 @@ final class RegionKeys implements Runnable {
         Arrays.fill(own, RemoteRegion.NO_KEY);
         own[BASE] = base;
         own[LENGTH] = memory.byteSize();
+        own[START] = memory.address() - base;
         own[PROTECTION] = protection.ordinal();
         for (Link link : links.all()) {
             if (link.oneSided != null && memory.byteSize() > 0 && (!isHeap || link.capabilities.registersHeap())) {
@@ -68,9 +70,17 @@ final class RegionKeys implements Runnable {
         remotes = new RemoteRegion[gathered.length / own.length];
     }
 
-    /** Ends the registrations. The thread that closes an exposed arena may call it too. */
+    /** The program is closing the arena of the exposed memory, which peers may still be using. */
     @Override
     public synchronized void run() {
+        for (OneSided.Registration registration : registrations) {
+            registration.revoke();
+        }
+        registrations.clear();
+    }
+
+    /** Ends the registrations. */
+    synchronized void close() {
         for (OneSided.Registration registration : registrations) {
             registration.close();
         }
@@ -93,7 +103,7 @@ final class RegionKeys implements Runnable {
         int member = memberOfPe.applyAsInt(pe);
         RemoteRegion remote = remotes[member];
         if (remote == null) {
-            remote = new RemoteRegion(id, base(pe), word(pe, KEYS + link.index));
+            remote = new RemoteRegion(id, base(pe), word(pe, KEYS + link.index), word(pe, START));
             remotes[member] = remote;
         }
         return remote;

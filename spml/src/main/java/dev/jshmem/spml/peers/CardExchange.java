@@ -126,7 +126,14 @@ public final class CardExchange implements AutoCloseable {
         withdrawOffers();
         int me = bootstrap.pe();
         OfferContext context = new OfferContext(
-                me, bootstrap.size(), own.hostName(), parameters, oneHost, memoryDescriptor, memoryToken);
+                me,
+                bootstrap.size(),
+                own.hostName(),
+                bootstrap.launchName(),
+                parameters,
+                oneHost,
+                memoryDescriptor,
+                memoryToken);
         List<byte[]> addresses = new ArrayList<>();
         for (int index = 0; index < to; index++) {
             TransportChoice choice = choices.get(index);

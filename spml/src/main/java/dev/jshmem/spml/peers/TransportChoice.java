@@ -21,8 +21,7 @@ public record TransportChoice(TransportProvider provider, boolean requested) imp
     private static final String SELF = "self";
 
     /** Scripts that were written for Open MPI name these, mostly to leave them out. */
-    private static final List<String> OPEN_MPI_ONLY =
-            List.of("openib", "ofi", "uct", "usnic", "smcuda", "ugni", "portals4");
+    private static final List<String> OPEN_MPI_ONLY = List.of("openib", "uct", "usnic", "smcuda", "ugni", "portals4");
 
     /** The transport that reaches every PE. */
     private static final String UNIVERSAL = "tcp";

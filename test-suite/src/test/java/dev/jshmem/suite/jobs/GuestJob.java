@@ -14,7 +14,7 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.verbs.DeviceRefusal;
 import dev.jshmem.btl.verbs.VerbsProvider;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.suite.contract.Case;

@@ -8,6 +8,7 @@ import static dev.jshmem.linux.KernelConstants.POLLOUT;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Syscall;
+import dev.jshmem.linux.TimerDescriptor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -26,15 +27,12 @@ public final class TcpPoller {
     private static final int ADD = 1;
     private static final int DELETE = 2;
     private static final int MODIFY = 3;
-    private static final int CLOCK_MONOTONIC = 1;
 
     /** The offset of the token in a struct epoll_event, which is packed on x86-64 alone. */
     private static final int TOKEN = System.getProperty("os.arch").equals("aarch64") ? 8 : 4;
 
     private static final int EVENT_BYTES = TOKEN + Long.BYTES;
     private static final int MAX_EVENTS = 64;
-    private static final int ITIMERSPEC_BYTES = 32;
-    private static final int ITIMERSPEC_NANOS = 24;
 
     /** The result of one wait. Each thread that may wait at the same time needs its own. */
     public static final class Events {
@@ -52,21 +50,20 @@ public final class TcpPoller {
     }
 
     /** The argument of whichever synchronized method runs. */
-    private final MemorySegment argument = Arena.ofAuto().allocate(ITIMERSPEC_BYTES, Long.BYTES);
+    private final MemorySegment argument = Arena.ofAuto().allocate(EVENT_BYTES, Long.BYTES);
 
     // After close these are -1, so that a late call cannot reach a descriptor that was reused.
     private long epoll = -1;
     private long wakeUp = -1;
-    private long timer = -1;
+
+    private final TimerDescriptor timer = new TimerDescriptor();
 
     public TcpPoller() {
         try {
             epoll = Syscall.EPOLL_CREATE1.check(Syscall.EPOLL_CREATE1.call(O_CLOEXEC, 0, 0));
             wakeUp = Syscall.EVENTFD2.check(Syscall.EVENTFD2.call(0, O_CLOEXEC | O_NONBLOCK, 0));
-            timer = Syscall.TIMERFD_CREATE.check(
-                    Syscall.TIMERFD_CREATE.call(CLOCK_MONOTONIC, O_CLOEXEC | O_NONBLOCK, 0));
             Syscall.EPOLL_CTL.check(control(ADD, wakeUp, READABLE, WAKE_UP));
-            Syscall.EPOLL_CTL.check(control(ADD, timer, READABLE, TIMER));
+            Syscall.EPOLL_CTL.check(control(ADD, timer.descriptor(), READABLE, TIMER));
         } catch (ErrnoException e) {
             close();
             throw e;
@@ -105,24 +102,26 @@ public final class TcpPoller {
     }
 
     /** Fires once, after less than a second. */
-    public synchronized void startTimer(long nanos) {
-        Memory.zero(argument.address(), ITIMERSPEC_BYTES);
-        Memory.setLong(argument.address() + ITIMERSPEC_NANOS, nanos);
-        Syscall.TIMERFD_SETTIME.callWithoutErrno(timer, 0, argument.address(), 0, 0);
+    public void startTimer(long nanos) {
+        timer.start(nanos);
     }
 
     /** Resets {@link #WAKE_UP} or {@link #TIMER}, which is otherwise reported again. */
     public synchronized void acknowledge(long token) {
-        Syscall.READ.callWithoutErrno(token == TIMER ? timer : wakeUp, argument.address(), Long.BYTES, 0, 0);
+        if (token == TIMER) {
+            timer.acknowledge();
+        } else {
+            Syscall.READ.callWithoutErrno(wakeUp, argument.address(), Long.BYTES, 0, 0);
+        }
     }
 
     public synchronized void close() {
-        for (long descriptor : new long[] {epoll, wakeUp, timer}) {
+        for (long descriptor : new long[] {epoll, wakeUp}) {
             Syscall.CLOSE.call(descriptor, 0, 0);
         }
         epoll = -1;
         wakeUp = -1;
-        timer = -1;
+        timer.close();
     }
 
     private synchronized long control(int operation, long descriptor, int interest, long token) {

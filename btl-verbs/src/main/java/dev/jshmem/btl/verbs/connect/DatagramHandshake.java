@@ -1,9 +1,9 @@
 package dev.jshmem.btl.verbs.connect;
 
 import dev.jshmem.btl.Buffers;
+import dev.jshmem.btl.nic.BufferPool;
+import dev.jshmem.btl.nic.BufferPool.Buffer;
 import dev.jshmem.btl.verbs.connect.VerbsConnection.Stage;
-import dev.jshmem.btl.verbs.device.BufferPool;
-import dev.jshmem.btl.verbs.device.BufferPool.Buffer;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.PortAddress;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
@@ -107,7 +107,7 @@ public final class DatagramHandshake {
             Buffers.read(text.put(signature(text.array())).array(), 0, buffer.address, BYTES);
             long id = WorkCompletion.id(WorkCompletion.DATAGRAM_SEND, 0, buffer.index);
             try {
-                datagrams.send(id, port(pe), peer(pe).datagrams(), buffer.address, BYTES, buffer.localKey);
+                datagrams.send(id, port(pe), peer(pe).datagrams(), buffer.address, BYTES, (int) buffer.localKey);
             } catch (ErrnoException e) {
                 buffer.release();
                 throw e;
@@ -165,6 +165,6 @@ public final class DatagramHandshake {
 
     private void postReceive(Buffer buffer) {
         long id = WorkCompletion.id(WorkCompletion.DATAGRAM_RECEIVE, 0, buffer.index);
-        datagrams.postReceive(id, buffer.address, BUFFER_BYTES, buffer.localKey);
+        datagrams.postReceive(id, buffer.address, BUFFER_BYTES, (int) buffer.localKey);
     }
 }

@@ -1,7 +1,8 @@
 package dev.jshmem.btl.verbs.connect;
 
+import dev.jshmem.btl.nic.BufferPool.Buffer;
+import dev.jshmem.btl.rdma.RdmaPath;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.BufferPool.Buffer;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.WorkCompletion;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SendQueue {
     /** The slots that are kept for RDMA transfers, which take no others. So transfers and messages never starve each other. */
-    public static final int MAX_PIECES = Device.QUEUE_DEPTH / 4;
+    private static final int MAX_PIECES = RdmaPath.MAX_REQUESTS;
 
     /** Half of {@link #MAX_SIGNALLED}, which leaves the other half to messages. */
     public static final int MAX_PIECES_OF_ALL_QUEUES = Device.COMPLETIONS / 8;

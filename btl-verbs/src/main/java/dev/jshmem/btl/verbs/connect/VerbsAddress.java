@@ -3,9 +3,6 @@ package dev.jshmem.btl.verbs.connect;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.PortAddress;
 import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * What a PE tells all others of its port.
@@ -26,19 +23,9 @@ public record VerbsAddress(PortAddress port, int datagrams, int adapter, int max
                 device.isFirstPort());
     }
 
-    /** By PE, for those that have sent an address and not something shorter. */
-    public static SortedMap<Integer, VerbsAddress> decode(List<byte[]> all) {
-        SortedMap<Integer, VerbsAddress> addresses = new TreeMap<>();
-        for (int pe = 0; pe < all.size(); pe++) {
-            if (all.get(pe).length == BYTES) {
-                ByteBuffer in = ByteBuffer.wrap(all.get(pe));
-                addresses.put(
-                        pe,
-                        new VerbsAddress(
-                                PortAddress.decode(in), in.getInt(), in.getChar(), in.getInt(), in.get() != 0));
-            }
-        }
-        return addresses;
+    public static VerbsAddress decode(byte[] encoded) {
+        ByteBuffer in = ByteBuffer.wrap(encoded);
+        return new VerbsAddress(PortAddress.decode(in), in.getInt(), in.getChar(), in.getInt(), in.get() != 0);
     }
 
     public byte[] encode() {

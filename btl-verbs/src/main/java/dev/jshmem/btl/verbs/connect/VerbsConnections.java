@@ -2,9 +2,9 @@ package dev.jshmem.btl.verbs.connect;
 
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.nic.LockedMemory;
 import dev.jshmem.btl.verbs.connect.VerbsConnection.Stage;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.device.LockedMemory;
 import dev.jshmem.btl.verbs.device.QueuePairShortage;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.device.WorkCompletion;

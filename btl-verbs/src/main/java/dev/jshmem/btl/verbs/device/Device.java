@@ -1,5 +1,7 @@
 package dev.jshmem.btl.verbs.device;
 
+import dev.jshmem.Protection;
+import dev.jshmem.btl.nic.Nic;
 import dev.jshmem.linux.ErrnoException;
 
 /**
@@ -8,15 +10,12 @@ import dev.jshmem.linux.ErrnoException;
  * <p>Opcodes, flags and rights are those of {@link Abi}. Any thread may register, deregister and wake, even after the
  * close. Each other method, and each queue pair, is for one thread at a time.
  */
-public interface Device {
+public interface Device extends Nic {
     /** Requests that one queue pair holds. A slot is free again only when a completion at or after it has been polled. */
     int QUEUE_DEPTH = 64;
 
     /** The room in the completion queue besides that for the shared receives. With the fewest of those, it has 4095. */
     int COMPLETIONS = 4095 - SharedReceives.LEAST;
-
-    /** Registered memory. */
-    record MemoryRegion(long handle, int localKey, int remoteKey) {}
 
     /** A reliable connection's end, which receives into the shared queue. */
     interface Reliable {
@@ -61,7 +60,26 @@ public interface Device {
 
     MemoryRegion register(long address, long bytes, int access);
 
-    void deregister(MemoryRegion region);
+    @Override
+    default MemoryRegion registerBuffers(long address, long bytes) {
+        return registerLocal(address, bytes, true);
+    }
+
+    @Override
+    default MemoryRegion registerLocal(long address, long bytes, boolean writable) {
+        return register(address, bytes, writable ? Abi.IBV_ACCESS_LOCAL_WRITE : 0);
+    }
+
+    /**
+     * The device demands local write access with remote write access. Relaxed ordering is never asked for, as a SEND could
+     * then overtake a WRITE.
+     */
+    @Override
+    default MemoryRegion registerRemote(long address, long bytes, Protection protection) {
+        int access = (protection.allows(Protection.READ) ? Abi.IBV_ACCESS_REMOTE_READ : 0)
+                | (protection.allows(Protection.WRITE) ? Abi.IBV_ACCESS_REMOTE_WRITE | Abi.IBV_ACCESS_LOCAL_WRITE : 0);
+        return register(address, bytes, access);
+    }
 
     Reliable createReliable();
 
@@ -71,15 +89,6 @@ public interface Device {
 
     /** Fills an array of {@code ibv_wc}, and returns how many there were. */
     int poll(long completions, int most);
-
-    /** Asks for one event, at the next completion. Those that are in the queue already raise none. */
-    void arm();
-
-    /** Sleeps until an event, a {@link #wake} or the timeout. Returns whether it took an event. */
-    boolean await(long timeoutNanos);
-
-    /** Ends the current or the next {@link #await}. */
-    void wake();
 
     /** Destroys all that was made through it. */
     void close();

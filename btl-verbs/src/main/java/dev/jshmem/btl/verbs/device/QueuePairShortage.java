@@ -1,5 +1,6 @@
 package dev.jshmem.btl.verbs.device;
 
+import dev.jshmem.btl.nic.LockedMemory;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Mapping;

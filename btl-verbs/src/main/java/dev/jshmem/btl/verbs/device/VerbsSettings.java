@@ -1,6 +1,7 @@
 package dev.jshmem.btl.verbs.device;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.btl.ParameterRange;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import java.util.ArrayList;
@@ -73,14 +74,6 @@ public final class VerbsSettings {
     }
 
     private int number(Parameter parameter, int least, int most) {
-        if (parameters.text(parameter).isEmpty()) {
-            return ANY;
-        }
-        long value = parameters.number(parameter);
-        if (value < least || value > most) {
-            throw new ShmemException("PE " + me + ": init: " + parameter.key() + " is " + value + " (from "
-                    + parameters.origin(parameter) + "). Choose from " + least + " to " + most + ".");
-        }
-        return (int) value;
+        return parameters.text(parameter).isEmpty() ? ANY : ParameterRange.read(me, parameters, parameter, least, most);
     }
 }

@@ -1,5 +1,6 @@
 package dev.jshmem.btl.verbs.device;
 
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.linux.Memory;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.jshmem.btl.verbs.ibverbs;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.linux.ErrnoException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -38,7 +38,7 @@ final class InstalledLibibverbs implements Libibverbs {
         try {
             symbols = SymbolLookup.libraryLookup(NAME, Arena.global());
         } catch (IllegalArgumentException e) {
-            throw UnusableDeviceException.absent(
+            throw Libibverbs.noDevice(
                     NAME + " cannot be loaded. Install rdma-core (on Debian, libibverbs1 and ibverbs-providers)");
         }
         if (symbols.find(QUERY_GID).isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.linux.ErrnoException;
 import java.lang.foreign.MemorySegment;
 
@@ -17,6 +17,11 @@ public interface Libibverbs {
         String name();
 
         Libibverbs load();
+    }
+
+    /** The host has no working port at all. */
+    static UnusableDeviceException noDevice(String why) {
+        return UnusableDeviceException.absent("no RDMA device was found: " + why);
     }
 
     static Libibverbs load() throws UnusableDeviceException {

@@ -1,10 +1,10 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Adapter;
 import dev.jshmem.btl.verbs.device.Device;
 import dev.jshmem.btl.verbs.device.PortAddress;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.linux.ErrnoException;
 import java.lang.foreign.Arena;
@@ -84,7 +84,7 @@ final class NativeDevice implements Device {
         synchronized (resources) { // a close would free the struct
             Struct region =
                     new Struct(Abi.MR, resources.create("ibv_reg_mr", "ibv_dereg_mr", domain, address, bytes, access));
-            return new MemoryRegion(region.address(), region.getInt("lkey"), region.getInt("rkey"));
+            return new MemoryRegion(region.address(), region.get("lkey"), region.get("rkey"));
         }
     }
 
@@ -121,7 +121,7 @@ final class NativeDevice implements Device {
     }
 
     @Override
-    public boolean await(long timeoutNanos) {
+    public boolean await(long timeoutNanos, boolean forEvent) {
         return events.await(timeoutNanos);
     }
 

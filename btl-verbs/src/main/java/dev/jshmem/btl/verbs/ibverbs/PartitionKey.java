@@ -1,9 +1,9 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import dev.jshmem.btl.nic.Struct;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.PortAddress;
-import dev.jshmem.btl.verbs.device.Struct;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

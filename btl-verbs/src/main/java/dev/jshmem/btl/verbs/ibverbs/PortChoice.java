@@ -1,34 +1,29 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import static dev.jshmem.btl.nic.NicLocality.least;
+
+import dev.jshmem.btl.nic.NicLocality;
+import dev.jshmem.linux.Machine;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a host's usable ports one PE takes. */
 public final class PortChoice {
     /** The first of the best kind, and so the same for all PEs of a host. */
-    public static final PortChoice FIRST = new PortChoice(null, 0);
+    public static final PortChoice FIRST = new PortChoice(null);
 
-    private final @Nullable PortTopology topology;
-    private final int localRank;
+    private final @Nullable NicLocality locality;
 
-    private PortChoice(@Nullable PortTopology topology, int localRank) {
-        this.topology = topology;
-        this.localRank = localRank;
+    private PortChoice(@Nullable NicLocality locality) {
+        this.locality = locality;
     }
 
-    /**
-     * Of the best kind, the fastest ports; of those, the nearest; and among those, the PEs of a host take turns.
-     *
-     * @param localRank the PE's place among those of its host
-     */
-    public static PortChoice nearest(PortTopology topology, int localRank) {
-        return new PortChoice(topology, localRank);
+    /** Of the best kind, the fastest ports; of those, the nearest; and among those, the PEs of a host take turns. */
+    public static PortChoice nearest(NicLocality locality) {
+        return new PortChoice(locality);
     }
 
     /** @param usable not empty, in the library's order */
@@ -38,31 +33,24 @@ public final class PortChoice {
             byName.putIfAbsent(port.name(), port);
         }
         List<Port> best = new ArrayList<>(byName.values());
-        if (topology == null || best.size() == 1) {
+        if (locality == null || best.size() == 1) {
             return best.getFirst();
         }
-        List<Port> fastest = least(best, port -> -topology.gigabits(port));
+        String sysfs = locality.sysfs();
+        List<Port> fastest = least(best, port -> -gigabits(sysfs, port));
         List<Port> connected = fastest.stream()
                 .filter(port -> port.equals(fastest.getFirst()) || port.mayReach(fastest.getFirst()))
                 .toList();
-        List<Port> nearest = least(connected, topology::distance);
-        return nearest.get(turn(nearest.size()));
+        return locality.nearest(connected, port -> directory(port) + "/device");
     }
 
-    /**
-     * The sum of the rank's digits in base {@code ports}. A plain remainder would give all PEs of a socket one port if
-     * ranks alternate between two sockets with two ports each.
-     */
-    private int turn(int ports) {
-        int sum = 0;
-        for (int rest = localRank; rest > 0 && ports > 1; rest /= ports) {
-            sum += rest % ports;
-        }
-        return sum % ports;
+    /** Whole gigabits a second, from a text such as "100 Gb/sec (4X EDR)", or 0. */
+    private static int gigabits(String sysfs, Port port) {
+        String rate = Machine.read(sysfs + "/" + directory(port) + "/ports/" + port.number() + "/rate");
+        return rate.isEmpty() ? 0 : (int) Double.parseDouble(rate.split(" ", 2)[0]);
     }
 
-    private static List<Port> least(List<Port> ports, ToIntFunction<Port> cost) {
-        int lowest = cost.applyAsInt(Collections.min(ports, Comparator.comparingInt(cost)));
-        return ports.stream().filter(port -> cost.applyAsInt(port) == lowest).toList();
+    private static String directory(Port port) {
+        return "class/infiniband/" + port.adapter().name();
     }
 }

@@ -1,13 +1,13 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import dev.jshmem.btl.nic.LockedMemory;
+import dev.jshmem.btl.nic.Struct;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Adapter;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.device.LockedMemory;
 import dev.jshmem.btl.verbs.device.PortAddress;
 import dev.jshmem.btl.verbs.device.PortAddress.Kind;
-import dev.jshmem.btl.verbs.device.Struct;
-import dev.jshmem.btl.verbs.device.UnusableDeviceException;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
@@ -90,7 +90,7 @@ public final class PortSearch {
             throw UnusableDeviceException.broken("no RDMA device was found: none matches btl_verbs_device,"
                     + " btl_verbs_port and btl_verbs_gid_index. Active are " + ports);
         }
-        throw UnusableDeviceException.absent(
+        throw Libibverbs.noDevice(
                 absences.isEmpty()
                         ? "libibverbs lists none. Install its drivers (on Debian, ibverbs-providers), and check /dev/infiniband"
                         : String.join("; ", absences) + ". See ibv_devinfo");

@@ -1,10 +1,10 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import dev.jshmem.btl.nic.LockedMemory;
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
 import dev.jshmem.btl.verbs.device.Device;
-import dev.jshmem.btl.verbs.device.LockedMemory;
 import dev.jshmem.btl.verbs.device.PortAddress;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.linux.ErrnoException;
 import java.lang.foreign.Arena;

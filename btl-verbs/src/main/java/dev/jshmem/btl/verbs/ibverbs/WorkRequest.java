@@ -1,7 +1,7 @@
 package dev.jshmem.btl.verbs.ibverbs;
 
+import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.btl.verbs.device.Abi;
-import dev.jshmem.btl.verbs.device.Struct;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -1,0 +1,77 @@
+package dev.jshmem.btl.ofi;
+
+import dev.jshmem.btl.TransportContext;
+import dev.jshmem.btl.nic.ProgressSleep;
+import dev.jshmem.btl.ofi.fabric.FabricEndpoint;
+import dev.jshmem.btl.ofi.peer.OfiPeer;
+import dev.jshmem.btl.ofi.peer.OfiPeers;
+import dev.jshmem.btl.rdma.RdmaNetwork;
+import dev.jshmem.linux.Threads;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The endpoint's peers as transfers see them. */
+record OfiNetwork(TransportContext context, FabricEndpoint endpoint, OfiPeers peers, ProgressSleep sleep)
+        implements RdmaNetwork {
+    private static final long NAP_NANOS = 1_000_000;
+
+    // In naps, so that the time does not count in which this PE is stopped.
+    private static final int PATIENCE = 10_000;
+    private static final int PATIENCE_AFTER_A_FAILURE = 1_000;
+
+    @Override
+    public OfiPeer pathTo(int pe) {
+        endpoint.lock.lock();
+        try {
+            return peers.to(pe);
+        } finally {
+            endpoint.lock.unlock();
+        }
+    }
+
+    @Override
+    public boolean postsMoveData() {
+        return !endpoint.port.isOffloaded();
+    }
+
+    /**
+     * A provider that works in software checks a key only as a transfer starts, and tells the target nothing. So every
+     * peer must confirm that its transfers have ended. If one does not, only closing the endpoint makes the memory safe.
+     */
+    @Override
+    public void awaitTransfersOfPeers() {
+        if (endpoint.port.isOffloaded()) {
+            return;
+        }
+        int naps = 0;
+        for (Map.Entry<OfiPeer, Long> probe : probeAll().entrySet()) {
+            OfiPeer peer = probe.getKey();
+            while (!peer.hasAnswered(probe.getValue()) && !peers.hasStopped()) {
+                if (peer.failure() != null || naps++ > (context.hasFailed() ? PATIENCE_AFTER_A_FAILURE : PATIENCE)) {
+                    peers.stop(
+                            peer,
+                            "it did not confirm the end of its transfers when the arena of exposed memory was closed."
+                                    + " Keep that open until free().");
+                } else {
+                    Threads.nap(NAP_NANOS); // the progress thread polls
+                }
+            }
+        }
+    }
+
+    private Map<OfiPeer, Long> probeAll() {
+        Map<OfiPeer, Long> probes = new LinkedHashMap<>();
+        endpoint.lock.lock();
+        try {
+            for (int pe = 0; pe < context.size(); pe++) {
+                if (peers.reaches(pe)) {
+                    probes.put(peers.to(pe), peers.to(pe).probe());
+                }
+            }
+        } finally {
+            endpoint.lock.unlock();
+        }
+        sleep.requestRound();
+        return probes;
+    }
+}
