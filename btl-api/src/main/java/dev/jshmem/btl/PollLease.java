@@ -12,12 +12,14 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class PollLease {
     private static final long FIRST_NAP_NANOS = 25_000;
-    private static final long MAX_NAP_NANOS = 400_000;
+    private static final long USUAL_MAX_NAP_NANOS = 400_000;
 
     /** Waits that begin at least this often count as one long wait. A wake-up between them would take a tenth of the core. */
     private static final long WAIT_INTERVAL_NANOS = 200_000;
 
     private static final long ONE_WAIT = 1L << 32;
+
+    private final long maxNapNanos;
 
     /** The waits ever begun in the high half, and the threads that poll now in the low half: one atomic add for both. */
     private final AtomicLong polls = new AtomicLong();
@@ -29,7 +31,14 @@ public final class PollLease {
     private long napNanos;
     private int waitsBeforeNap;
 
-    public PollLease() {}
+    public PollLease() {
+        this(USUAL_MAX_NAP_NANOS);
+    }
+
+    /** Each nap ends by taking a core from a thread that polls, so longer ones make its waits shorter. */
+    public PollLease(long maxNapNanos) {
+        this.maxNapNanos = maxNapNanos;
+    }
 
     public void beginPolling() {
         polls.addAndGet(ONE_WAIT + 1);
@@ -60,7 +69,7 @@ public final class PollLease {
         long now = polls.get();
         int waits = (int) (now >>> 32);
         boolean busy = napNanos > 0 && waits - waitsBeforeNap > napNanos / WAIT_INTERVAL_NANOS;
-        napNanos = (int) now > 0 || busy ? Math.clamp(2 * napNanos, FIRST_NAP_NANOS, MAX_NAP_NANOS) : 0;
+        napNanos = (int) now > 0 || busy ? Math.clamp(2 * napNanos, FIRST_NAP_NANOS, maxNapNanos) : 0;
         waitsBeforeNap = waits;
         return napNanos;
     }

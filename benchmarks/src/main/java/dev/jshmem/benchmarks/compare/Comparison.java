@@ -11,6 +11,7 @@ import java.util.Locale;
 enum Comparison {
     SHM,
     TCP,
+    OFI,
     APPS,
     LOOPS,
     CALLS,
@@ -36,6 +37,7 @@ enum Comparison {
         return switch (this) {
             case SHM -> SharedMemorySuite.create();
             case TCP -> TcpSuite.create();
+            case OFI -> OfiSuite.create();
             case APPS -> AppsSuite.create();
             case LOOPS -> OtherWaySuites.loops();
             case CALLS -> OtherWaySuites.calls();
@@ -50,7 +52,7 @@ enum Comparison {
     }
 
     boolean runsOtherLibraries(Options options) {
-        return options.peers() && options.baseline().isEmpty() && hasOtherLibraries();
+        return this == OFI || (options.peers() && options.baseline().isEmpty() && hasOtherLibraries());
     }
 
     boolean hasOtherLibraries() {
@@ -65,6 +67,9 @@ enum Comparison {
         }
         if (this == TOOLS) {
             return ToolsSuite.contenders(new JShmem(Side.OURS, checkout, options.mca()), options);
+        }
+        if (this == OFI) {
+            return OfiSuite.contenders(checkout, options);
         }
         if (this == LAUNCH) {
             return LaunchSuite.contenders(new JShmem(Side.OURS, checkout, options.mca()), options);

@@ -30,13 +30,13 @@ record Options(
             Measures JShmem, Open MPI and the bare hardware in turns, and prints how they compare.
 
               ROW               only rows whose label contains one of these, such as reduce or put_bw/1M
-              --suite NAME      the table: shm (shared memory, the default), tcp, apps (the examples against
-                                their twins in C), loops (getLocal against Java arrays), calls (strided, scattered
-                                and other calls against another way), high (values, global arrays, teams and
-                                nonblocking collectives against hand-written code), scaling (more data, more PEs),
-                                exposed (bandwidth by protocol), overlap (nonblocking transfers beside a sleep),
-                                tools (the cost of --profile and --check), launch (start, failure and idleness) or
-                                memory (control memory per PE)
+              --suite NAME      the table: shm (shared memory, the default), tcp, ofi (libfabric's tcp provider),
+                                apps (the examples against their twins in C), loops (getLocal against Java arrays),
+                                calls (strided, scattered and other calls against another way), high (values, global
+                                arrays, teams and nonblocking collectives against hand-written code), scaling (more
+                                data, more PEs), exposed (bandwidth by protocol), overlap (nonblocking transfers
+                                beside a sleep), tools (the cost of --profile and --check), launch (start, failure
+                                and idleness) or memory (control memory per PE)
               --list            print the rows' labels and stop
               --rounds N        rounds to take the median of (default 5)
               --ours            JShmem only; needs no C compiler

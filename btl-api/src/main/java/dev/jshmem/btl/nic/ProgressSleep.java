@@ -12,7 +12,7 @@ public final class ProgressSleep {
     /** The nap after a round that another thread's lock kept from running. */
     private static final long RETRY_NANOS = 25_000;
 
-    public final PollLease lease = new PollLease();
+    public final PollLease lease;
 
     private final Nic device;
     private final AtomicBoolean awaitsEvent = new AtomicBoolean();
@@ -21,7 +21,8 @@ public final class ProgressSleep {
     /** The progress thread's own. */
     private boolean armed;
 
-    public ProgressSleep(Nic device) {
+    public ProgressSleep(Nic device, PollLease lease) {
+        this.lease = lease;
         this.device = device;
     }
 

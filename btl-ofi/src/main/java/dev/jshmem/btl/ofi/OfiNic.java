@@ -13,19 +13,32 @@ import dev.jshmem.btl.nic.DescriptorSleep;
 import dev.jshmem.btl.nic.Nic;
 import dev.jshmem.btl.ofi.fabric.FabricEndpoint;
 import dev.jshmem.linux.TimerDescriptor;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An endpoint as the shared parts see it: the rights of each kind of memory, and the progress thread's sleep. */
 final class OfiNic implements Nic {
     /** The longest that a request waits to be packed. */
-    private static final long PACKING_NANOS = 800_000;
+    static final long PACKING_NANOS = 900_000;
+
+    // Where no event announces work, naps grow from the first length to the second while none is found.
+    private static final long MIN_NAP_NANOS = 20_000;
+    private static final long MAX_NAP_NANOS = 1_000_000;
 
     private static final int TIMER = 0;
 
     private final FabricEndpoint endpoint;
     private final TimerDescriptor timer = new TimerDescriptor();
     private final DescriptorSleep sleep;
-    private final AtomicBoolean timerRuns = new AtomicBoolean();
+
+    /** Whether a request has been held back since the last sleep ended. The round after a sleep sends it. */
+    private volatile boolean packing;
+
+    /** Whether the progress thread may be in a sleep that outlasts {@link #PACKING_NANOS}. */
+    private volatile boolean sleepsLong;
+
+    private boolean retryDue;
+
+    /** A hint, which any thread may overwrite. */
+    private long napNanos = MIN_NAP_NANOS;
 
     OfiNic(FabricEndpoint endpoint) {
         this.endpoint = endpoint;
@@ -64,9 +77,14 @@ final class OfiNic implements Nic {
         return endpoint.port.demands(FI_MR_LOCAL);
     }
 
-    /** Whether a completion can end a sleep. If not, the progress thread must nap. */
-    boolean hasEvents() {
-        return endpoint.waitDescriptor != FabricEndpoint.NO_DESCRIPTOR;
+    /** Says whether the next sleep must be short, to repeat a post that was refused. For the progress thread. */
+    void expectRetry(boolean due) {
+        retryDue = due;
+    }
+
+    /** Makes the next naps short again. */
+    void noteWork() {
+        napNanos = MIN_NAP_NANOS;
     }
 
     /** Nothing may come between {@code fi_trywait} and the sleep, so {@link #await} does the arming. */
@@ -75,11 +93,20 @@ final class OfiNic implements Nic {
 
     @Override
     public boolean await(long timeoutNanos, boolean forEvent) {
-        boolean watches = forEvent && hasEvents() && !endpoint.queues.isClosed();
-        if ((!watches || mayWait()) && sleep.await(timeoutNanos, watches ? 2 : 1) && sleep.isReady(TIMER)) {
-            timer.acknowledge();
-            timerRuns.set(false); // the round that follows sends all that was held back until now
+        boolean hasEvents = endpoint.waitDescriptor != FabricEndpoint.NO_DESCRIPTOR && !endpoint.queues.isClosed();
+        boolean watches = forEvent && hasEvents;
+        long nanos = timeoutNanos;
+        if (forEvent && (retryDue || !hasEvents)) {
+            nanos = Math.min(nanos, napNanos);
+            napNanos = Math.min(2 * napNanos, MAX_NAP_NANOS);
         }
+        sleepsLong = nanos > PACKING_NANOS; // first, so that either this thread or the sender sees the other's flag
+        nanos = packing ? Math.min(nanos, PACKING_NANOS) : nanos;
+        if ((!watches || mayWait()) && sleep.await(nanos, watches ? 2 : 1) && sleep.isReady(TIMER)) {
+            timer.acknowledge();
+        }
+        sleepsLong = false;
+        packing = false;
         return false;
     }
 
@@ -88,10 +115,13 @@ final class OfiNic implements Nic {
         sleep.wake();
     }
 
-    /** Ends a sleep in time to send what is being packed. It wakes nobody, and makes one system call in a period. */
+    /** Ends the sleep in time to send what is being packed. It wakes nobody now, and makes no system call during naps. */
     void startPackingTimer() {
-        if (!timerRuns.get() && timerRuns.compareAndSet(false, true)) {
-            timer.start(PACKING_NANOS);
+        if (!packing) {
+            packing = true;
+            if (sleepsLong) {
+                timer.start(PACKING_NANOS);
+            }
         }
     }
 

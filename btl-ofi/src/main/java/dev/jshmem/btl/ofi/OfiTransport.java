@@ -3,6 +3,7 @@ package dev.jshmem.btl.ofi;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.PathTrial;
+import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
@@ -37,10 +38,6 @@ final class OfiTransport implements Transport, OfiPeers.Events {
     private static final int MAX_TRANSFER_REQUESTS = 256;
     private static final int POLLS_PER_CLOCK_READING = 64;
 
-    // Where no event announces work, naps grow from the first length to the second while none is found.
-    private static final long MIN_NAP_NANOS = 20_000;
-    private static final long MAX_NAP_NANOS = 1_000_000;
-
     private final TransportContext context;
     private final FabricEndpoint endpoint;
     private final OfiNic nic;
@@ -64,9 +61,8 @@ final class OfiTransport implements Transport, OfiPeers.Events {
 
     private volatile boolean receivesAreDue;
 
-    // Hints, which any thread may overwrite.
+    /** A hint, read without a lock. */
     private @Nullable Thread progressThread;
-    private long napNanos = MIN_NAP_NANOS;
 
     /** As {@link OfiPeers.Shape} says. The endpoint stays the caller's to close if this throws. */
     OfiTransport(
@@ -82,7 +78,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         format = new PacketFormat(PacketHeader.BYTES, packetBytes - PacketFormat.OVERHEAD_BYTES);
         nic = new OfiNic(endpoint);
         try {
-            sleep = new ProgressSleep(nic);
+            sleep = new ProgressSleep(nic, new PollLease(OfiNic.PACKING_NANOS));
             lockedMemory = new LockedMemory(context.pe(), nic, settings.cacheBytes());
             packets = new BufferPool(nic, sendBuffers(size), format.bytes());
             int requests = sendBuffers(size) + MAX_TRANSFER_REQUESTS;
@@ -226,7 +222,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         sleep.endWaitForEvent(); // this poll may have taken the event that the progress thread waits for
         work += rdma.advance(); // outside the lock, so that another thread can serve messages during a copy
         if (work > 0) {
-            napNanos = MIN_NAP_NANOS;
+            nic.noteWork();
         }
         return work;
     }
@@ -254,10 +250,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
             runTimers(); // and no sleep, since there may be probes to send
             return;
         }
-        if (!nic.hasEvents() || peers.needsRetry() || receivesAreDue) {
-            nanos = Math.min(nanos, napNanos);
-            napNanos = Math.min(2 * napNanos, MAX_NAP_NANOS);
-        }
+        nic.expectRetry(peers.needsRetry() || receivesAreDue);
         sleep.sleep(nanos);
     }
 
@@ -305,7 +298,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
     /** Takes what has arrived, and sends what is due. */
     private int serve() {
         int work = poller.poll() + messages.push() + peers.advance();
-        boolean due = !poller.postReceives();
+        boolean due = !poller.postReceives(work == 0);
         if (due != receivesAreDue) {
             receivesAreDue = due;
         }

@@ -3,6 +3,7 @@ package dev.jshmem.btl.verbs;
 import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.PathTrial;
+import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
 import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
@@ -68,7 +69,7 @@ final class VerbsTransport implements Transport, RdmaNetwork {
                 new BufferPool(device, VerbsPackets.SEND_BUFFERS, VerbsPackets.FORMAT.bytes()),
                 pe -> new VerbsPath(me, connections, connections.to(pe)));
         poller = new CompletionPoller(device, connections, context.receiver());
-        sleep = new ProgressSleep(device);
+        sleep = new ProgressSleep(device, new PollLease());
         rdma = new Rdma(
                 new Rdma.Shape("rdma", context.size(), SendQueue.MAX_PIECES_OF_ALL_QUEUES, settings.rdmaBytes),
                 this,

@@ -67,8 +67,12 @@ public final class FabricAbi {
             .add(ADDRESS, "tx_attr", "rx_attr", "ep_attr", "domain_attr", "fabric_attr", "nic")
             .end();
 
-    public static final StructLayout TX_ATTR =
-            struct("fi_tx_attr").at(24).add(JAVA_LONG, "msg_order").end();
+    public static final StructLayout TX_ATTR = struct("fi_tx_attr")
+            .at(24)
+            .add(JAVA_LONG, "msg_order")
+            .at(40)
+            .add(JAVA_LONG, "inject_size")
+            .end();
 
     public static final StructLayout RX_ATTR = struct("fi_rx_attr")
             .at(24)
@@ -177,6 +181,8 @@ public final class FabricAbi {
             .add(ADDRESS, "recv")
             .at(32)
             .add(ADDRESS, "send")
+            .at(56)
+            .add(ADDRESS, "inject")
             .end();
 
     public static final StructLayout RMA_OPS = struct("fi_ops_rma")

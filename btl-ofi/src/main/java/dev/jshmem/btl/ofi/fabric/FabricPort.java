@@ -21,6 +21,7 @@ import java.util.Locale;
  * @param order the {@code FI_ORDER_*} bits
  * @param mrMode the {@code FI_MR_*} bits
  * @param maxMessageBytes the most that one request may move, and at most 1 GiB
+ * @param injectBytes the most that a send may hold to need no completion
  */
 public record FabricPort(
         String provider,
@@ -33,6 +34,7 @@ public record FabricPort(
         int mrMode,
         int keyBytes,
         int maxMessageBytes,
+        int injectBytes,
         int maxReceives) {
 
     /** The networks that verbs serves badly or not at all. */
@@ -53,6 +55,7 @@ public record FabricPort(
                 domain.getInt("mr_mode"),
                 size(domain.get("mr_key_size")),
                 size(endpoint.get("max_msg_size")),
+                size(info.follow("tx_attr", FabricAbi.TX_ATTR).get("inject_size")),
                 size(info.follow("rx_attr", FabricAbi.RX_ATTR).get("size")));
     }
 

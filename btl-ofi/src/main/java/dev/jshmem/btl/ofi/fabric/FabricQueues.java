@@ -46,6 +46,7 @@ public final class FabricQueues {
     private final long queue;
     private final MemorySegment receive;
     private final MemorySegment send;
+    private final MemorySegment inject;
     private final MemorySegment read;
     private final MemorySegment write;
     private final MemorySegment poll;
@@ -69,6 +70,7 @@ public final class FabricQueues {
         this.queue = queue.address();
         receive = function(endpoint, "msg", FabricAbi.MSG_OPS, "recv");
         send = function(endpoint, "msg", FabricAbi.MSG_OPS, "send");
+        inject = function(endpoint, "msg", FabricAbi.MSG_OPS, "inject");
         read = function(endpoint, "rma", FabricAbi.RMA_OPS, "read");
         write = function(endpoint, "rma", FabricAbi.RMA_OPS, "writemsg");
         poll = function(queue, "ops", FabricAbi.CQ_OPS, "read");
@@ -102,6 +104,11 @@ public final class FabricQueues {
 
     public long send(long peer, long address, int bytes, long localKey, long context) {
         return closed ? AGAIN : library.call(send, endpoint, address, bytes, localKey, peer, context, 0, 0, 0);
+    }
+
+    /** As {@link #send}, for a short packet. The buffer is free on return, and no completion follows. */
+    public long inject(long peer, long address, int bytes) {
+        return closed ? AGAIN : library.call(inject, endpoint, address, bytes, peer, 0, 0, 0, 0, 0);
     }
 
     public long read(long peer, long address, int bytes, long localKey, long remote, long key, long context) {

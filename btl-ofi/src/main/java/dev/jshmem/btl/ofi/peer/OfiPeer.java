@@ -53,7 +53,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     private long probes;
     private volatile long answers;
 
-    /** Whether the provider has ever completed a request. */
+    /** Whether a packet or a completion has ever come. */
     private boolean reached;
 
     private boolean refused;
@@ -191,6 +191,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
         taken++;
         takenByPeer = PacketHeader.taken(packet);
         heardFrom = true;
+        reached = true;
         answerDue |= (flags & PacketHeader.PROBE) != 0;
         if ((flags & PacketHeader.ANSWER) != 0) {
             answers = probes;
@@ -279,9 +280,16 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     private void postWaiting() {
         refused = false;
         for (FabricRequest request; !refused && !discards() && (request = queue.next()) != null; ) {
-            long status = request.post(peers.queues, fabricAddress);
+            // Not a control packet, whose completion may tell of a dead peer.
+            boolean injects = request.kind == Kind.MESSAGES && request.bytes <= peers.endpoint.port.injectBytes();
+            long status = injects
+                    ? peers.queues.inject(fabricAddress, request.address, request.bytes)
+                    : request.post(peers.queues, fabricAddress);
             if (status == 0) {
                 onPosted(request);
+                if (injects) {
+                    onSent(request);
+                }
             } else if (status == FabricQueues.AGAIN) {
                 refused = true;
                 peers.onRefused(this);

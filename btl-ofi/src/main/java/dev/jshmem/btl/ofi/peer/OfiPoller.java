@@ -29,12 +29,13 @@ public final class OfiPoller {
     private final BufferPool buffers;
 
     private final MemorySegment contexts;
+    private final int postThreshold;
 
     // Fields and not locals, so that an exception from the receiver does not lose the rest of the batch.
     private int next;
     private int count;
 
-    private boolean receivesDue;
+    private int emptied;
     private boolean inTrial = true;
 
     /** Whether packets that came during the trial still wait. */
@@ -54,8 +55,9 @@ public final class OfiPoller {
         int receives = Math.clamp(peers.endpoint.port.maxReceives(), 1, MAX_RECEIVES);
         buffers = new BufferPool(nic, receives, format.bytes());
         contexts = Arena.ofAuto().allocate((long) receives * FabricQueues.CONTEXT_BYTES, FabricQueues.CONTEXT_BYTES);
-        receivesDue = true;
-        postReceives();
+        emptied = receives;
+        postThreshold = receives / 4;
+        postReceives(true);
     }
 
     /** Until now messages were kept back: a peer that has seen the trial's end may send them before this PE can serve. */
@@ -84,16 +86,16 @@ public final class OfiPoller {
     }
 
     /**
-     * Gives the provider the buffers that have been emptied, and returns whether it took all. It is apart from the poll,
-     * so that replies can leave first.
+     * Gives the provider the buffers that have been emptied, and returns whether it took all. Unless the caller
+     * is idle or a quarter are empty, it leaves them for later, so that an answer can leave first.
      */
-    public boolean postReceives() {
-        if (!receivesDue) {
+    public boolean postReceives(boolean idle) {
+        if (emptied == 0 || (!idle && emptied < postThreshold)) {
             return true;
         }
         lock.lock();
         try {
-            for (Buffer buffer; (buffer = buffers.take()) != null; ) {
+            for (Buffer buffer; (buffer = buffers.take()) != null; emptied--) {
                 long context = contexts.address() + (long) buffer.index * FabricQueues.CONTEXT_BYTES;
                 long status = queues.receive(buffer.address, format.bytes(), buffer.localKey, context);
                 if (status != 0) {
@@ -102,7 +104,6 @@ public final class OfiPoller {
                     return false;
                 }
             }
-            receivesDue = false;
             return true;
         } finally {
             lock.unlock();
@@ -128,7 +129,7 @@ public final class OfiPoller {
             receive(buffer.address, queues.error() == 0 ? queues.length(completion) : 0);
         } finally {
             buffer.release();
-            receivesDue = true;
+            emptied++;
         }
     }
 
