@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>dev.jshmem</groupId><artifactId>jshmem-parent</artifactId><version>0.1.0</version></parent>
   <artifactId>test-support</artifactId>
-  <description>The seed that the tests of all modules share, and the command that replays a failure</description>
+  <description>What the tests of several modules share: the seed, the command that replays a failure, and the check of a binding</description>
 
   <dependencies>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik-api</artifactId><version>${jqwik.version}</version><scope>provided</scope></dependency>

@@ -17,6 +17,8 @@ chmod 666 /dev/infiniband/*
 chown 65534 /dev/knem
 echo 1 >/proc/sys/kernel/yama/ptrace_scope
 
+export FI_PROVIDER='verbs;ofi_rxm'
+
 # Root would be exempt from Yama and from the lock limit. The optimizing compiler would take most of the one core, and
 # the classes that reflection spins a third.
 exec setpriv --reuid=65534 --regid=65534 --clear-groups \

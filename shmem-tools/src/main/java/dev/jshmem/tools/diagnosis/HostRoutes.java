@@ -17,6 +17,7 @@ import java.util.Map;
 record HostRoutes(List<Route> within, List<Route> between) implements Serializable {
     static final String SHARED_MEMORY = "vader";
     static final String VERBS = "verbs";
+    static final String OFI = "ofi";
     static final String TCP = "tcp";
 
     /**

@@ -61,7 +61,8 @@ final class LimitChecks {
     }
 
     private void checkLockedMemory(PeFacts pe) {
-        if (pe.lockedBytes() != Long.MAX_VALUE && (pe.hasRdmaDevice() || routes.uses(HostRoutes.VERBS))) {
+        if (pe.lockedBytes() != Long.MAX_VALUE
+                && (pe.hasRdmaDevice() || routes.uses(HostRoutes.VERBS) || routes.uses(HostRoutes.OFI))) {
             problems.add("locked memory is limited to " + Amounts.bytes(pe.lockedBytes())
                     + ", so RDMA copies through buffers, or cannot start. Set ulimit -l to unlimited (memlock in"
                     + " limits.conf, or LimitMEMLOCK for the scheduler's daemon)." + SLURM_REMEDY);

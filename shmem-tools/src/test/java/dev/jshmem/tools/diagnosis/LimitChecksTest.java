@@ -20,6 +20,7 @@ class LimitChecksTest {
             tcp   | files     | 6368        |
             verbs | files     | 1024        |
             verbs | files     | 128         | the launcher of 64 PEs needs about 224
+            ofi   | locked    | 65536       | locked memory is limited to 64 KiB
             verbs | locked    | 65536       | locked memory is limited to 64 KiB
             tcp   | locked    | 65536       |
             tcp   | processes | 4096        | 64 PEs alone need about 2240. Raise ulimit -u to 4480

@@ -11,7 +11,7 @@
  * <p><b>Order.</b> A fence keeps one channel's later operations with a peer behind its earlier writes to that peer. A
  * signal stays behind its data in the same way. The table says what does that, for each pair of routes that can lead to
  * the same peer. A mapped peer is reached by stores, messages and kernel copies, a TCP peer by messages and streams, and
- * a verbs peer by messages and RDMA. The tests are in {@code OrderTest}, except those of the CPU's own order.
+ * a peer over verbs or libfabric by messages and RDMA. The tests are in {@code OrderTest}, except those of the CPU's own order.
  *
  * <table>
  *   <caption>What keeps a later operation behind an earlier write</caption>

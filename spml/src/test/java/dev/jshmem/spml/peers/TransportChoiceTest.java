@@ -28,7 +28,7 @@ class TransportChoiceTest {
             ^vader,tcp,openib,uct | vader verbs tcp | uses vader or verbs (RDMA) or tcp only between PEs that nothing
             self,vader            | vader verbs tcp | uses verbs (RDMA) or tcp only between
             openib,self           | verbs vader tcp | uses vader or tcp only between
-            ofi,self              | vader verbs tcp | uses vader or verbs (RDMA) or tcp only between
+            uct,self              | vader verbs tcp | uses vader or verbs (RDMA) or tcp only between
             ^openib               | vader tcp       | does not use verbs (RDMA).
             tcp,self              | tcp             | does not use vader or verbs (RDMA).
             ^uct,gni              | vader verbs tcp | ignores Open MPI's transports: uct, gni.

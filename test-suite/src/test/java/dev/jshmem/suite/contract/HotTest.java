@@ -42,6 +42,7 @@ class HotTest {
         "EXPOSED_KNEM, 10, btl.shm.KnemCopy::copy" + SERVER,
         "TCP, 10, btl.tcp.Streams::start btl.tcp.TcpTransport::progress" + SERVER,
         "TWO_HOSTS, 10, btl.tcp.TcpTransport::progress" + SERVER,
+        "OFI_TCP, 10, btl.rdma.Rdma::start btl.ofi.OfiTransport::progress" + SERVER,
         "VERBS_MODEL, 10, btl.rdma.Rdma::start btl.verbs.VerbsTransport::progress" + SERVER
     })
     void theContractHoldsInOptimizedCode(Configuration configuration, String budget, String compiled) throws Exception {

@@ -51,8 +51,13 @@ enum Configuration {
     TCP(Launcher.oshrun().optimizing(), Map.of("btl", "tcp,self"), Memory.HEAP, Effort.on(2, 3, 2), Proofs.tcp()),
     TCP_EMBEDDED(Launcher.THREADS, Map.of("btl", "tcp,self"), Memory.HEAP, Effort.on(1, 2, 4), Proofs.tcp()),
     EXPOSED_TCP(Launcher.THREADS, Map.of("btl", "tcp,self"), Memory.EXPOSED, Effort.on(1, 2, 3), Proofs.tcp()),
-    TWO_HOSTS(Hosts.two(), Map.of(), Memory.HEAP, Effort.on(1, 3, 4), Proofs.hosts(pe -> pe / 2)),
-    THREE_HOSTS(Hosts.threeInterleaved(), Map.of(), Memory.HEAP, Effort.on(1, 2, 5), Proofs.hosts(pe -> pe % 3)),
+    TWO_HOSTS(Hosts.two(), Map.of(), Memory.HEAP, Effort.on(1, 3, 4), Proofs.hosts(Proofs.tcp(), pe -> pe / 2)),
+    THREE_HOSTS(
+            Hosts.threeInterleaved(),
+            Map.of(),
+            Memory.HEAP,
+            Effort.on(1, 2, 5),
+            Proofs.hosts(Proofs.tcp(), pe -> pe % 3)),
     /** A model of an adapter, stricter than Soft-RoCE, for the threads of one process. */
     VERBS_MODEL(
             Launcher.THREADS,
@@ -69,6 +74,29 @@ enum Configuration {
     /** These two need a device, so they have no shapes here: {@code RdmaGuestTest} and {@code check-rdma} run them. */
     VERBS(Launcher.oshrun(), Map.of("btl", "verbs,self"), Memory.HEAP, Effort.on(1, 1), Proofs::rdmaRan),
     EXPOSED_VERBS(Launcher.oshrun(), Map.of("btl", "verbs,self"), Memory.EXPOSED, Effort.on(1, 1), Proofs::rdmaRan),
+    OFI_TCP(
+            Hosts.libfabric("tcp").optimizing(),
+            Map.of("btl", "ofi,self"),
+            Memory.HEAP,
+            Effort.on(2, 2, 2),
+            Proofs::ofiRan),
+    EXPOSED_OFI_TCP(
+            Hosts.libfabric("tcp"), Map.of("btl", "ofi,self"), Memory.EXPOSED, Effort.on(1, 1, 3), Proofs::ofiRan),
+    /** A provider that addresses by virtual address, and has no descriptor to sleep on. */
+    OFI_SHM(Hosts.libfabric("shm"), Map.of("btl", "ofi,self"), Memory.HEAP, Effort.on(1, 1, 2), Proofs::ofiRan),
+    OFI_TWO_HOSTS(
+            Hosts.twoWithLibfabric(),
+            Map.of("btl", "vader,ofi,self"),
+            Memory.HEAP,
+            Effort.on(1, 1, 4),
+            Proofs.hosts(Proofs::ofiRan, pe -> pe / 2)),
+    /** Models of the providers for hardware, for the threads of one process. */
+    OFI_MODEL_EFA(Launcher.THREADS, model("efa"), Memory.HEAP, Effort.on(1, 1, 3), Proofs::ofiRanOnModel),
+    OFI_MODEL_CXI(Launcher.THREADS, model("cxi"), Memory.HEAP, Effort.on(1, 1, 2), Proofs::ofiRanOnModel),
+    EXPOSED_OFI_MODEL_OPX(Launcher.THREADS, model("opx"), Memory.EXPOSED, Effort.on(1, 1, 2), Proofs::ofiRanOnModel),
+    /** These two take the host's own provider, as {@link #VERBS} does its device. */
+    OFI(Launcher.oshrun(), Map.of("btl", "ofi,self"), Memory.HEAP, Effort.on(1, 1), Proofs::ofiRan),
+    EXPOSED_OFI(Launcher.oshrun(), Map.of("btl", "ofi,self"), Memory.EXPOSED, Effort.on(1, 1), Proofs::ofiRan),
     EXPOSED_SEND(
             Launcher.THREADS,
             Map.of("btl_vader_single_copy_mechanism", "none"),
@@ -76,7 +104,7 @@ enum Configuration {
             Effort.on(2, 3, 1, 2, 5),
             Proofs.counted("send.put", "send.get", "send.atomic"));
 
-    final Launcher launcher;
+    public final Launcher launcher;
     public final Map<String, String> parameters;
     public final Memory memory;
     public final Effort effort;
@@ -90,6 +118,12 @@ enum Configuration {
         this.memory = memory;
         this.effort = effort;
         this.evidence = evidence;
+    }
+
+    /** The parameters for libfabric's model of a provider. */
+    public static Map<String, String> model(String provider) {
+        return Map.of(
+                "btl", "ofi,self", "btl_ofi_device", "model", "btl_ofi_provider", provider, "btl_ofi_rdma_min", "24");
     }
 
     /** All that have shapes, or those listed in {@code -Dsuite.configurations}. */

@@ -20,15 +20,47 @@ public final class Hosts {
         String probe = "command -v mpiexec.hydra && command -v nft";
         boolean available = Namespaces.areAvailable()
                 && Launch.command(Path.of("sh"), "-c", probe).run().status() == 0;
-        String reason = "it needs root, iproute2, nftables and MPICH's mpiexec.hydra";
-        assertTrue(available || !"true".equals(System.getenv("CI")), reason);
-        assumeTrue(available, reason);
+        require(available, "it needs root, iproute2, nftables and MPICH's mpiexec.hydra");
         return Namespaces.create("alpha", "beta");
     }
 
     /** The lower half of the PEs on one host, and the upper half on the other. */
     static Launcher two() {
         return (pes, parameters, program) -> halves(shared(), "exec \"$@\"").command(pes, parameters, program);
+    }
+
+    /** oshrun on one host, with a software provider of libfabric. */
+    public static Launcher libfabric(String provider) {
+        return (pes, parameters, program) -> {
+            List<String> prefix = new ArrayList<>(shared().enter(0));
+            prefix.addAll(libfabricEnvironment(provider));
+            return Launcher.oshrun(prefix.toArray(String[]::new)).command(pes, parameters, program);
+        };
+    }
+
+    /** As {@link #two}, with libfabric's tcp provider. */
+    static Launcher twoWithLibfabric() {
+        return withLibfabric(two());
+    }
+
+    /** Gives the PEs of a launcher that passes its environment on libfabric's tcp provider. */
+    public static Launcher withLibfabric(Launcher launcher) {
+        return (pes, parameters, program) -> {
+            List<String> command = new ArrayList<>(libfabricEnvironment("tcp"));
+            command.addAll(launcher.command(pes, parameters, program));
+            return command;
+        };
+    }
+
+    /** A prefix of a command. With {@code jshmem.newer}, the library is libfabric 2 from that directory. */
+    public static List<String> libfabricEnvironment(String provider) {
+        String newer = System.getProperty("jshmem.newer");
+        if (newer != null) {
+            return List.of("env", "FI_PROVIDER=" + provider, "LD_LIBRARY_PATH=" + newer + "/libfabric/lib");
+        }
+        String probe = "/sbin/ldconfig -p | grep -q libfabric.so.1";
+        require(Launch.command(Path.of("sh"), "-c", probe).run().status() == 0, "it needs the package libfabric1");
+        return List.of("env", "FI_PROVIDER=" + provider);
     }
 
     /** PEs dealt in turn to three hosts, which differ only in name. */
@@ -58,6 +90,11 @@ public final class Hosts {
             command.addAll(program);
             return command;
         };
+    }
+
+    private static void require(boolean available, String reason) {
+        assertTrue(available || !"true".equals(System.getenv("CI")), reason);
+        assumeTrue(available, reason);
     }
 
     /** They vanish with this JVM. */

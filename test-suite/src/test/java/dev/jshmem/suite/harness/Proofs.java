@@ -7,9 +7,11 @@ import dev.jshmem.Reduction;
 import dev.jshmem.SymmetricLongs;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 
 /** Checks that a configuration's protocol really runs, and not a fallback. Each is collective. */
 final class Proofs {
@@ -25,9 +27,9 @@ final class Proofs {
         return counted("tcp.put", "tcp.get", "tcp.bytes.sent", "send.put", "send.get", "send.atomic");
     }
 
-    /** Shared memory within each host, TCP between them, and atomics on one word by both routes at once. */
-    static Consumer<Pe> hosts(IntUnaryOperator hostOfPe) {
-        return tcp().andThen(pe -> {
+    /** Shared memory within each host, a network between them, and atomics on one word by both routes at once. */
+    static Consumer<Pe> hosts(Consumer<Pe> network, IntUnaryOperator hostOfPe) {
+        return network.andThen(pe -> {
             SymmetricLongs word = pe.longs(1);
             int neighbours = 0;
             for (int peer = 0; peer < pe.n; peer++) {
@@ -56,6 +58,33 @@ final class Proofs {
     static void rdmaRan(Pe pe) {
         counted("verbs.writes", "verbs.reads", "verbs.sends", "verbs.inline", "verbs.zerocopy", "verbs.cache.hits")
                 .accept(pe);
+    }
+
+    static void ofiRan(Pe pe) {
+        counted(
+                        "ofi.put",
+                        "ofi.get",
+                        "ofi.writes",
+                        "ofi.reads",
+                        "ofi.sends",
+                        "ofi.zerocopy",
+                        "ofi.cache.hits",
+                        "send.atomic")
+                .accept(pe);
+    }
+
+    /** The model refuses posts and reorders packets, which the transport must have met. */
+    static void ofiRanOnModel(Pe pe) {
+        ofiRan(pe);
+        SymmetricLongs word = pe.longs(1);
+        int[] pes = new int[20_000]; // for several packets each way
+        Arrays.fill(pes, pe.right);
+        while (pe.n > 1
+                && Stream.of("ofi.retries", "ofi.reordered")
+                        .anyMatch(name -> pe.shmem.counters().get(name) == 0)) {
+            word.gather(new long[pes.length], new long[pes.length], pes);
+        }
+        pe.shmem.barrierAll();
     }
 
     /** Small and large operations on the configuration's memory, towards every peer, must raise these counters. */

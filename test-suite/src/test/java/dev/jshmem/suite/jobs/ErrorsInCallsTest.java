@@ -43,20 +43,20 @@ class ErrorsInCallsTest {
     private static final int WORDS = 1 << 14;
 
     @ParameterizedTest
-    @EnumSource(names = {"SEND", "TCP"})
+    @EnumSource(names = {"SEND", "TCP", "OFI_TCP"})
     void aPeWhoseHeapIsFullGoesOnServing(Configuration configuration) throws Exception {
         ProcessJob.run(configuration, 2, SMALL_HEAP, FullHeap.class, "warm").assertSuccess();
     }
 
     /** Code that runs for the first time allocates. PE 1 makes no more calls, so its progress thread must tell. */
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "TCP", "OFI_TCP"})
     void aFirstRequestToAFullHeapIsServedOrEndsTheJobWithTheCause(Configuration configuration) throws Exception {
         ProcessJob.run(configuration, 2, SMALL_HEAP, FullHeap.class, "cold").assertSuccess();
     }
 
     @ParameterizedTest
-    @CsvSource({"SEND, send.put", "EXPOSED_CMA, cma.put", "TCP, tcp.put"})
+    @CsvSource({"SEND, send.put", "EXPOSED_CMA, cma.put", "TCP, tcp.put", "OFI_TCP, ofi.put"})
     void callsWorkAfterAnyOfThemHasRunOutOfStack(Configuration configuration, String counter) throws Exception {
         ProcessJob.run(configuration, 2, SHORT_TRACES, DeepStack.class, counter).assertSuccess();
     }

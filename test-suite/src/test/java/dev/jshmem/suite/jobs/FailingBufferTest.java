@@ -22,7 +22,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The local side of a transfer is a mapped file that has lost its pages. */
 class FailingBufferTest {
     @ParameterizedTest
-    @CsvSource({"SHM_OPTIMIZED, send.put", "SEND, send.put", "EXPOSED_KNEM, send.put", "TCP, tcp.put"})
+    @CsvSource({
+        "SHM_OPTIMIZED, send.put",
+        "SEND, send.put",
+        "EXPOSED_KNEM, send.put",
+        "TCP, tcp.put",
+        "OFI_TCP, ofi.put"
+    })
     void everyTransferThrowsAsTheJdksCopyDoesAndTheJobGoesOn(Configuration configuration, String counter)
             throws Exception {
         ProcessJob.run(configuration, 2, Map.of(), Scenario.class, counter).assertSuccess();

@@ -78,7 +78,7 @@ class FailingExposedMemoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "TCP", "OFI_TCP"})
     void aPeersPutToAFileWithoutPagesEndsTheJobAndNamesTheMemory(Configuration configuration) throws Exception {
         Outcome outcome = ProcessJob.run(configuration, 2, Map.of(), Peer.class, "bulk put");
         assertEquals(1, outcome.status(), outcome.output());
@@ -87,15 +87,16 @@ class FailingExposedMemoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "TCP", "OFI_MODEL_EFA"})
     void soDoesEveryOtherCallOfAPeer(Configuration configuration) throws Exception {
         ProcessJob.run(Configuration.SHM, 1, Map.of(), Peer.class, "every call", configuration.name())
                 .assertSuccess();
     }
 
-    @Test
-    void aCloseEndsTheTransfersThatUseTheArraysSegment() throws Exception {
-        ProcessJob.run(Configuration.TCP, 2, Map.of(), SegmentInTransfer.class).assertSuccess();
+    @ParameterizedTest
+    @EnumSource(names = {"TCP", "OFI_TCP"})
+    void aCloseEndsTheTransfersThatUseTheArraysSegment(Configuration configuration) throws Exception {
+        ProcessJob.run(configuration, 2, Map.of(), SegmentInTransfer.class).assertSuccess();
     }
 
     /** One call of each kind that reaches {@code pe}'s copy of an array. {@code heap} is as long as that array. */

@@ -12,9 +12,9 @@ import dev.jshmem.PeFailedException;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
 import dev.jshmem.btl.Availability;
+import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.DeviceRefusal;
 import dev.jshmem.btl.verbs.VerbsProvider;
-import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.linux.Syscall;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.suite.contract.Case;
@@ -48,6 +48,7 @@ final class GuestJob {
         DEVICE_REFUSAL,
         SEPARATE_PORTS,
         PORT_TO_NOWHERE,
+        LIBFABRIC,
         KNEM,
         YAMA,
         LOCK_LIMIT,
@@ -78,6 +79,7 @@ final class GuestJob {
                 case DEVICE_REFUSAL -> deviceRefusal();
                 case SEPARATE_PORTS -> separatePorts();
                 case PORT_TO_NOWHERE -> portToNowhere();
+                case LIBFABRIC -> libfabric(args[0]);
                 case KNEM -> knem();
                 case YAMA -> yama();
                 case LOCK_LIMIT -> lockLimit(args[0]);
@@ -155,6 +157,14 @@ final class GuestJob {
         System.setProperty("shmem.btl", "^vader");
         System.setProperty(PREFERRED_DEVICES, FIRST ? "rxe1" : "rxe2");
         Shmem.run(VerbsFallbackTest::ringOverTcp);
+    }
+
+    /** On verbs;ofi_rxm, which job.sh chooses. It takes virtual addresses, local descriptors and its own keys. */
+    private static void libfabric(String program) {
+        System.setProperty("shmem.btl", "ofi,self");
+        List<String> cases = new ArrayList<>(regionChecks());
+        cases.addFirst(program);
+        contract(Configuration.OFI, cases);
     }
 
     /** Nobody asks for it by name, so no model can take the device's place. */

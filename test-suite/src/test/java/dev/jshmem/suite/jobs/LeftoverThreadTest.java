@@ -46,7 +46,7 @@ class LeftoverThreadTest {
 
     /** The memory of a finalized job reads as zeros, and its regions are gone. Neither may show. */
     @ParameterizedTest
-    @CsvSource({"SHM_OPTIMIZED, 2", "SHM_OPTIMIZED, 3", "TCP, 2"})
+    @CsvSource({"SHM_OPTIMIZED, 2", "SHM_OPTIMIZED, 3", "TCP, 2", "OFI_TCP, 2"})
     void aCollectiveGivesTheRightDataOrNamesTheFinalize(Configuration configuration, int pes) throws Exception {
         ProcessJob.Outcome outcome = ProcessJob.run(configuration, pes, Map.of(), LeftoverCollectives.class);
         // If a PE is held up for long, a waiting thread sees that a member is in its finalize, and rightly ends the

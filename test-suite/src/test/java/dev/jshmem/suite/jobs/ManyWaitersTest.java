@@ -108,7 +108,7 @@ class ManyWaitersTest {
 
     /** With one carrier, a single waiter that spins would stop every other virtual thread. */
     @ParameterizedTest
-    @EnumSource(names = {"SHM", "TCP"})
+    @EnumSource(names = {"SHM", "TCP", "OFI_TCP"})
     void anInterruptedWaiterSleepsAndKeepsItsFlag(Configuration configuration) throws Exception {
         Map<String, String> oneCarrier =
                 Map.of("JSHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Djdk.virtualThreadScheduler.parallelism=1");

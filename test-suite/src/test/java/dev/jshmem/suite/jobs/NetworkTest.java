@@ -10,6 +10,7 @@ import dev.jshmem.SymmetricLongs;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Namespaces;
 import dev.jshmem.suite.harness.Hosts;
+import dev.jshmem.suite.harness.Launcher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -92,26 +93,30 @@ class NetworkTest {
         });
     }
 
-    private static String drop(String match) {
+    static String drop(String match) {
         return "nft 'add table inet t; add chain inet t c { type filter hook input priority 0; };"
                 + " add rule inet t c iifname eth0 " + match + " counter drop'";
     }
 
     private static Launch.Result run(Namespaces hosts, Map<String, String> parameters, String script, String action) {
+        return run(Hosts.hidingKills(hosts), parameters, script, action);
+    }
+
+    static Launch.Result run(Launcher launcher, Map<String, String> parameters, String script, String action) {
         List<String> program =
                 List.of("-cp", System.getProperty("java.class.path"), NetworkScenario.class.getName(), script, action);
-        List<String> words = Hosts.hidingKills(hosts).command(2, parameters, program);
+        List<String> words = launcher.command(2, parameters, program);
         return Launch.command(Path.of(words.getFirst()), words.stream().skip(1).toArray(String[]::new))
                 .run();
     }
 
-    private static void assertPasses(Launch.Result result) {
+    static void assertPasses(Launch.Result result) {
         assertEquals(0, result.status(), result.toString());
         assertEquals(
                 2, result.out().lines().filter(line -> line.startsWith("PASS")).count(), result.toString());
     }
 
-    private static void assertFails(Launch.Result result, String pattern) {
+    static void assertFails(Launch.Result result, String pattern) {
         assertNotEquals(0, result.status(), result.toString());
         assertTrue(result.out().matches("(?s).*PeFailedException: [^\n]*" + pattern + ".*"), result.toString());
     }

@@ -35,9 +35,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Nonblocking calls over TCP. PE 0 makes them while PE 1 is stopped, so a call that waits for its peer cannot return. */
+/** Nonblocking calls over a network. PE 0 makes them while PE 1 is stopped, so a call that waits for its peer cannot return. */
+@ParameterizedClass
+@EnumSource(names = {"TCP", "OFI_TCP"})
 class OverlapTest {
+    @Parameter
+    Configuration configuration;
+
     @Test
     void aNonblockingCallReturnsAndItsDataMovesWhileTheCallerSleeps() throws Exception {
         run(Map.of(), "overlap");
@@ -83,8 +91,14 @@ class OverlapTest {
         run(Map.of(), "closed");
     }
 
-    private static void run(Map<String, String> environment, String scenario) throws Exception {
-        ProcessJob.run(Configuration.TCP, 3, environment, Scenario.class, scenario)
+    private void run(Map<String, String> environment, String scenario) throws Exception {
+        ProcessJob.run(
+                        configuration,
+                        3,
+                        environment,
+                        Scenario.class,
+                        scenario,
+                        configuration == Configuration.TCP ? "tcp" : "ofi")
                 .assertSuccess();
     }
 
@@ -99,8 +113,8 @@ class OverlapTest {
             this.method = method;
         }
 
-        String streamCounter() {
-            return this == GET ? "tcp.get" : "tcp.put";
+        String counter(String protocol) {
+            return protocol + (this == GET ? ".get" : ".put");
         }
     }
 
@@ -118,13 +132,15 @@ class OverlapTest {
         private static final long PAUSE_MILLIS = 100;
 
         private final Shmem shmem;
+        private final String protocol;
         private final int me;
         private final long peerProcess;
         private final SymmetricLongs signal;
         private final SymmetricLongs arrived;
         private int round;
 
-        private Scenario(Shmem shmem) {
+        private Scenario(Shmem shmem, String protocol) {
+            this.protocol = protocol;
             this.shmem = shmem;
             me = shmem.myPe();
             peerProcess = shmem.world().broadcastLong(ProcessHandle.current().pid(), 1);
@@ -134,7 +150,7 @@ class OverlapTest {
         }
 
         public static void main(String[] args) {
-            Shmem.run(shmem -> Api.call(new Scenario(shmem), args[0]));
+            Shmem.run(shmem -> Api.call(new Scenario(shmem, args[1]), args[0]));
         }
 
         void overlap() throws Exception {
@@ -162,9 +178,7 @@ class OverlapTest {
         }
 
         private void callAndSleep(String what, Call call, SymmetricArray<?> remote, Buffer buffer) throws Exception {
-            String counter = buffer.memory.byteSize() == MESSAGE_BYTES
-                    ? call.streamCounter().replace("tcp", "send")
-                    : call.streamCounter();
+            String counter = buffer.memory.byteSize() == MESSAGE_BYTES ? call.counter("send") : call.counter(protocol);
             long before = count(counter);
             MemorySegment answer = arrived.segment();
             try (var _ = new StoppedPe(peerProcess)) {
@@ -208,7 +222,7 @@ class OverlapTest {
                         other.quiet();
                         other.close();
                     }));
-                    assertEquals(List.of(3L, 2L), List.of(count("tcp.put"), count("tcp.get")));
+                    assertEquals(List.of(3L, 2L), List.of(count(protocol + ".put"), count(protocol + ".get")));
                     assertWaitsFor(peer, "the quiet of a context that has used PE 1", busy::quiet);
                 }
             }
@@ -253,7 +267,7 @@ class OverlapTest {
                 String what = call.method + " with " + buffer.kind;
                 prepare(call, remote, buffer);
                 if (me == 0) {
-                    long streams = count(call.streamCounter());
+                    long streams = count(call.counter(protocol));
                     CompletableFuture<Void> resumed;
                     try (StoppedPe peer = new StoppedPe(peerProcess)) {
                         resumed = CompletableFuture.runAsync(
@@ -263,7 +277,7 @@ class OverlapTest {
                         buffer.memory.fill((byte) 0);
                     }
                     resumed.get();
-                    assertEquals(buffer.memory.byteSize() == HUGE_BYTES, count(call.streamCounter()) > streams, what);
+                    assertEquals(buffer.memory.byteSize() == HUGE_BYTES, count(call.counter(protocol)) > streams, what);
                 }
                 shmem.barrierAll();
                 assertTrue(me != 1 || isFilled(remote.segment()), "the target after " + what);
@@ -281,7 +295,7 @@ class OverlapTest {
                 });
             }
             assertTrue(
-                    me != 0 || (count("tcp.put") > 1 && count("tcp.get") > 1),
+                    me != 0 || (count(protocol + ".put") > 1 && count(protocol + ".get") > 1),
                     shmem.counters().toString());
         }
 
@@ -312,12 +326,12 @@ class OverlapTest {
             int bytes = 2 << 20;
             SymmetricBytes remote = shmem.allocateBytes(bytes);
             for (Call call : me == 0 ? Call.values() : new Call[0]) {
-                long before = count(call.streamCounter());
+                long before = count(call.counter(protocol));
                 List<Context> contexts =
                         Stream.generate(shmem::createContext).limit(64).toList();
                 contexts.forEach(context -> start(call, remote.with(context), new byte[bytes]));
                 contexts.forEach(Context::close);
-                assertEquals(contexts.size(), count(call.streamCounter()) - before, call.method);
+                assertEquals(contexts.size(), count(call.counter(protocol)) - before, call.method);
             }
         }
 
@@ -329,11 +343,11 @@ class OverlapTest {
                     for (int get = 0; get < 500; get++) {
                         remote.getIntoNbi(0, local, 1);
                     }
-                    assertEquals(32, count("tcp.get"), "the gets that the transport has");
+                    assertEquals(32, count(protocol + ".get"), "the gets that the transport has");
                     remote.with(shmem.createContext()).getIntoNbi(0, new byte[STREAM_BYTES], 1);
-                    assertEquals(33, count("tcp.get"), "with another context's");
+                    assertEquals(33, count(protocol + ".get"), "with another context's");
                 }
-                Eventually.holds("the rest start while the caller sleeps", () -> count("tcp.get") == 501);
+                Eventually.holds("the rest start while the caller sleeps", () -> count(protocol + ".get") == 501);
             }
         }
 
@@ -388,7 +402,7 @@ class OverlapTest {
                     shmem.quiet();
                     assertEquals(0, signal.atomicFetch(0, 1), "the signal of data that never came");
                 }
-                assertTrue(count(call.streamCounter()) > 0, call.streamCounter());
+                assertTrue(count(call.counter(protocol)) > 0, call.counter(protocol));
             }
         }
 
