@@ -21,7 +21,11 @@ public final class Hosts {
         boolean available = Namespaces.areAvailable()
                 && Launch.command(Path.of("sh"), "-c", probe).run().status() == 0;
         require(available, "it needs root, iproute2, nftables and MPICH's mpiexec.hydra");
-        return Namespaces.create("alpha", "beta");
+        Namespaces hosts = Namespaces.create("alpha", "beta");
+        for (int host = 0; host < 2; host++) { // libfabric lists a link only once the kernel says that it runs
+            hosts.shell(host, "until ip link show eth0 | grep -q 'state UP'; do sleep 0.05; done");
+        }
+        return hosts;
     }
 
     /** The lower half of the PEs on one host, and the upper half on the other. */

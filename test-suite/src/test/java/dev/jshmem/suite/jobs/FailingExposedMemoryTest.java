@@ -43,6 +43,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Exposed memory goes away before {@code free()}: its arena is closed, or its file loses its pages. Every job is a process
@@ -91,6 +92,16 @@ class FailingExposedMemoryTest {
     void soDoesEveryOtherCallOfAPeer(Configuration configuration) throws Exception {
         ProcessJob.run(Configuration.SHM, 1, Map.of(), Peer.class, "every call", configuration.name())
                 .assertSuccess();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bulk put", "bulk get"})
+    void aWriteOrReadOfAClosedArenaEndsTheJobOnLibfabric(String call) throws Exception {
+        Outcome outcome = ProcessJob.run(Configuration.OFI_TCP, 2, Map.of(), Peer.Closed.class, call);
+        assertEquals(1, outcome.status(), outcome.output());
+        assertTrue(
+                outcome.output().matches("(?s).*PE 1 .* a (write|read) ended with .*until free\\(\\).*"),
+                outcome.output());
     }
 
     @ParameterizedTest
@@ -368,6 +379,15 @@ class FailingExposedMemoryTest {
     static final class Peer {
         static final String FILE_REPORT =
                 "PE 1 could not serve PE 0's access to the memory that it exposed as region 2: it is a " + UNBACKED;
+
+        /** Argument: a call. */
+        static final class Closed {
+            private Closed() {}
+
+            public static void main(String[] args) {
+                Shmem.run(shmem -> useArena(shmem, args[0]));
+            }
+        }
 
         private Peer() {}
 

@@ -222,7 +222,10 @@ class OverlapTest {
                         other.quiet();
                         other.close();
                     }));
-                    assertEquals(List.of(3L, 2L), List.of(count(protocol + ".put"), count(protocol + ".get")));
+                    // A read waits until the peer has confirmed earlier messages, which a stream need not.
+                    assertEquals(
+                            protocol.equals("tcp") ? List.of(3L, 2L) : List.of(1L, 0L),
+                            List.of(count(protocol + ".put"), count(protocol + ".get")));
                     assertWaitsFor(peer, "the quiet of a context that has used PE 1", busy::quiet);
                 }
             }

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class OfiPeer implements PacketPath, RdmaPath {
     static final int WINDOW = 32;
 
+    private static final String CLOSED_MEMORY =
+            ". If it is alive, it may have closed the arena of its exposed memory. Keep that open until free().";
+
     public final int pe;
 
     /** Whether {@link OfiPeers} will call {@link #advance()}. */
@@ -224,7 +227,8 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     void onCompletion(FabricRequest request, int error) {
         boolean transfer = request.packet == null;
         if (error != 0) {
-            lose(request.kind.description + " ended with " + peers.queues.explain(error) + ".");
+            lose(request.kind.description + " ended with " + peers.queues.explain(error)
+                    + (transfer ? CLOSED_MEMORY : "."));
         } else if (transfer) {
             heardFrom = true;
             queue.onTransferSucceeded(request);
