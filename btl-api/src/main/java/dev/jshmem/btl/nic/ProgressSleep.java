@@ -58,12 +58,7 @@ public final class ProgressSleep {
 
     /** Says that there is work that no completion will announce. */
     public void requestRound() {
-        roundDue = true;
-        endWaitForEvent();
-    }
-
-    /** Wakes the progress thread if it waits for an event. It then decides anew how to sleep. */
-    public void endWaitForEvent() {
+        roundWasSkipped();
         if (awaitsEvent.get() && awaitsEvent.getAndSet(false)) {
             device.wake();
         }

@@ -1,8 +1,10 @@
 package dev.jshmem.btl.rdma;
 
 import dev.jshmem.Protection;
+import dev.jshmem.btl.Buffers;
 import dev.jshmem.btl.BulkTransfer;
 import dev.jshmem.btl.OneSided;
+import dev.jshmem.btl.RegistrationCache;
 import dev.jshmem.btl.RemoteRegion;
 import dev.jshmem.btl.nic.LockedMemory;
 import dev.jshmem.btl.nic.ProgressSleep;
@@ -31,6 +33,7 @@ public final class Rdma implements OneSided {
     public record Shape(String name, int size, int maxRequests, long leastBytes) {}
 
     private final String name;
+    private final RdmaNetwork network;
     private final Capabilities capabilities;
     private final RegisteredRegions registrations;
     private final PinnedBuffers pinned;
@@ -41,6 +44,7 @@ public final class Rdma implements OneSided {
 
     public Rdma(Shape shape, RdmaNetwork network, LockedMemory lockedMemory, ProgressSleep sleep) {
         name = shape.name();
+        this.network = network;
         capabilities = new Capabilities(
                 Thresholds.all(Math.max(1, shape.leastBytes())),
                 /* followsMessages= */ false,
@@ -70,7 +74,8 @@ public final class Rdma implements OneSided {
 
     @Override
     public Optional<Registration> register(MemorySegment memory, Protection protection) {
-        return memory.isMapped()
+        boolean closable = RegistrationCache.isCacheable(memory) && !Buffers.isCollected(memory);
+        return memory.isMapped() || (closable && !network.refusesClosedKeys())
                 ? Optional.empty()
                 : registrations.add(memory.address(), memory.byteSize(), protection);
     }

@@ -10,6 +10,11 @@ public interface RdmaNetwork {
         return false;
     }
 
+    /** Whether a peer's access to deregistered memory fails cleanly. If not, memory that can be closed stays unregistered. */
+    default boolean refusesClosedKeys() {
+        return true;
+    }
+
     /** Returns when no peer's transfer can touch memory that has been deregistered. Hardware sees to that by itself. */
     default void awaitTransfersOfPeers() {}
 }

@@ -21,7 +21,7 @@ record OfiAddress(int fabric, int adapter, int maxMessageBytes, boolean first, b
 
     static OfiAddress of(FabricEndpoint endpoint, boolean first) {
         FabricPort port = endpoint.port;
-        int fabric = List.of(port.provider(), port.protocol(), port.ipv6(), port.demands(FI_MR_VIRT_ADDR))
+        int fabric = List.of(port.provider(), port.protocol(), port.addressFormat(), port.demands(FI_MR_VIRT_ADDR))
                 .hashCode();
         return new OfiAddress(fabric, port.domain().hashCode(), port.maxMessageBytes(), first, endpoint.name);
     }

@@ -34,6 +34,11 @@ record OfiNetwork(TransportContext context, FabricEndpoint endpoint, OfiPeers pe
         return !endpoint.port.isOffloaded();
     }
 
+    @Override
+    public boolean refusesClosedKeys() {
+        return endpoint.port.refusesClosedKeys();
+    }
+
     /**
      * A provider that works in software checks a key only as a transfer starts, and tells the target nothing. So every
      * peer must confirm that its transfers have ended. If one does not, only closing the endpoint makes the memory safe.

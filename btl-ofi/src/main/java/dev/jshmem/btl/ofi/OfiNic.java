@@ -23,6 +23,9 @@ final class OfiNic implements Nic {
     private static final long MIN_NAP_NANOS = 20_000;
     private static final long MAX_NAP_NANOS = 1_000_000;
 
+    /** A request is late by about this fraction of the time without work. */
+    private static final int NAP_GROWTH = 8;
+
     private static final int TIMER = 0;
 
     private final FabricEndpoint endpoint;
@@ -98,7 +101,7 @@ final class OfiNic implements Nic {
         long nanos = timeoutNanos;
         if (forEvent && (retryDue || !hasEvents)) {
             nanos = Math.min(nanos, napNanos);
-            napNanos = Math.min(2 * napNanos, MAX_NAP_NANOS);
+            napNanos = Math.min(napNanos + napNanos / NAP_GROWTH, MAX_NAP_NANOS);
         }
         sleepsLong = nanos > PACKING_NANOS; // first, so that either this thread or the sender sees the other's flag
         nanos = packing ? Math.min(nanos, PACKING_NANOS) : nanos;

@@ -219,10 +219,12 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         } finally {
             polling.unlock();
         }
-        sleep.endWaitForEvent(); // this poll may have taken the event that the progress thread waits for
         work += rdma.advance(); // outside the lock, so that another thread can serve messages during a copy
         if (work > 0) {
             nic.noteWork();
+        }
+        if (!onProgressThread) {
+            sleep.requestRound(); // this round may have taken the event that it waits for, and left work behind
         }
         return work;
     }
@@ -266,7 +268,10 @@ final class OfiTransport implements Transport, OfiPeers.Events {
 
     @Override
     public void onPosted() {
-        sleep.endWaitForEvent();
+        nic.noteWork();
+        if (!Thread.currentThread().equals(progressThread)) {
+            sleep.requestRound();
+        }
     }
 
     @Override

@@ -93,7 +93,8 @@ enum Configuration {
     /** Models of the providers for hardware, for the threads of one process. */
     OFI_MODEL_EFA(Launcher.THREADS, model("efa"), Memory.HEAP, Effort.on(1, 1, 3), Proofs::ofiRanOnModel),
     OFI_MODEL_CXI(Launcher.THREADS, model("cxi"), Memory.HEAP, Effort.on(1, 1, 2), Proofs::ofiRanOnModel),
-    EXPOSED_OFI_MODEL_OPX(Launcher.THREADS, model("opx"), Memory.EXPOSED, Effort.on(1, 1, 2), Proofs::ofiRanOnModel),
+    OFI_MODEL_OPX(Launcher.THREADS, model("opx"), Memory.HEAP, Effort.on(1, 1, 2), Proofs::ofiRanOnModel),
+    EXPOSED_OFI_MODEL_PSM2(Launcher.THREADS, model("psm2"), Memory.EXPOSED, Effort.on(1, 1, 2), Proofs::ofiRanOnModel),
     /** These two take the host's own provider, as {@link #VERBS} does its device. */
     OFI(Launcher.oshrun(), Map.of("btl", "ofi,self"), Memory.HEAP, Effort.on(1, 1), Proofs::ofiRan),
     EXPOSED_OFI(Launcher.oshrun(), Map.of("btl", "ofi,self"), Memory.EXPOSED, Effort.on(1, 1), Proofs::ofiRan),

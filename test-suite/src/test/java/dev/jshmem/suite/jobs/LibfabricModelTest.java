@@ -146,7 +146,7 @@ class LibfabricModelTest {
     @Test
     @SuppressWarnings("MustBeClosedChecker") // it is closed too early, which is the point
     void theCloseOfAnExposedArenaWaitsForAWriteThatHasBegun() {
-        run("opx", Map.of(), shmem -> {
+        run("psm2", Map.of(), shmem -> {
             Arena arena = Arena.ofShared();
             MemorySegment memory = arena.allocate(4096);
             SymmetricBytes exposed = shmem.expose(memory, Protection.READ_WRITE);
@@ -168,9 +168,9 @@ class LibfabricModelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"efa", "cxi"})
+    @ValueSource(strings = {"efa", "cxi", "opx"})
     @SuppressWarnings("MustBeClosedChecker") // as above
-    void aWriteToAClosedArenaIsRefusedAndEndsTheJob(String provider) {
+    void aPutToAClosedArenaIsRefusedAndEndsTheJob(String provider) {
         String message = failure(provider, Map.of(), shmem -> {
             Arena arena = Arena.ofShared();
             SymmetricBytes exposed = shmem.expose(arena.allocate(4096), Protection.READ_WRITE);
@@ -183,9 +183,8 @@ class LibfabricModelTest {
             }
             shmem.barrierAll();
         });
-        assertTrue(
-                message.matches("(?s).*PE 1 on \\S+ is out of reach of PE 0 .*a write ended with .*\\(13\\).*"),
-                message);
+        assertTrue(message.contains("until free()"), message);
+        assertEquals(!provider.equals("opx"), message.contains("a write ended with"), message);
     }
 
     /** The stand-in's name chooses the library, and is an adapter too, so three PEs spread over three. */

@@ -52,7 +52,7 @@ public final class FabricAbi {
     public static final int FI_GETWAIT = 5;
     public static final int FI_ENABLE = 6;
     public static final int FI_BUS_PCI = 1;
-    public static final int FI_SOCKADDR_IN6 = 3;
+    public static final int FI_SOCKADDR_IN = 2;
 
     public static final int FI_EAGAIN = 11;
     public static final int FI_ENODATA = 61;
@@ -68,8 +68,8 @@ public final class FabricAbi {
             .end();
 
     public static final StructLayout TX_ATTR = struct("fi_tx_attr")
-            .at(24)
-            .add(JAVA_LONG, "msg_order")
+            .at(16)
+            .add(JAVA_LONG, "op_flags", "msg_order")
             .at(40)
             .add(JAVA_LONG, "inject_size")
             .end();

@@ -46,6 +46,7 @@ public final class FabricEndpoint {
     private final FabricObjects objects;
     private final FabricRegions regions;
     private final Struct addresses;
+    private final Struct endpoint;
 
     FabricEndpoint(Libfabric library, Struct info, FabricPort port, int peers, int completions) {
         this.port = port;
@@ -61,17 +62,18 @@ public final class FabricEndpoint {
             addresses = createIn(domain, "av_open", FabricAbi.AV, table);
             Struct shape = Struct.allocate(FabricAbi.CQ_ATTR, arena)
                     .set("size", completions)
-                    .set("format", FI_CQ_FORMAT_MSG);
-            Struct queue = openQueue(domain, shape);
-            Struct endpoint = createIn(domain, "endpoint", FabricAbi.EP, info);
+                    .set("format", FI_CQ_FORMAT_MSG)
+                    .set("wait_obj", port.hasUsableEvents() ? FI_WAIT_FD : FI_WAIT_NONE);
+            Struct queue = createIn(domain, "cq_open", FabricAbi.CQ, shape);
+            endpoint = createIn(domain, "endpoint", FabricAbi.EP, info);
             library.check("fi_ep_bind", objects.bind(endpoint, addresses, 0));
             library.check("fi_ep_bind", objects.bind(endpoint, queue, FI_SEND | FI_RECV));
             library.check("fi_enable", objects.control(endpoint, FI_ENABLE, 0));
             long out = objects.result.address();
-            waitDescriptor = shape.get("wait_obj") == FI_WAIT_FD && objects.control(queue, FI_GETWAIT, out) == 0
+            waitDescriptor = port.hasUsableEvents() && objects.control(queue, FI_GETWAIT, out) == 0
                     ? Memory.getInt(out)
                     : NO_DESCRIPTOR;
-            name = nameOf(endpoint, arena);
+            name = readName(arena);
             regions = new FabricRegions(objects, port, domain, endpoint);
             queues = new FabricQueues(library, fabric, endpoint, queue);
         } catch (ErrnoException e) {
@@ -117,32 +119,24 @@ public final class FabricEndpoint {
         }
     }
 
-    /** On return the provider touches no memory of any request or registration. Any thread may call it, again and again. */
+    /**
+     * On return the provider touches no memory of any request or registration. Any thread may call it, again and again. If
+     * it throws, as when the Java heap is full, the next call goes on from there.
+     */
     public void close() {
         try (var _ = new SignalGuard()) {
             lock.lock();
             try {
-                if (!queues.isClosed()) {
-                    queues.markClosed();
-                    // Regions that are bound to the endpoint must go before it. Others must outlive its receives.
-                    if (!port.demands(FI_MR_ENDPOINT)) {
-                        objects.closeNewest();
-                    }
-                    regions.closeAll();
-                    objects.closeAll();
+                queues.markClosed();
+                // Regions that are bound to the endpoint must go before it. Others must outlive its receives.
+                if (!port.demands(FI_MR_ENDPOINT)) {
+                    objects.closeIfNewest(endpoint);
                 }
+                regions.closeAll();
+                objects.closeAll();
             } finally {
                 lock.unlock();
             }
-        }
-    }
-
-    /** With a descriptor to sleep on, if the provider has one. */
-    private Struct openQueue(Struct domain, Struct shape) {
-        try {
-            return createIn(domain, "cq_open", FabricAbi.CQ, shape.set("wait_obj", FI_WAIT_FD));
-        } catch (ErrnoException e) {
-            return createIn(domain, "cq_open", FabricAbi.CQ, shape.set("wait_obj", FI_WAIT_NONE));
         }
     }
 
@@ -151,7 +145,7 @@ public final class FabricEndpoint {
         return objects.create("fi_" + call, layout, function, domain.address(), attributes.address());
     }
 
-    private byte[] nameOf(Struct endpoint, Arena arena) {
+    private byte[] readName(Arena arena) {
         MemorySegment text = arena.allocate(MAX_NAME_BYTES, Long.BYTES);
         long length = objects.result.address();
         Memory.setLong(length, MAX_NAME_BYTES);

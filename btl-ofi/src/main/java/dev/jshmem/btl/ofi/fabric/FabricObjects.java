@@ -54,14 +54,21 @@ final class FabricObjects {
         return common("close", object, 0, 0);
     }
 
-    void closeNewest() {
-        close(open.pop());
+    void closeIfNewest(Struct object) {
+        if (!open.isEmpty() && open.element() == object.address()) {
+            closeNewest();
+        }
     }
 
     void closeAll() {
         while (!open.isEmpty()) {
             closeNewest();
         }
+    }
+
+    private void closeNewest() {
+        close(open.element());
+        open.pop();
     }
 
     private int common(String name, long object, long first, long second) {

@@ -4,7 +4,6 @@ import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_BUS_PCI;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_LOCAL_COMM;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_ORDER_SAW;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_REMOTE_COMM;
-import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_SOCKADDR_IN6;
 
 import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.linux.Memory;
@@ -29,7 +28,7 @@ public record FabricPort(
         String slot,
         int protocol,
         boolean reachesOtherHosts,
-        boolean ipv6,
+        int addressFormat,
         long order,
         int mrMode,
         int keyBytes,
@@ -49,7 +48,7 @@ public record FabricPort(
                 info.get("nic") == 0 ? "" : slot(info.follow("nic", FabricAbi.NIC)),
                 endpoint.getInt("protocol"),
                 (info.get("caps") & (FI_LOCAL_COMM | FI_REMOTE_COMM)) != FI_LOCAL_COMM,
-                info.get("addr_format") == FI_SOCKADDR_IN6,
+                info.getInt("addr_format"),
                 info.follow("tx_attr", FabricAbi.TX_ATTR).get("msg_order")
                         & info.follow("rx_attr", FabricAbi.RX_ATTR).get("msg_order"),
                 domain.getInt("mr_mode"),
@@ -88,6 +87,19 @@ public record FabricPort(
     /** Whether the provider keeps a connection to each peer, which ends with the peer. */
     public boolean isConnected() {
         return core().equals("tcp") || core().equals("net") || core().equals("verbs");
+    }
+
+    /**
+     * Whether an arrival makes the completion queue's descriptor readable, and {@code fi_trywait} resets it. Others give a
+     * descriptor too, but psm2's signals nothing until someone polls, and efa's stays readable.
+     */
+    boolean hasUsableEvents() {
+        return isConnected() || core().equals("cxi");
+    }
+
+    /** Whether a read with a closed key fails. With opx it crashes the target, and shm may not look at the key. */
+    public boolean refusesClosedKeys() {
+        return !core().equals("opx") && !core().equals("shm");
     }
 
     @Override

@@ -13,7 +13,9 @@ import dev.jshmem.btl.nic.Struct;
 import dev.jshmem.linux.ErrnoException;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** An endpoint's registrations, under its lock. A region's local key is its descriptor. */
 final class FabricRegions {
@@ -63,16 +65,14 @@ final class FabricRegions {
     }
 
     /** It does nothing after {@link #closeAll()}. */
-    void deregister(long region) {
-        Long key = open.remove(region);
-        if (key != null) {
+    void deregister(Long region) {
+        if (open.containsKey(region)) {
             objects.close(region);
-            keys.release(key);
+            keys.release(Objects.requireNonNull(open.remove(region)));
         }
     }
 
     void closeAll() {
-        open.keySet().forEach(objects::close);
-        open.clear();
+        List.copyOf(open.keySet()).forEach(this::deregister);
     }
 }

@@ -1,6 +1,7 @@
 package dev.jshmem.btl.ofi.fabric;
 
 import static dev.jshmem.btl.nic.NicLocality.least;
+import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_COMPLETION;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_CONTEXT;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_CONTEXT2;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_ENODATA;
@@ -14,6 +15,7 @@ import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_MSG;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_ORDER_SAS;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_RMA;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_RM_ENABLED;
+import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_SOCKADDR_IN;
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_THREAD_DOMAIN;
 
 import dev.jshmem.btl.nic.LockedMemory;
@@ -89,16 +91,25 @@ public final class FabricSearch {
             FabricPort port = locality == null || ports.getFirst().slot().isEmpty()
                     ? ports.getFirst()
                     : locality.nearest(ports, FabricPort::slot);
-            subject = port.toString();
-            Struct info = Objects.requireNonNull(search.answers.get(port));
-            return new Opened(
-                    new FabricEndpoint(library, info, port, peers, completions), port.equals(ports.getFirst()));
+            if (!port.equals(ports.getFirst())) {
+                try {
+                    return new Opened(search.openOn(port, peers, completions), false);
+                } catch (ErrnoException e) {
+                    // Providers also list adapters that are not set up. The first one may do.
+                }
+            }
+            subject = ports.getFirst().toString();
+            return new Opened(search.openOn(ports.getFirst(), peers, completions), true);
         } catch (ErrnoException e) {
             throw UnusableDeviceException.notSetUp(
                     subject, LockedMemory.explain(e) + ". " + search.seen() + ". FI_LOG_LEVEL=warn may say more");
         } finally {
             search.toFree.forEach(info -> library.callWith(library.find("fi_freeinfo"), info));
         }
+    }
+
+    private FabricEndpoint openOn(FabricPort port, int peers, int completions) {
+        return new FabricEndpoint(library, Objects.requireNonNull(answers.get(port)), port, peers, completions);
     }
 
     /** One port on each adapter of the best provider. */
@@ -121,8 +132,13 @@ public final class FabricSearch {
                 .toList();
         // Loopback leads to no other host, and is closed to the strangers on them.
         alike = least(alike, port -> port.domain().equals("lo") == wish.oneHost() ? 0 : 1);
+        // IPv4 if there is any, since an IPv6 address is often valid on its own link only. Peers need the same format.
+        int format = least(alike, port -> port.addressFormat() == FI_SOCKADDR_IN ? 0 : 1)
+                .getFirst()
+                .addressFormat();
+        alike = alike.stream().filter(port -> port.addressFormat() == format).toList();
         Map<String, FabricPort> byDomain = new LinkedHashMap<>();
-        least(alike, port -> port.ipv6() ? 1 : 0).forEach(port -> byDomain.putIfAbsent(port.domain(), port));
+        alike.forEach(port -> byDomain.putIfAbsent(port.domain(), port));
         return List.copyOf(byDomain.values());
     }
 
@@ -132,7 +148,10 @@ public final class FabricSearch {
         toFree.add(hints.address());
         // Not FI_ATOMIC: an adapter's atomics are not atomic against the CPU's, which the target's own PEs use.
         hints.set("caps", FI_MSG | FI_RMA).set("mode", FI_CONTEXT | FI_CONTEXT2);
-        hints.follow("tx_attr", FabricAbi.TX_ATTR).set("msg_order", order);
+        // Without the flag, the opx of release 1.17 gives a read no completion.
+        hints.follow("tx_attr", FabricAbi.TX_ATTR)
+                .set("op_flags", FI_COMPLETION)
+                .set("msg_order", order);
         hints.follow("rx_attr", FabricAbi.RX_ATTR).set("msg_order", order);
         hints.follow("ep_attr", FabricAbi.EP_ATTR).set("type", FI_EP_RDM);
         hints.follow("domain_attr", FabricAbi.DOMAIN_ATTR)

@@ -21,8 +21,8 @@ final class InstalledLibfabric implements Libfabric {
     /** Its name in 2.x too. */
     private static final String NAME = "libfabric.so.1";
 
-    /** The peers that the library sizes its queues for, unless it is told of more. */
-    private static final int DEFAULT_UNIVERSE = 1024;
+    /** The library reads the number of peers once, and a later job in this process may be larger than the first. */
+    private static final int LEAST_PEERS = 64;
 
     private static final MethodHandle CALL = Linker.nativeLinker()
             .downcallHandle(FunctionDescriptor.of(
@@ -73,9 +73,14 @@ final class InstalledLibfabric implements Libfabric {
         setDefault("HFI_NO_CPUAFFINITY", "1");
         // EFA would open the shm provider, which takes signals too. Shared memory has its own transport.
         setDefault("FI_EFA_ENABLE_SHM_TRANSFER", "0");
-        // The default monitor rewrites the code of munmap while other threads run it. Registrations are cached above.
+        // The default monitor rewrites the code of munmap while other threads run it.
         setDefault("FI_MR_CACHE_MONITOR", "disabled");
-        setDefault("FI_UNIVERSE_SIZE", Integer.toString(Math.max(DEFAULT_UNIVERSE, size)));
+        // If the user turns a monitor on, closing a region must still end all access to it.
+        setDefault("FI_CXI_PROV_KEY_CACHE", "0");
+        // psm2 connects within the first post to a peer, and aborts the process if that takes longer.
+        setDefault("FI_PSM2_CONN_TIMEOUT", "60");
+        // Queues are sized by it. The default is too small for a large job, and too large for some adapters.
+        setDefault("FI_UNIVERSE_SIZE", Integer.toString(Math.max(LEAST_PEERS, size)));
         String job = UUID.nameUUIDFromBytes(jobName.getBytes(UTF_8)).toString();
         setDefault("FI_OPX_UUID", job);
         setDefault("FI_PSM2_UUID", job);

@@ -156,8 +156,8 @@ public final class OfiPeers {
             cause.lose(why);
         } finally {
             endpoint.lock.unlock();
+            stop();
         }
-        stop();
     }
 
     /** Closes the endpoint. Call it without the lock. */

@@ -96,6 +96,18 @@ class FabricSearchTest {
         assertEquals(List.of("cxi on cxi0", "cxi on cxi1", "cxi on cxi3", "cxi on cxi2"), taken);
     }
 
+    @Test
+    void anAdapterThatCannotBeOpenedGivesWayToTheFirst() throws Exception {
+        NicLocality second = new NicLocality(sysfs.toString(), new BitSet(), 1);
+        assertEquals(
+                "cxi on a", chosen(new ModelLibfabric(RELEASE, List.of(CXI), List.of("a", "broken")), ASKED, second));
+        assertRefused(
+                new ModelLibfabric(RELEASE, List.of(CXI), List.of("broken", "a")),
+                ASKED,
+                "cxi on broken cannot be set up: fi_domain",
+                "cxi on broken, cxi on a");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

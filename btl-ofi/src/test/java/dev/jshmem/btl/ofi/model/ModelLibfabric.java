@@ -69,7 +69,7 @@ public final class ModelLibfabric implements Libfabric {
     private final Map<Long, ModelProvider> providerOfAnswer = new HashMap<>();
     private ModelEndpoint endpoint;
 
-    /** Adapter n is in PCI slot 0000:0n:00.0. */
+    /** Adapter n is in PCI slot 0000:0n:00.0. One that is named "broken" cannot be opened. */
     public ModelLibfabric(int release, List<ModelProvider> providers, List<String> adapters) {
         this.release = release;
         this.providers = providers;
@@ -143,11 +143,11 @@ public final class ModelLibfabric implements Libfabric {
             }
             case "fi_freeinfo" -> require(open.remove(a[0]) != null, "a list is freed twice");
             case "fi_fabric" -> create("fabric", FabricAbi.FABRIC, a[1]).set("ops", table(FabricAbi.FABRIC_OPS));
-            case "fi_ops_fabric.domain" -> openDomain(new Struct(FabricAbi.INFO, a[1]), a[2]);
-            case "fi_ops_domain.av_open" -> create("av", FabricAbi.AV, a[2]).set("ops", table(FabricAbi.AV_OPS));
-            case "fi_ops_domain.cq_open" -> {
-                return openQueue(new Struct(FabricAbi.CQ_ATTR, a[1]), a[2]);
+            case "fi_ops_fabric.domain" -> {
+                return openDomain(new Struct(FabricAbi.INFO, a[1]), a[2]);
             }
+            case "fi_ops_domain.av_open" -> create("av", FabricAbi.AV, a[2]).set("ops", table(FabricAbi.AV_OPS));
+            case "fi_ops_domain.cq_open" -> openQueue(new Struct(FabricAbi.CQ_ATTR, a[1]), a[2]);
             case "fi_ops_domain.endpoint" ->
                 create("endpoint", FabricAbi.EP, a[2])
                         .set("cm", table(FabricAbi.CM_OPS))
@@ -193,6 +193,7 @@ public final class ModelLibfabric implements Libfabric {
     /** OPX ignores the wish for an order. */
     private static boolean suits(ModelProvider provider, Struct hints) {
         long order = hints.follow("tx_attr", FabricAbi.TX_ATTR).get("msg_order");
+        require(hints.follow("tx_attr", FabricAbi.TX_ATTR).get("op_flags") == FI_COMPLETION, "reads need completions");
         return hints.get("caps") == (FI_MSG | FI_RMA)
                 && hints.follow("ep_attr", FabricAbi.EP_ATTR).get("type") == FI_EP_RDM
                 && (provider.mode & ~hints.get("mode")) == 0
@@ -238,24 +239,26 @@ public final class ModelLibfabric implements Libfabric {
                 .set("fabric_attr", allocate(FabricAbi.FABRIC_ATTR).address());
     }
 
-    private void openDomain(Struct info, long out) {
+    private int openDomain(Struct info, long out) {
         long name = info.follow("domain_attr", FabricAbi.DOMAIN_ATTR).get("name");
+        if (Memory.ALL.getString(name).equals("broken")) {
+            return -FI_ENODATA;
+        }
         endpoint = new ModelEndpoint(providerOfAnswer.get(info.address()), Memory.ALL.getString(name));
         NETWORK.add(endpoint);
         OPENED_HERE.set(endpoint);
         create("domain", FabricAbi.DOMAIN, out)
                 .set("ops", table(FabricAbi.DOMAIN_OPS))
                 .set("mr", table(FabricAbi.MR_OPS));
+        return 0;
     }
 
-    private int openQueue(Struct shape, long out) {
-        if (shape.get("wait_obj") == FI_WAIT_FD && !endpoint.provider.hasWaitDescriptor) {
-            return -Errno.ENOSYS;
-        } else if (shape.get("wait_obj") == FI_WAIT_FD) {
+    private void openQueue(Struct shape, long out) {
+        if (shape.get("wait_obj") == FI_WAIT_FD) {
+            require(endpoint.provider.hasUsableEvents, "this provider's descriptor does not tell of arrivals");
             endpoint.openWaitDescriptor();
         }
         create("queue", FabricAbi.CQ, out).set("ops", table(FabricAbi.CQ_OPS));
-        return 0;
     }
 
     private void bind(Object object, Object other) {

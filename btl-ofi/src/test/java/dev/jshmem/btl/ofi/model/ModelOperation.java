@@ -64,6 +64,7 @@ final class ModelOperation {
             targetAddress = regions.resolve(key, remote, bytes, kind == FI_WRITE ? FI_REMOTE_WRITE : FI_REMOTE_READ);
         }
         if (targetAddress == 0) {
+            ModelLibfabric.require(origin.provider != ModelProvider.OPX, "opx crashes at a closed key");
             error = Errno.EACCES;
             return true;
         }

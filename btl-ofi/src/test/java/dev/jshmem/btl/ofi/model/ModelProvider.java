@@ -23,20 +23,20 @@ public enum ModelProvider {
             4,
             0,
             FI_ORDER_SAS,
-            true,
+            false,
             1 << 30,
             256),
     CXI("cxi", FI_MR_ENDPOINT | FI_MR_ALLOCATED | FI_MR_PROV_KEY, 8, 0, FI_ORDER_SAS, true, 100_001, 192),
     OPX("opx", 0, 2, FI_CONTEXT2, 0, false, 5000, 16),
     /** It claims an order that only says when requests leave. */
-    PSM2("psm2", FI_MR_ENDPOINT, 4, FI_CONTEXT, FI_ORDER_SAS | FI_ORDER_SAW, true, 1 << 20, 64);
+    PSM2("psm2", FI_MR_ENDPOINT, 4, FI_CONTEXT, FI_ORDER_SAS | FI_ORDER_SAW, false, 1 << 20, 64);
 
     final String providerName;
     final int mrMode;
     final int keyBytes;
     final long mode;
     final long order;
-    final boolean hasWaitDescriptor;
+    final boolean hasUsableEvents;
     final int maxMessageBytes;
     final int injectBytes;
 
@@ -46,7 +46,7 @@ public enum ModelProvider {
             int keyBytes,
             long mode,
             long order,
-            boolean hasWaitDescriptor,
+            boolean hasUsableEvents,
             int maxMessageBytes,
             int injectBytes) {
         this.providerName = providerName;
@@ -54,7 +54,7 @@ public enum ModelProvider {
         this.keyBytes = keyBytes;
         this.mode = mode;
         this.order = order;
-        this.hasWaitDescriptor = hasWaitDescriptor;
+        this.hasUsableEvents = hasUsableEvents;
         this.maxMessageBytes = maxMessageBytes;
         this.injectBytes = injectBytes;
     }
