@@ -54,8 +54,10 @@ public final class NicOffer<A> implements TransportOffer {
         /** Whether the PE would have this port too if the host's PEs were not spread over its ports. */
         boolean isFirst(A address);
 
-        /** False if the addresses alone show that the two cannot reach each other. */
-        boolean shareFabric(A one, A other);
+        /** False if the addresses alone show that the two cannot reach each other, while the others may. */
+        default boolean shareFabric(A one, A other) {
+            return true;
+        }
 
         /** Collective, also with no open port: makes the transport if a peer needs one, and returns its part in the trial. */
         PathTrial.Attempt prepare(TransportContext context, SortedMap<Integer, A> addresses, BitSet unreached)

@@ -1,29 +1,30 @@
 package dev.jshmem.btl.ofi;
 
 import static dev.jshmem.btl.ofi.fabric.FabricAbi.FI_MR_VIRT_ADDR;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jshmem.btl.ofi.fabric.FabricEndpoint;
 import dev.jshmem.btl.ofi.fabric.FabricPort;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 
 /**
  * What a PE tells all others of its endpoint.
  *
- * @param fabric a hash of all that two endpoints must have in common
+ * @param kind a hash of all else that two endpoints must have in common
  * @param adapter a hash of the adapter's name
  * @param first whether the PE would have this adapter too if the host's PEs were not spread over its adapters
  */
 @SuppressWarnings("ArrayRecordComponent") // addresses are never compared
-record OfiAddress(int fabric, int adapter, int maxMessageBytes, boolean first, byte[] name) {
-    private static final int NAME = 3 * Integer.BYTES + 1;
+record OfiAddress(int kind, int adapter, int maxMessageBytes, boolean first, String provider, byte[] name) {
+    private static final int FIXED_BYTES = 3 * Integer.BYTES + 2;
 
     static OfiAddress of(FabricEndpoint endpoint, boolean first) {
         FabricPort port = endpoint.port;
-        int fabric = List.of(port.provider(), port.protocol(), port.addressFormat(), port.demands(FI_MR_VIRT_ADDR))
+        int kind = List.of(port.protocol(), port.addressFormat(), port.demands(FI_MR_VIRT_ADDR))
                 .hashCode();
-        return new OfiAddress(fabric, port.domain().hashCode(), port.maxMessageBytes(), first, endpoint.name);
+        return new OfiAddress(
+                kind, port.domain().hashCode(), port.maxMessageBytes(), first, port.provider(), endpoint.name);
     }
 
     static OfiAddress decode(byte[] encoded) {
@@ -33,16 +34,30 @@ record OfiAddress(int fabric, int adapter, int maxMessageBytes, boolean first, b
                 in.getInt(),
                 in.getInt(),
                 in.get() != 0,
-                Arrays.copyOfRange(encoded, NAME, encoded.length));
+                new String(take(in, in.get()), UTF_8),
+                take(in, in.remaining()));
     }
 
     byte[] encode() {
-        return ByteBuffer.allocate(NAME + name.length)
-                .putInt(fabric)
+        byte[] text = provider.getBytes(UTF_8);
+        return ByteBuffer.allocate(FIXED_BYTES + text.length + name.length)
+                .putInt(kind)
                 .putInt(adapter)
                 .putInt(maxMessageBytes)
                 .put((byte) (first ? 1 : 0))
+                .put((byte) text.length)
+                .put(text)
                 .put(name)
                 .array();
+    }
+
+    boolean matches(OfiAddress other) {
+        return kind == other.kind && provider.equals(other.provider);
+    }
+
+    private static byte[] take(ByteBuffer in, int count) {
+        byte[] bytes = new byte[count];
+        in.get(bytes);
+        return bytes;
     }
 }

@@ -81,11 +81,6 @@ final class OfiPorts implements NicOffer.Ports<OfiAddress> {
     }
 
     @Override
-    public boolean shareFabric(OfiAddress one, OfiAddress other) {
-        return one.fabric() == other.fabric();
-    }
-
-    @Override
     public PathTrial.Attempt prepare(
             TransportContext context, SortedMap<Integer, OfiAddress> addresses, BitSet unreached)
             throws UnusableDeviceException {
@@ -154,12 +149,17 @@ final class OfiPorts implements NicOffer.Ports<OfiAddress> {
         int maxMessageBytes = Integer.MAX_VALUE;
         for (Map.Entry<Integer, OfiAddress> entry : addresses.entrySet()) {
             OfiAddress address = entry.getValue();
-            if (shareFabric(ownAddress, address)) {
-                adapters.put(entry.getKey(), address.adapter());
-                maxMessageBytes = Math.min(maxMessageBytes, address.maxMessageBytes());
-                if (unreached.get(entry.getKey())) {
-                    names.put(entry.getKey(), address.name());
-                }
+            int pe = entry.getKey();
+            Optional<String> conflict =
+                    pe == context.pe() ? Optional.empty() : conflict(context, ownAddress, pe, address);
+            if (conflict.isPresent()) {
+                return PathTrial.failed(
+                        PathTrial.cannotReach(context, own.endpoint().port.toString(), pe) + conflict.get());
+            }
+            adapters.put(pe, address.adapter());
+            maxMessageBytes = Math.min(maxMessageBytes, address.maxMessageBytes());
+            if (unreached.get(pe)) {
+                names.put(pe, address.name());
             }
         }
         if (names.isEmpty()) {
@@ -173,5 +173,18 @@ final class OfiPorts implements NicOffer.Ports<OfiAddress> {
         SortedSet<Integer> partners = TrialPartners.of(context.pe(), adapters, context::host);
         partners.retainAll(names.keySet());
         return partners.isEmpty() ? PathTrial.NOTHING_TO_TRY : transport.beginTrial(partners);
+    }
+
+    /** Why the two endpoints cannot be used together, whatever the network. */
+    private static Optional<String> conflict(TransportContext context, OfiAddress own, int pe, OfiAddress other) {
+        if (!own.matches(other)) {
+            return Optional.of("that PE has the provider " + other.provider()
+                    + (own.provider().equals(other.provider()) ? " with another protocol or kind of address" : "")
+                    + ". Use one release of libfabric and one FI_PROVIDER on every host");
+        } else if (own.provider().equals("shm") && context.inThisProcess(pe)) {
+            return Optional.of("this provider can crash between the endpoints of one process. Start the PEs with"
+                    + " oshrun, or choose another with FI_PROVIDER");
+        }
+        return Optional.empty();
     }
 }

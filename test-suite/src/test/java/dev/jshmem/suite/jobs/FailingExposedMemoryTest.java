@@ -42,8 +42,8 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Exposed memory goes away before {@code free()}: its arena is closed, or its file loses its pages. Every job is a process
@@ -95,13 +95,17 @@ class FailingExposedMemoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bulk put", "bulk get"})
-    void aWriteOrReadOfAClosedArenaEndsTheJobOnLibfabric(String call) throws Exception {
-        Outcome outcome = ProcessJob.run(Configuration.OFI_TCP, 2, Map.of(), Peer.Closed.class, call);
+    @CsvSource({
+        "OFI_TCP, bulk put, a write ended",
+        "OFI_TCP, bulk get, a read ended",
+        "OFI_SHM, bulk put, region 2",
+        "OFI_SHM, bulk get, region 2"
+    })
+    void aTransferWithAClosedArenaEndsTheJobOnLibfabric(Configuration configuration, String call, String report)
+            throws Exception {
+        Outcome outcome = ProcessJob.run(configuration, 2, Map.of(), Peer.Closed.class, call);
         assertEquals(1, outcome.status(), outcome.output());
-        assertTrue(
-                outcome.output().matches("(?s).*PE 1 .* a (write|read) ended with .*until free\\(\\).*"),
-                outcome.output());
+        assertTrue(outcome.output().matches("(?s).*PE 1 .*" + report + ".*until free\\(\\).*"), outcome.output());
     }
 
     @ParameterizedTest

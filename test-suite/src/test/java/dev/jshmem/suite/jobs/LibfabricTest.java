@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,7 +65,7 @@ class LibfabricTest {
         Launch.Result result = onTwoHosts(NetworkTest.drop("meta l4proto tcp"), brief, "true", "exchange");
         assertNotEquals(0, result.status(), result.toString());
         String pattern = "ofi was asked for, but PE . on \\w+ cannot reach PE . on \\w+ through tcp\\S* on eth0: ";
-        assertTrue(Pattern.compile(pattern).matcher(result.err()).find(), result.toString());
+        assertFinds(pattern, result);
     }
 
     @ParameterizedTest
@@ -91,8 +92,40 @@ class LibfabricTest {
         assertEquals(1, result.status(), result.toString());
         String pattern =
                 "ofi was asked for, but libfabric \\S+ has no provider 'efa' .* With FI_PROVIDER='tcp' it offers tcp";
-        assertTrue(Pattern.compile(pattern).matcher(result.err()).find(), result.toString());
+        assertFinds(pattern, result);
         assertEquals(1, onOneHost("absent", 2, OFI, "nothing").status());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/dev/null, 'cannot be loaded, .*libfabric.so.1: file too short'", "LIBRARY, has no fi_getinfo"})
+    void aBrokenLibraryIsNamedWithItsFault(String content, String fault, @TempDir Path directory) throws IOException {
+        Files.write(
+                directory.resolve("libfabric.so.1"),
+                Files.readAllBytes(
+                        Path.of(content.replace("LIBRARY", System.getProperty("java.home") + "/lib/libsyslookup.so"))));
+        Launch.Result result = Launch.job(2, Scenario.class, "nothing")
+                .option("--mca", "btl", "ofi,self")
+                .environment("LD_LIBRARY_PATH", directory.toString())
+                .run();
+        assertEquals(1, result.status(), result.toString());
+        assertFinds("ofi was asked for, but libfabric.so.1 " + fault, result);
+    }
+
+    @Test
+    void hostsWithDifferentProvidersAreRefusedWithBoth() {
+        try (Namespaces hosts = Hosts.create()) {
+            Launcher launcher =
+                    Hosts.withLibfabric(Hosts.hydra(hosts, "[ $PMI_RANK = 0 ] || FI_PROVIDER=shm; exec \"$@\""));
+            assertFinds(
+                    "through tcp\\S* on lo: that PE has the provider shm",
+                    NetworkTest.run(launcher, OFI, "true", "exchange"));
+        }
+    }
+
+    /** With libfabric 2.6 it would crash. */
+    @Test
+    void shmIsRefusedBetweenTheThreadsOfOneProcess() {
+        assertFinds("through shm on shm: this provider can crash", onOneHost("shm", 1, Map.of(), "embedded"));
     }
 
     /** Release 0.1.0 ignored the name, and ran these. */
@@ -104,6 +137,10 @@ class LibfabricTest {
         assertLinesMatch(
                 List.of("JShmem: note: PE 0 on \\S+ does not use libfabric, since .* it offers no provider.*"),
                 result.err().lines().toList());
+    }
+
+    private static void assertFinds(String pattern, Launch.Result result) {
+        assertTrue(Pattern.compile(pattern).matcher(result.err()).find(), result.toString());
     }
 
     private static Launch.Result onTwoHosts(
@@ -140,6 +177,10 @@ class LibfabricTest {
 
         void nothing() {
             shmem.barrierAll();
+        }
+
+        void embedded() {
+            Shmem.run(2, OFI, Shmem::barrierAll);
         }
 
         void notLoaded() throws IOException {

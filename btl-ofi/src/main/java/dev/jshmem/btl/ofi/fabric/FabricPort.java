@@ -97,9 +97,9 @@ public record FabricPort(
         return isConnected() || core().equals("cxi");
     }
 
-    /** Whether a read with a closed key fails. With opx it crashes the target, and shm may not look at the key. */
+    /** Whether an access with a closed key is known to fail. It crashes opx's target, and shm and rxd lose it or hang. */
     public boolean refusesClosedKeys() {
-        return !core().equals("opx") && !core().equals("shm");
+        return isConnected() || List.of("efa", "cxi", "psm2", "sockets").contains(core());
     }
 
     @Override

@@ -123,7 +123,8 @@ public final class FabricSearch {
         allowed = allowed.isEmpty() ? allowedPorts(0) : allowed;
         if (allowed.isEmpty()) {
             throw UnusableDeviceException.broken(name() + " has no " + wanted() + ". " + seen()
-                    + ". Choose one that has them with FI_PROVIDER, btl_ofi_provider and btl_ofi_device");
+                    + ". Name one that has them in FI_PROVIDER or btl_ofi_provider, and its adapters in btl_ofi_device."
+                    + " FI_LOG_LEVEL=info says why one is left out");
         }
         FabricPort best = least(allowed, port -> FabricPort.DEFAULT_PROVIDERS.contains(port.core()) ? 0 : 1)
                 .getFirst();
@@ -192,8 +193,8 @@ public final class FabricSearch {
         String provider = !wish.provider().isEmpty()
                 ? "provider '" + wish.provider() + "'"
                 : wish.anyProvider() ? "provider" : "provider among " + FabricPort.DEFAULT_PROVIDERS;
-        return provider + (wish.domains().isEmpty() ? "" : " on " + wish.domains()) + " with reliable messages and RMA"
-                + (wish.oneHost() ? "" : " between hosts");
+        return provider + (wish.domains().isEmpty() ? "" : " on " + String.join(" or ", wish.domains()))
+                + " with reliable messages and RMA" + (wish.oneHost() ? "" : " between hosts");
     }
 
     /** The providers that have what is needed, or else all. */

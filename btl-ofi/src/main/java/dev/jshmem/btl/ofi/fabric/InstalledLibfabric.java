@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jshmem.btl.nic.UnusableDeviceException;
+import dev.jshmem.linux.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -24,6 +25,8 @@ final class InstalledLibfabric implements Libfabric {
     /** The library reads the number of peers once, and a later job in this process may be larger than the first. */
     private static final int LEAST_PEERS = 64;
 
+    private static final int RTLD_LAZY = 1;
+
     private static final MethodHandle CALL = Linker.nativeLinker()
             .downcallHandle(FunctionDescriptor.of(
                     JAVA_LONG, Collections.nCopies(9, JAVA_LONG).toArray(new MemoryLayout[0])));
@@ -38,13 +41,23 @@ final class InstalledLibfabric implements Libfabric {
 
     static synchronized Libfabric load(String jobName, int size) throws UnusableDeviceException {
         if (loaded == null) {
-            new InstalledLibfabric(Linker.nativeLinker().defaultLookup()).setVariables(jobName, size);
+            InstalledLibfabric libc =
+                    new InstalledLibfabric(Linker.nativeLinker().defaultLookup());
+            libc.setVariables(jobName, size);
+            SymbolLookup symbols;
             try (var _ = new SignalGuard()) {
-                loaded = new InstalledLibfabric(SymbolLookup.libraryLookup(NAME, Arena.global()));
+                symbols = SymbolLookup.libraryLookup(NAME, Arena.global());
             } catch (IllegalArgumentException e) {
-                throw UnusableDeviceException.absent(NAME + " cannot be loaded, so no provider was seen. Install"
-                        + " libfabric (on Debian, libfabric1), or add its directory to LD_LIBRARY_PATH");
+                throw UnusableDeviceException.absent(NAME + " cannot be loaded, so no provider was seen: "
+                        + libc.loadFailure()
+                        + ". Install libfabric (on Debian, libfabric1), or add its directory to LD_LIBRARY_PATH");
             }
+            if (symbols.find("fi_getinfo").isEmpty()) {
+                throw UnusableDeviceException.broken(
+                        NAME
+                                + " has no fi_getinfo, so no provider was seen. Look for another file of that name on LD_LIBRARY_PATH");
+            }
+            loaded = new InstalledLibfabric(symbols);
         }
         return loaded;
     }
@@ -62,6 +75,17 @@ final class InstalledLibfabric implements Libfabric {
             throw thrown;
         } catch (Throwable impossible) {
             throw new LinkageError(NAME, impossible);
+        }
+    }
+
+    /** The JDK drops the loader's reason, so this tries again. */
+    private String loadFailure() {
+        MemorySegment open = find("dlopen");
+        MemorySegment error = find("dlerror"); // first, since a look-up clears the error
+        try (Arena arena = Arena.ofConfined()) {
+            callWith(open, arena.allocateFrom(NAME).address(), RTLD_LAZY);
+            long text = callWith(error);
+            return text == 0 ? "the loader gives no reason" : Memory.ALL.getString(text);
         }
     }
 

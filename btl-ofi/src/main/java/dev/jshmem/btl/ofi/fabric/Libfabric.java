@@ -1,6 +1,7 @@
 package dev.jshmem.btl.ofi.fabric;
 
 import dev.jshmem.btl.nic.UnusableDeviceException;
+import dev.jshmem.linux.Errno;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.linux.Memory;
 import java.lang.foreign.MemorySegment;
@@ -46,6 +47,7 @@ public interface Libfabric {
 
     /** Such as "Connection refused (111)". */
     default String explain(int error) {
-        return Memory.ALL.getString(callWith(find("fi_strerror"), error)) + " (" + error + ")";
+        return Memory.ALL.getString(callWith(find("fi_strerror"), error)) + " (" + error
+                + (error == Errno.EMFILE ? "; raise ulimit -n)" : ")");
     }
 }

@@ -58,7 +58,7 @@ class FabricSearchTest {
         assertEquals("tcp;ofi_rxm on b", chosen(library, new Wish("tcp", List.of("b"), true, false), null));
         assertEquals("tcp;ofi_rxm on a", chosen(library, new Wish("tcp;ofi_rxm", List.of(), true, false), null));
         assertRefused(library, new Wish("cxi", List.of(), true, false), "no provider 'cxi'", "efa on a, efa on b");
-        assertRefused(library, new Wish("", List.of("c"), true, false), "no provider on [c]", "efa on a, efa on b");
+        assertRefused(library, new Wish("", List.of("c"), true, false), "no provider on c ", "efa on a, efa on b");
     }
 
     @Test
