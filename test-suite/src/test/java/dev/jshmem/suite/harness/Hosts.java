@@ -37,6 +37,9 @@ public final class Hosts {
     public static Launcher libfabric(String provider) {
         return (pes, parameters, program) -> {
             List<String> prefix = new ArrayList<>(shared().enter(0));
+            // The shm provider leaves its files behind if a job fails.
+            prefix.addAll(
+                    List.of("unshare", "--mount", "sh", "-c", "mount -t tmpfs tmpfs /dev/shm && exec \"$@\"", "sh"));
             prefix.addAll(libfabricEnvironment(provider));
             return Launcher.oshrun(prefix.toArray(String[]::new)).command(pes, parameters, program);
         };
