@@ -24,6 +24,7 @@ public final class OfiPoller {
     private final PacketFormat format;
     private final Receiver receiver;
     private final EarlyPackets early;
+    private final UnreportedWork unreported = new UnreportedWork();
 
     /** Its free buffers are those that the provider has yet to take. */
     private final BufferPool buffers;
@@ -66,19 +67,10 @@ public final class OfiPoller {
         trialLeftPackets = true;
     }
 
-    /** Returns the number of completions. */
+    /** Returns the amount of work. */
     public int poll() {
         int work = trialLeftPackets ? deliverAllEarly() : 0;
-        if (next == count) {
-            lock.lock();
-            try {
-                int polled = queues.poll();
-                next = 0;
-                count = polled;
-            } finally {
-                lock.unlock();
-            }
-        }
+        work += next == count ? refill() : 0;
         for (; next < count; work++) {
             handle(next++);
         }
@@ -114,6 +106,24 @@ public final class OfiPoller {
     public void addCounters(String prefix, Map<String, Long> counters) {
         counters.put(prefix + "reordered", reordered);
         counters.put(prefix + "rejected", rejected);
+    }
+
+    /** Takes the next batch. Returns 1 if the provider seems to have done work that it does not report, and else 0. */
+    private int refill() {
+        lock.lock();
+        try {
+            boolean timed = unreported.timesNextPoll();
+            long start = timed ? System.nanoTime() : 0;
+            count = queues.poll();
+            next = 0;
+            if (timed) {
+                return unreported.onTimedPoll(count, System.nanoTime() - start) ? 1 : 0;
+            }
+            unreported.onUntimedPoll(count);
+            return 0;
+        } finally {
+            lock.unlock();
+        }
     }
 
     private void handle(int completion) {
