@@ -38,6 +38,11 @@ final class OfiNic implements Nic {
     /** Whether the progress thread may be in a sleep that outlasts {@link #PACKING_NANOS}. */
     private volatile boolean sleepsLong;
 
+    private volatile boolean napIsExtensible;
+
+    /** Under the transport's polling lock. */
+    private long extendedNanos = System.nanoTime();
+
     private boolean retryDue;
 
     /** A hint, which any thread may overwrite. */
@@ -96,6 +101,40 @@ final class OfiNic implements Nic {
 
     @Override
     public boolean await(long timeoutNanos, boolean forEvent) {
+        if (!forEvent && timeoutNanos >= PACKING_NANOS) {
+            napUntilPollingEnds();
+        } else {
+            sleepForWork(timeoutNanos, forEvent);
+        }
+        packing = false;
+        return false;
+    }
+
+    /**
+     * For a thread that is about to poll and push. It puts the end of the progress thread's nap off, which costs a fraction of
+     * what that thread's waking would take from this core.
+     */
+    void extendNap(long nowNanos) {
+        if (napIsExtensible && nowNanos - extendedNanos > PACKING_NANOS * 3 / 4) {
+            extendedNanos = nowNanos;
+            timer.start(PACKING_NANOS);
+        }
+    }
+
+    private void napUntilPollingEnds() {
+        timer.start(PACKING_NANOS);
+        napIsExtensible = true;
+        sleepOn(Long.MAX_VALUE, 1);
+        napIsExtensible = false;
+    }
+
+    private void sleepOn(long nanos, int descriptors) {
+        if (sleep.await(nanos, descriptors) && sleep.isReady(TIMER)) {
+            timer.acknowledge();
+        }
+    }
+
+    private void sleepForWork(long timeoutNanos, boolean forEvent) {
         boolean hasEvents = endpoint.waitDescriptor != FabricEndpoint.NO_DESCRIPTOR && !endpoint.queues.isClosed();
         boolean watches = forEvent && hasEvents;
         long nanos = timeoutNanos;
@@ -105,12 +144,10 @@ final class OfiNic implements Nic {
         }
         sleepsLong = nanos > PACKING_NANOS; // first, so that either this thread or the sender sees the other's flag
         nanos = packing ? Math.min(nanos, PACKING_NANOS) : nanos;
-        if ((!watches || mayWait()) && sleep.await(nanos, watches ? 2 : 1) && sleep.isReady(TIMER)) {
-            timer.acknowledge();
+        if (!watches || mayWait()) {
+            sleepOn(nanos, watches ? 2 : 1);
         }
         sleepsLong = false;
-        packing = false;
-        return false;
     }
 
     @Override

@@ -212,8 +212,9 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         try {
             if (closed) {
                 return 0;
-            } else if (++polls % POLLS_PER_CLOCK_READING == 0 && liveness.nanosUntilDue() <= 0) {
-                runTimers(); // a busy progress thread never sleeps
+            } else if (++polls % POLLS_PER_CLOCK_READING == 0) {
+                nic.extendNap(System.nanoTime());
+                runTimersIfDue(); // a busy progress thread never sleeps
             }
             work = serve();
         } finally {
@@ -249,7 +250,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         progressThread = Thread.currentThread();
         long nanos = Math.min(timeoutNanos, liveness.nanosUntilDue());
         if (nanos <= 0) {
-            runTimers(); // and no sleep, since there may be probes to send
+            runTimersIfDue(); // and no sleep, since there may be probes to send
             return;
         }
         nic.expectRetry(peers.needsRetry() || receivesAreDue);
@@ -310,7 +311,10 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         return work;
     }
 
-    private void runTimers() {
+    private void runTimersIfDue() {
+        if (liveness.nanosUntilDue() > 0) {
+            return;
+        }
         endpoint.lock.lock();
         try {
             if (liveness.nanosUntilDue() <= 0) { // another thread may have been first
