@@ -1,6 +1,7 @@
 package dev.jshmem.btl.verbs;
 
 import dev.jshmem.btl.OfferContext;
+import dev.jshmem.btl.nic.NicLocality;
 import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.connect.DatagramHandshake;
 import dev.jshmem.btl.verbs.connect.VerbsAddress;
@@ -28,8 +29,10 @@ record PortOpener(OfferContext context, VerbsSettings settings, Loader library) 
         }
     }
 
-    OpenPort open(PortChoice choice) throws UnusableDeviceException {
+    /** @param first whether to take the host's first port, and not the nearest */
+    OpenPort open(boolean first) throws UnusableDeviceException {
         Libibverbs verbs = library.load();
+        PortChoice choice = first ? PortChoice.FIRST : PortChoice.nearest(NicLocality.of(context));
         int receives = SharedReceives.count(
                 context.size(),
                 VerbsPackets.FORMAT.bytes(),

@@ -6,13 +6,11 @@ import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.btl.TrialPartners;
 import dev.jshmem.btl.nic.LockedMemory;
-import dev.jshmem.btl.nic.NicLocality;
 import dev.jshmem.btl.nic.NicOffer;
 import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.btl.verbs.PortOpener.OpenPort;
 import dev.jshmem.btl.verbs.connect.VerbsAddress;
 import dev.jshmem.btl.verbs.device.PortAddress;
-import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.linux.ErrnoException;
 import dev.jshmem.mca.Parameter;
 import java.util.BitSet;
@@ -42,7 +40,7 @@ final class VerbsPorts implements NicOffer.Ports<VerbsAddress> {
 
     @Override
     public void open(boolean first) throws UnusableDeviceException {
-        port = opener.open(first ? PortChoice.FIRST : PortChoice.nearest(NicLocality.of(opener.context())));
+        port = opener.open(first);
     }
 
     @Override

@@ -53,7 +53,8 @@ public final class VerbsProvider implements TransportProvider {
         String name = names().getFirst();
         try {
             VerbsSettings settings = new VerbsSettings(0, parameters);
-            Device device = PortSearch.open(library(parameters), settings, PortChoice.FIRST, SharedReceives.LEAST);
+            Device device =
+                    PortSearch.open(new Library(parameters).load(), settings, PortChoice.FIRST, SharedReceives.LEAST);
             return List.of(Availability.working(name, tryDevice(device)));
         } catch (UnusableDeviceException e) {
             return List.of(new Availability(name, false, e.getMessage() + "."));
@@ -66,7 +67,7 @@ public final class VerbsProvider implements TransportProvider {
     public TransportOffer offer(OfferContext context, boolean requested) {
         VerbsSettings settings = new VerbsSettings(context.pe(), context.parameters());
         boolean demanded = requested || isConfigured(context.parameters());
-        return VerbsPorts.offer(new PortOpener(context, settings, () -> library(context.parameters())), demanded);
+        return VerbsPorts.offer(new PortOpener(context, settings, new Library(context.parameters())), demanded);
     }
 
     /** Tries the allocations that a PE makes at its start, closes the device, and returns its description. */
@@ -85,21 +86,25 @@ public final class VerbsProvider implements TransportProvider {
         }
     }
 
-    private static Libibverbs library(Parameters parameters) throws UnusableDeviceException {
-        String named = parameters.text(Parameter.BTL_VERBS_DEVICE);
-        if (!named.isEmpty()) {
-            for (Libibverbs.StandIn standIn :
-                    ServiceLoader.load(Libibverbs.StandIn.class, Device.class.getClassLoader())) {
-                if (standIn.name().equals(named)) {
-                    return standIn.load();
+    /** Not a lambda, which would slow the start of every job on several hosts. */
+    private record Library(Parameters parameters) implements PortOpener.Loader {
+        @Override
+        public Libibverbs load() throws UnusableDeviceException {
+            String named = parameters.text(Parameter.BTL_VERBS_DEVICE);
+            if (!named.isEmpty()) {
+                for (Libibverbs.StandIn standIn :
+                        ServiceLoader.load(Libibverbs.StandIn.class, Device.class.getClassLoader())) {
+                    if (standIn.name().equals(named)) {
+                        return standIn.load();
+                    }
                 }
             }
+            // Most hosts have none, and need not pay for loading the library.
+            String[] devices = new File(DEVICES).list();
+            if (devices == null || devices.length == 0) {
+                throw Libibverbs.noDevice(DEVICES + " lists none. Load the adapter's kernel module");
+            }
+            return Libibverbs.load();
         }
-        // Most hosts have none, and need not pay for loading the library.
-        String[] devices = new File(DEVICES).list();
-        if (devices == null || devices.length == 0) {
-            throw Libibverbs.noDevice(DEVICES + " lists none. Load the adapter's kernel module");
-        }
-        return Libibverbs.load();
     }
 }

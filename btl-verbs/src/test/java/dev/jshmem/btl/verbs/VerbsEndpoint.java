@@ -18,7 +18,6 @@ import dev.jshmem.btl.verbs.PortOpener.OpenPort;
 import dev.jshmem.btl.verbs.connect.VerbsAddress;
 import dev.jshmem.btl.verbs.device.VerbsSettings;
 import dev.jshmem.btl.verbs.ibverbs.Libibverbs;
-import dev.jshmem.btl.verbs.ibverbs.PortChoice;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.SharedMemory;
 import dev.jshmem.linux.Threads;
@@ -55,7 +54,7 @@ class VerbsEndpoint implements TransportContext, Receiver {
             for (int pe = 0; pe < size; pe++) {
                 pes.add(new VerbsEndpoint(pe, size, parameters, libraries.apply(pe)));
                 try {
-                    ports.add(pes.getLast().opener.open(PortChoice.FIRST));
+                    ports.add(pes.getLast().opener.open(/* first= */ true));
                 } catch (UnusableDeviceException e) {
                     throw new AssertionError(e);
                 }
