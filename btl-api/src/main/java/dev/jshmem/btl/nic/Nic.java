@@ -4,8 +4,8 @@ import dev.jshmem.Protection;
 import dev.jshmem.linux.ErrnoException;
 
 /**
- * An open network adapter's memory and events. A registration that it refuses throws {@link ErrnoException}. Any thread
- * may register, deregister and wake, even after the close. Only the progress thread arms and awaits.
+ * Registers memory with an open network adapter. A registration that it refuses throws {@link ErrnoException}. Any thread
+ * may call it, even after the adapter's close.
  */
 public interface Nic {
     /**
@@ -31,17 +31,4 @@ public interface Nic {
     default boolean needsLocalKeys() {
         return true;
     }
-
-    /** Asks for one event, at the next completion. Those that are in the queue already raise none. */
-    void arm();
-
-    /**
-     * Sleeps until a {@link #wake} or the timeout. Returns whether it took an event, so that it must be armed again.
-     *
-     * @param forEvent whether an event must end the sleep too. If not, it may
-     */
-    boolean await(long timeoutNanos, boolean forEvent);
-
-    /** Ends the current or the next {@link #await}. */
-    void wake();
 }

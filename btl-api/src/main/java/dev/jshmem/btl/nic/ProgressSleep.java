@@ -14,14 +14,14 @@ public final class ProgressSleep {
 
     public final PollLease lease;
 
-    private final Nic device;
+    private final NicEvents device;
     private final AtomicBoolean awaitsEvent = new AtomicBoolean();
     private volatile boolean roundDue;
 
     /** The progress thread's own. */
     private boolean armed;
 
-    public ProgressSleep(Nic device, PollLease lease) {
+    public ProgressSleep(NicEvents device, PollLease lease) {
         this.lease = lease;
         this.device = device;
     }

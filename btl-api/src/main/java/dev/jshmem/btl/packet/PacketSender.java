@@ -48,8 +48,12 @@ public final class PacketSender {
         sink = Arena.ofAuto().allocate(format.bytes(), Long.BYTES);
     }
 
+    int maxPayloadBytes() {
+        return format.maxPayloadBytes();
+    }
+
     /** Unless it returns 0, it keeps the lock until the commit. */
-    public long claim(int pe, Lane lane, int bytes) {
+    long claim(int pe, Lane lane, int bytes) {
         long message = 0;
         lock.lock();
         try {
@@ -66,7 +70,7 @@ public final class PacketSender {
         }
     }
 
-    public void commit(int pe, Lane lane) {
+    void commit(int pe, Lane lane) {
         try {
             sendOrHold(queueTo(pe), lane);
         } finally {

@@ -1,11 +1,9 @@
 package dev.jshmem.btl.ofi;
 
-import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.PathTrial;
 import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
-import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.nic.BufferPool;
 import dev.jshmem.btl.nic.LockedMemory;
@@ -18,7 +16,7 @@ import dev.jshmem.btl.ofi.peer.OfiPoller;
 import dev.jshmem.btl.ofi.peer.PacketHeader;
 import dev.jshmem.btl.packet.PacketFormat;
 import dev.jshmem.btl.packet.PacketSender;
-import dev.jshmem.btl.packet.ReplyOverflow;
+import dev.jshmem.btl.packet.PacketTransport;
 import dev.jshmem.btl.rdma.Rdma;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,7 +27,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches peers through one endpoint: assembles the parts, and runs the rounds of progress. */
-final class OfiTransport implements Transport, OfiPeers.Events {
+final class OfiTransport implements PacketTransport, OfiPeers.Events {
     private static final String COUNTERS = "ofi.";
 
     /** Above this, rxm sends a packet in several steps. */
@@ -40,7 +38,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
 
     private final TransportContext context;
     private final FabricEndpoint endpoint;
-    private final OfiNic nic;
+    private final OfiSleep events;
     private final ProgressSleep sleep;
     private final LockedMemory lockedMemory;
     private final PacketFormat format;
@@ -76,9 +74,10 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         int size = context.size();
         int packetBytes = Math.min(MAX_PACKET_BYTES, maxMessageBytes & -MAX_HEADER_BYTES);
         format = new PacketFormat(PacketHeader.BYTES, packetBytes - PacketFormat.OVERHEAD_BYTES);
-        nic = new OfiNic(endpoint);
+        OfiNic nic = new OfiNic(endpoint);
+        events = new OfiSleep(endpoint);
         try {
-            sleep = new ProgressSleep(nic, new PollLease(OfiNic.PACKING_NANOS));
+            sleep = new ProgressSleep(events, new PollLease(OfiSleep.PACKING_NANOS));
             lockedMemory = new LockedMemory(context.pe(), nic, settings.cacheBytes());
             packets = new BufferPool(nic, sendBuffers(size), format.bytes());
             int requests = sendBuffers(size) + MAX_TRANSFER_REQUESTS;
@@ -93,7 +92,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
             poller = new OfiPoller(peers, nic, format, context.receiver());
         } catch (RuntimeException e) {
             endpoint.close(); // now, since the collector may free the buffers that it has
-            nic.close();
+            events.close();
             throw e;
         }
         oneSided = Optional.of(rdma);
@@ -165,24 +164,13 @@ final class OfiTransport implements Transport, OfiPeers.Events {
     }
 
     @Override
-    public int maxPayloadBytes() {
-        return format.maxPayloadBytes();
-    }
-
-    /** Per peer: each has its own {@link ReplyOverflow}. */
-    @Override
-    public int replyWindowBytes() {
-        return ReplyOverflow.WINDOW_BYTES;
+    public PacketSender sender() {
+        return messages;
     }
 
     @Override
-    public long claim(int pe, Lane lane, int bytes) {
-        return messages.claim(pe, lane, bytes);
-    }
-
-    @Override
-    public void commit(int pe, Lane lane, long address) {
-        messages.commit(pe, lane);
+    public PollLease lease() {
+        return sleep.lease;
     }
 
     @Override
@@ -193,11 +181,6 @@ final class OfiTransport implements Transport, OfiPeers.Events {
     @Override
     public boolean tryAppend(int pe, long head, long first, long second) {
         return messages.tryAppend(pe, head, first, second);
-    }
-
-    @Override
-    public void push() {
-        messages.push();
     }
 
     @Override
@@ -213,7 +196,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
             if (closed) {
                 return 0;
             } else if (++polls % POLLS_PER_CLOCK_READING == 0) {
-                nic.extendNap(System.nanoTime());
+                events.extendNap(System.nanoTime());
                 runTimersIfDue(); // a busy progress thread never sleeps
             }
             work = serve();
@@ -222,7 +205,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
         }
         work += rdma.advance(); // outside the lock, so that another thread can serve messages during a copy
         if (work > 0) {
-            nic.noteWork();
+            events.noteWork();
         }
         if (!onProgressThread) {
             sleep.requestRound(); // this round may have taken the event that it waits for, and left work behind
@@ -236,16 +219,6 @@ final class OfiTransport implements Transport, OfiPeers.Events {
     }
 
     @Override
-    public void beginPolling() {
-        sleep.lease.beginPolling();
-    }
-
-    @Override
-    public void endPolling() {
-        sleep.lease.endPolling();
-    }
-
-    @Override
     public void sleep(long timeoutNanos) {
         progressThread = Thread.currentThread();
         long nanos = Math.min(timeoutNanos, liveness.nanosUntilDue());
@@ -253,13 +226,13 @@ final class OfiTransport implements Transport, OfiPeers.Events {
             runTimersIfDue(); // and no sleep, since there may be probes to send
             return;
         }
-        nic.expectRetry(peers.needsRetry() || receivesAreDue);
+        events.expectRetry(peers.needsRetry() || receivesAreDue);
         sleep.sleep(nanos);
     }
 
     @Override
     public void wake() {
-        nic.wake();
+        events.wake();
     }
 
     @Override
@@ -269,7 +242,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
 
     @Override
     public void onPosted() {
-        nic.noteWork();
+        events.noteWork();
         if (!Thread.currentThread().equals(progressThread)) {
             sleep.requestRound();
         }
@@ -277,7 +250,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
 
     @Override
     public void startPackingTimer() {
-        nic.startPackingTimer();
+        events.startPackingTimer();
     }
 
     @Override
@@ -294,7 +267,7 @@ final class OfiTransport implements Transport, OfiPeers.Events {
                 closed = true;
                 peers.stop();
                 lockedMemory.cache.close();
-                nic.close();
+                events.close();
             }
         } finally {
             polling.unlock();

@@ -1,17 +1,15 @@
 package dev.jshmem.btl.verbs;
 
-import dev.jshmem.btl.Lane;
 import dev.jshmem.btl.OneSided;
 import dev.jshmem.btl.PathTrial;
 import dev.jshmem.btl.PollLease;
 import dev.jshmem.btl.SpinLock;
-import dev.jshmem.btl.Transport;
 import dev.jshmem.btl.TransportContext;
 import dev.jshmem.btl.nic.BufferPool;
 import dev.jshmem.btl.nic.LockedMemory;
 import dev.jshmem.btl.nic.ProgressSleep;
 import dev.jshmem.btl.packet.PacketSender;
-import dev.jshmem.btl.packet.ReplyOverflow;
+import dev.jshmem.btl.packet.PacketTransport;
 import dev.jshmem.btl.rdma.Rdma;
 import dev.jshmem.btl.rdma.RdmaNetwork;
 import dev.jshmem.btl.rdma.RdmaPath;
@@ -26,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reaches peers over reliable connections of one port: assembles the parts, and runs the rounds of progress. */
-final class VerbsTransport implements Transport, RdmaNetwork {
+final class VerbsTransport implements PacketTransport, RdmaNetwork {
     private static final String COUNTERS = "verbs.";
     private static final int POLLS_PER_CLOCK_READING = 64;
 
@@ -133,29 +131,13 @@ final class VerbsTransport implements Transport, RdmaNetwork {
     }
 
     @Override
-    public int maxPayloadBytes() {
-        return VerbsPackets.FORMAT.maxPayloadBytes();
-    }
-
-    /** Per peer: each has its own {@link ReplyOverflow}. */
-    @Override
-    public int replyWindowBytes() {
-        return ReplyOverflow.WINDOW_BYTES;
+    public PacketSender sender() {
+        return messages;
     }
 
     @Override
-    public long claim(int pe, Lane lane, int bytes) {
-        return messages.claim(pe, lane, bytes);
-    }
-
-    @Override
-    public void commit(int pe, Lane lane, long address) {
-        messages.commit(pe, lane);
-    }
-
-    @Override
-    public void push() {
-        messages.push();
+    public PollLease lease() {
+        return sleep.lease;
     }
 
     @Override
@@ -176,16 +158,6 @@ final class VerbsTransport implements Transport, RdmaNetwork {
             polling.unlock();
         }
         return work + rdma.advance(); // outside the lock, so that another thread can serve messages during a copy
-    }
-
-    @Override
-    public void beginPolling() {
-        sleep.lease.beginPolling();
-    }
-
-    @Override
-    public void endPolling() {
-        sleep.lease.endPolling();
     }
 
     @Override

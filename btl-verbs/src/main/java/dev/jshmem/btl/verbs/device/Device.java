@@ -2,6 +2,7 @@ package dev.jshmem.btl.verbs.device;
 
 import dev.jshmem.Protection;
 import dev.jshmem.btl.nic.Nic;
+import dev.jshmem.btl.nic.NicEvents;
 import dev.jshmem.linux.ErrnoException;
 
 /**
@@ -10,7 +11,7 @@ import dev.jshmem.linux.ErrnoException;
  * <p>Opcodes, flags and rights are those of {@link Abi}. Any thread may register, deregister and wake, even after the
  * close. Each other method, and each queue pair, is for one thread at a time.
  */
-public interface Device extends Nic {
+public interface Device extends Nic, NicEvents {
     /** Requests that one queue pair holds. A slot is free again only when a completion at or after it has been polled. */
     int QUEUE_DEPTH = 64;
 
