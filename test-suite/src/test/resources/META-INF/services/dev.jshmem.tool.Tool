@@ -1,1 +1,2 @@
 dev.jshmem.suite.tools.ListenerTest$Transcriber
+dev.jshmem.suite.jobs.ProgramsTest$OfiCounts

@@ -6,6 +6,9 @@ import dev.jshmem.suite.harness.Api;
 import dev.jshmem.suite.harness.Configuration;
 import dev.jshmem.suite.harness.Launcher;
 import dev.jshmem.suite.harness.ProcessJob;
+import dev.jshmem.tool.Listener;
+import dev.jshmem.tool.Tool;
+import dev.jshmem.tool.ToolHost;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -69,11 +72,14 @@ class ProgramsTest {
     void everyProgramPasses(Configuration configuration, int pes, Map<String, String> environment) throws Exception {
         String[] arguments =
                 Stream.concat(Stream.of(classes.toString()), names.stream()).toArray(String[]::new);
-        String output = ProcessJob.run(configuration, pes, environment, InTurn.class, arguments)
+        boolean libfabric = configuration.parameters.getOrDefault("btl", "").contains("ofi");
+        Map<String, String> variables = libfabric ? Map.of("JSHMEM_MCA_tools", "ofi-counts") : environment;
+        String output = ProcessJob.run(configuration, pes, variables, InTurn.class, arguments)
                 .assertSuccess();
         assertEquals(
                 names.stream().map(name -> "PASS " + name).toList(),
-                output.lines().toList());
+                output.lines().filter(line -> !OfiCounts.NAMES.contains(line)).toList());
+        assertEquals(libfabric, output.lines().toList().containsAll(OfiCounts.NAMES), output);
     }
 
     @Test
@@ -85,6 +91,34 @@ class ProgramsTest {
         assertEquals(
                 names.stream().map(name -> "PASS " + name).toList(),
                 output.lines().filter(line -> !line.endsWith("never freed")).toList());
+    }
+
+    /** At each finalize, prints the names of those counters of libfabric's one-sided path that are above 0. */
+    public static final class OfiCounts implements Tool {
+        static final List<String> NAMES = List.of("ofi.writes", "ofi.reads");
+
+        @Override
+        public String name() {
+            return "ofi-counts";
+        }
+
+        @Override
+        public Listener attach(ToolHost host) {
+            return new Listener() {
+                @Override
+                public boolean needsEveryAccess() {
+                    return false;
+                }
+
+                @Override
+                public void finish() {
+                    // In one write, since not every launcher keeps the PEs' lines apart.
+                    NAMES.stream()
+                            .filter(name -> host.counters().get(name) > 0)
+                            .forEach(name -> System.out.print(name + "\n"));
+                }
+            };
+        }
     }
 
     /** Runs main classes in turn, each with its own init and finalize. Arguments: their directory and their names. */

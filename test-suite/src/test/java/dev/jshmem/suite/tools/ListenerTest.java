@@ -70,7 +70,9 @@ public class ListenerTest {
     void anUnknownNameIsRefusedWithTheKnownOnes() {
         String message = assertThrows(JobFailedException.class, () -> Shmem.run(1, Map.of("tools", "trace"), _ -> {}))
                 .getMessage();
-        assertTrue(message.contains("no tool 'trace'") && message.contains("[check, profile, transcriber]"), message);
+        assertTrue(
+                message.contains("no tool 'trace'") && message.contains("[check, ofi-counts, profile, transcriber]"),
+                message);
     }
 
     /** Named in this module's {@code META-INF/services}. */
