@@ -7,14 +7,13 @@ package dev.jshmem.btl;
  * @param base the address of offset 0 in the peer's process, or 0 if the region was never registered
  * @param key of the peer's {@link OneSided.Registration}
  * @param keyOffset where in the region that registration starts: 0 for exposed memory, and a block's offset for the heap
- * @param revocable whether the peer may {@linkplain OneSided.Registration#revoke() revoke} it under a transfer
  */
-public record RemoteRegion(int id, long base, long key, long keyOffset, boolean revocable) {
+public record RemoteRegion(int id, long base, long key, long keyOffset) {
     public static final long NO_KEY = -1;
 
-    /** For exposed memory. */
+    /** For a registration that starts at offset 0. */
     public RemoteRegion(int id, long base, long key) {
-        this(id, base, key, 0, true);
+        this(id, base, key, 0);
     }
 
     /** The address in the peer's process of an offset. */

@@ -151,7 +151,7 @@ final class OfiPorts implements NicOffer.Ports<OfiAddress> {
             OfiAddress address = entry.getValue();
             int pe = entry.getKey();
             Optional<String> conflict =
-                    pe == context.pe() ? Optional.empty() : conflict(context, ownAddress, pe, address);
+                    unreached.get(pe) ? conflict(context, ownAddress, pe, address) : Optional.empty();
             if (conflict.isPresent()) {
                 return PathTrial.failed(
                         PathTrial.cannotReach(context, own.endpoint().port.toString(), pe) + conflict.get());

@@ -29,7 +29,6 @@ final class RegionKeys implements Runnable {
     private final List<OneSided.Registration> registrations = new ArrayList<>();
     private final long[] own;
     private final IntUnaryOperator memberOfPe;
-    private final boolean isHeap;
     private long[] all = new long[0];
 
     /** Made on first use. Threads that race make equal ones. */
@@ -44,7 +43,6 @@ final class RegionKeys implements Runnable {
             boolean isHeap,
             IntUnaryOperator memberOfPe) {
         this.memberOfPe = memberOfPe;
-        this.isHeap = isHeap;
         own = new long[KEYS + links.allowedCount()];
         Arrays.fill(own, RemoteRegion.NO_KEY);
         own[BASE] = base;
@@ -105,7 +103,7 @@ final class RegionKeys implements Runnable {
         int member = memberOfPe.applyAsInt(pe);
         RemoteRegion remote = remotes[member];
         if (remote == null) {
-            remote = new RemoteRegion(id, base(pe), word(pe, KEYS + link.index), word(pe, START), !isHeap);
+            remote = new RemoteRegion(id, base(pe), word(pe, KEYS + link.index), word(pe, START));
             remotes[member] = remote;
         }
         return remote;

@@ -115,10 +115,11 @@ public final class FabricQueues {
         return closed ? AGAIN : library.call(read, endpoint, address, bytes, localKey, peer, remote, key, context, 0);
     }
 
-    /** If {@code confirmed}, it completes when the target has the data, and not already when the buffer is free. */
-    public long write(
-            long peer, long address, int bytes, long localKey, long remote, long key, long context, boolean confirmed) {
-        long flags = FI_COMPLETION | (confirmed ? FI_DELIVERY_COMPLETE : 0);
+    /**
+     * It completes when the target has the data. With any less, a write that is refused, or is lost with a connection that
+     * the provider then mends, would pass for a success.
+     */
+    public long write(long peer, long address, int bytes, long localKey, long remote, long key, long context) {
         Memory.setLong(localRange, address);
         Memory.setLong(localRange + LOCAL_LENGTH, bytes);
         Memory.setLong(descriptor, localKey);
@@ -127,7 +128,9 @@ public final class FabricQueues {
         Memory.setLong(remoteRange + REMOTE_KEY, key);
         Memory.setLong(message + MESSAGE_PEER, peer);
         Memory.setLong(message + MESSAGE_CONTEXT, context);
-        return closed ? AGAIN : library.call(write, endpoint, message, flags, 0, 0, 0, 0, 0, 0);
+        return closed
+                ? AGAIN
+                : library.call(write, endpoint, message, FI_COMPLETION | FI_DELIVERY_COMPLETE, 0, 0, 0, 0, 0, 0);
     }
 
     /**

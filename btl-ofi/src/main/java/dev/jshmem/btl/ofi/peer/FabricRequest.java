@@ -84,7 +84,6 @@ final class FabricRequest {
     // For a transfer.
     long remote;
     long remoteKey;
-    boolean confirmed;
     boolean succeeded;
 
     // For a send.
@@ -105,7 +104,7 @@ final class FabricRequest {
     long post(FabricQueues queues, long to) {
         return switch (kind) {
             case MESSAGES, CONTROL -> queues.send(to, address, bytes, localKey, context);
-            case WRITE -> queues.write(to, address, bytes, localKey, remote, remoteKey, context, confirmed);
+            case WRITE -> queues.write(to, address, bytes, localKey, remote, remoteKey, context);
             case READ -> queues.read(to, address, bytes, localKey, remote, remoteKey, context);
         };
     }

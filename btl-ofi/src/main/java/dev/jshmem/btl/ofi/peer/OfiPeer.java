@@ -69,7 +69,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
         this.peers = peers;
         this.pe = pe;
         this.fabricAddress = fabricAddress;
-        queue = new PostQueue(peers.requests, peers.sendsFollowWrites);
+        queue = new PostQueue(peers.requests, peers.endpoint.port.sendsFollowWrites());
     }
 
     @Override
@@ -136,9 +136,6 @@ public final class OfiPeer implements PacketPath, RdmaPath {
                     ? region.address(offset)
                     : region.offsetInRegistration(offset);
             request.remoteKey = region.key();
-            // Where sends follow writes, a confirmation only tells of a refusal, which may otherwise pass for a
-            // success.
-            request.confirmed = !peers.sendsFollowWrites || region.revocable();
             long number = queue.addTransfer(request);
             postWaiting();
             return number;

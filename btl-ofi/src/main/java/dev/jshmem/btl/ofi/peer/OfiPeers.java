@@ -47,7 +47,6 @@ public final class OfiPeers {
     final int me;
     final long token;
     final int maxMessageBytes;
-    final boolean sendsFollowWrites;
     final FabricEndpoint endpoint;
     final FabricQueues queues;
     final FabricRequest.Pool requests;
@@ -80,7 +79,6 @@ public final class OfiPeers {
         me = context.pe();
         token = token(context.secret());
         queues = endpoint.queues;
-        sendsFollowWrites = endpoint.port.sendsFollowWrites();
         maxMessageBytes = shape.maxMessageBytes();
         requests = new FabricRequest.Pool(shape.maxRequests() + CONTROL_PACKETS);
         controlPackets = new BufferPool(nic, CONTROL_PACKETS, PacketHeader.BYTES);
