@@ -25,6 +25,7 @@ final class RdmaQueue {
     private final PinnedBuffers pinned;
     private final int maxPinnedBytes;
     private final int maxStagedBytes;
+    private final boolean postsMoveData;
 
     private @Nullable BulkTransfer firstWaiting;
     private @Nullable BulkTransfer lastWaiting;
@@ -33,7 +34,8 @@ final class RdmaQueue {
     private int heldPieces;
     private int heldBuffers;
 
-    RdmaQueue(RdmaPath path, PiecePool pieces, PinnedBuffers pinned) {
+    RdmaQueue(RdmaPath path, PiecePool pieces, PinnedBuffers pinned, boolean postsMoveData) {
+        this.postsMoveData = postsMoveData;
         this.path = path;
         this.pieces = pieces;
         this.pinned = pinned;
@@ -134,14 +136,18 @@ final class RdmaQueue {
         if (!path.isEstablished() || heldPieces == RdmaPath.MAX_REQUESTS) {
             return false;
         }
-        Piece piece = PinnedBuffers.isPinned(transfer) ? pieces.take() : pieces.takeStaged(heldBuffers);
+        long inPlaceBytes = inPlaceBytes(transfer) - transfer.issuedBytes;
+        Piece piece = inPlaceBytes > 0 ? pieces.take() : pieces.takeStaged(heldBuffers);
         if (piece == null) {
             return false;
         }
         Buffer staging = piece.staging;
         long issued = transfer.issuedBytes;
         piece.position = transfer.position() + issued;
-        piece.bytes = (int) Math.min(staging == null ? maxPinnedBytes : maxStagedBytes, transfer.bytes() - issued);
+        piece.bytes = (int)
+                (staging == null
+                        ? Math.min(maxPinnedBytes, inPlaceBytes)
+                        : Math.min(maxStagedBytes, transfer.bytes() - issued));
         if (staging == null || !transfer.isPut()) {
             piece.transfer = transfer;
         } else if (transfer.buffer().read(piece.position, staging.address, piece.bytes)) {
@@ -162,6 +168,16 @@ final class RdmaQueue {
                 transfer.offset() + issued);
         hold(piece);
         return true;
+    }
+
+    /**
+     * How much of a transfer the device takes from its own buffer. Where the CPU moves the data, the end of a long blocking
+     * put is staged. The caller can then start its next put while that end is on its way, and keeps the target busy.
+     */
+    private long inPlaceBytes(BulkTransfer transfer) {
+        boolean stagesEnd =
+                postsMoveData && transfer.isPut() && transfer.callerWaits() && transfer.bytes() >= 8L * maxStagedBytes;
+        return PinnedBuffers.isPinned(transfer) ? transfer.bytes() - (stagesEnd ? maxStagedBytes : 0) : 0;
     }
 
     /** The path has ended, so the device is done with every buffer. */

@@ -193,7 +193,7 @@ final class RdmaScheduler {
         if (queue != null) {
             return queue;
         }
-        byPeer.compareAndSet(pe, null, new RdmaQueue(network.pathTo(pe), pieces, pinned));
+        byPeer.compareAndSet(pe, null, new RdmaQueue(network.pathTo(pe), pieces, pinned, postsMoveData));
         return Objects.requireNonNull(byPeer.get(pe));
     }
 }
