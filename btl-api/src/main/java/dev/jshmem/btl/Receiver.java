@@ -11,12 +11,12 @@ public interface Receiver {
     void onMessage(int source, long address, int bytes);
 
     /**
-     * For a transport that streams {@link OneSided} transfers: points {@code memory} at a range that a peer wants this
+     * For a transport that streams {@link OneSided} transfers: points {@code memory} at a range that {@code source} wants this
      * access to. Call it before each access, since it also orders a write behind the earlier ones.
      *
-     * @return false if the peer may not have it, or if the job has failed
+     * @return false if the peer may not have it, or if the job has failed, as it does if the memory has been closed
      */
-    boolean resolve(int region, long offset, long bytes, Protection access, LocalBuffer memory);
+    boolean resolve(int source, int region, long offset, long bytes, Protection access, LocalBuffer memory);
 
     /** Fails the job, because memory that {@link #resolve} gave for {@code source} has a failure. */
     void onMemoryFailure(int source, int region, long offset, LocalBuffer memory);

@@ -77,9 +77,13 @@ public final class SimulatedJob implements AutoCloseable {
 
     /** Has every PE expose more memory, and returns each one's name for it. */
     public List<Region> expose(Protection protection) {
+        return expose(protection, Arena.ofAuto());
+    }
+
+    public List<Region> expose(Protection protection, Arena arena) {
         return onEveryPe(pe -> spml(pe).memory()
                 .regions()
-                .expose(Arena.ofAuto().allocate(MEMORY_BYTES, Long.BYTES), protection, words -> allGather(pe, words)));
+                .expose(arena.allocate(MEMORY_BYTES, Long.BYTES), protection, words -> allGather(pe, words)));
     }
 
     /** Reads a word of the owner's version of a region, past the library. */

@@ -8,7 +8,7 @@ import dev.jshmem.btl.Receiver;
 @FunctionalInterface
 interface Received extends Receiver {
     @Override
-    default boolean resolve(int region, long offset, long bytes, Protection access, LocalBuffer memory) {
+    default boolean resolve(int source, int region, long offset, long bytes, Protection access, LocalBuffer memory) {
         throw new AssertionError("a ring carries no stream");
     }
 

@@ -18,6 +18,7 @@ final class Answers implements PieceSource {
     /** The memory of the current answer. After a failure it stays as it is, like the answer's region and offset. */
     final LocalBuffer memory = new LocalBuffer();
 
+    private final int peer;
     private final Receiver receiver;
     private final int[] regions = new int[Frame.GET_SLOTS];
     private final long[] offsets = new long[Frame.GET_SLOTS];
@@ -36,7 +37,8 @@ final class Answers implements PieceSource {
     /** The one field that is also used without the connection's lock. */
     private volatile boolean unreportedFailure;
 
-    Answers(Receiver receiver) {
+    Answers(int peer, Receiver receiver) {
+        this.peer = peer;
         this.receiver = receiver;
     }
 
@@ -139,7 +141,7 @@ final class Answers implements PieceSource {
     }
 
     private boolean resolve(long bytes) {
-        if (!receiver.resolve(regions[slot], offsets[slot], bytes, Protection.READ, memory)) {
+        if (!receiver.resolve(peer, regions[slot], offsets[slot], bytes, Protection.READ, memory)) {
             memory.clear();
             fail();
         }

@@ -171,7 +171,7 @@ final class Inbound {
             return true;
         }
         long bytes = Memory.getLong(frame + Frame.LENGTH);
-        if (bytes > 0 && !receiver.resolve(region, offset, bytes, Protection.READ, served)) {
+        if (bytes > 0 && !receiver.resolve(peer, region, offset, bytes, Protection.READ, served)) {
             owner.refuse("get", region, offset, bytes);
             return true;
         }
@@ -196,7 +196,7 @@ final class Inbound {
         if (dataKind == Frame.DATA) {
             return gets.buffer(slot);
         }
-        if (!droppingPut && !receiver.resolve(region, offset, dataBytes, Protection.WRITE, served)) {
+        if (!droppingPut && !receiver.resolve(peer, region, offset, dataBytes, Protection.WRITE, served)) {
             owner.refuse("put", region, offset, dataBytes);
             droppingPut = true;
         }

@@ -52,7 +52,7 @@ final class TcpConnection implements Inbound.Owner {
         this.context = context;
         this.poller = poller;
         Gets gets = new Gets();
-        answers = new Answers(context.receiver());
+        answers = new Answers(peer, context.receiver());
         handoff = new WorkHandoff(peer, poller);
         outbound = new Outbound(handoff, gets, answers);
         inbound = new Inbound(peer, context.receiver(), gets, this);
@@ -216,7 +216,7 @@ final class TcpConnection implements Inbound.Owner {
                 peer,
                 "sent PE " + context.pe() + " a " + operation + " that cannot be served (" + bytes + " bytes at offset "
                         + offset + " of region " + region
-                        + "). If it names exposed memory, keep that open until free().");
+                        + "). Complete all operations on an array before its free().");
     }
 
     void lose(String reason) {

@@ -171,7 +171,7 @@ class InboundProperties {
         }
 
         @Override
-        public boolean resolve(int id, long offset, long bytes, Protection access, LocalBuffer served) {
+        public boolean resolve(int source, int id, long offset, long bytes, Protection access, LocalBuffer served) {
             served.set(region(), offset);
             return id == 0 && offset >= 0 && bytes <= REGION_BYTES - offset;
         }

@@ -102,7 +102,7 @@ final class TcpNode implements TransportContext, Receiver, AutoCloseable {
     }
 
     @Override
-    public boolean resolve(int id, long offset, long bytes, Protection access, LocalBuffer memory) {
+    public boolean resolve(int source, int id, long offset, long bytes, Protection access, LocalBuffer memory) {
         if (id == HEAP.id()) {
             memory.set(Memory.ALL, region.address() + offset);
         } else {

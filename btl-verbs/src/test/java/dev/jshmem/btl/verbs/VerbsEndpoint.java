@@ -334,7 +334,7 @@ class VerbsEndpoint implements TransportContext, Receiver {
     }
 
     @Override
-    public boolean resolve(int region, long offset, long bytes, Protection access, LocalBuffer memory) {
+    public boolean resolve(int source, int region, long offset, long bytes, Protection access, LocalBuffer memory) {
         throw new UnsupportedOperationException("the device checks RDMA");
     }
 

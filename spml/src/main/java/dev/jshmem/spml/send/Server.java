@@ -64,17 +64,20 @@ public final class Server implements Receiver {
         if (!valid) {
             health.fail(
                     source,
-                    "PE " + source + " sent a message that cannot be served (head " + Long.toHexString(head) + ", "
-                            + bytes + " bytes). If it names exposed memory, keep that open until free().");
+                    "PE " + source + " sent PE " + me + " a message that cannot be served (head "
+                            + Long.toHexString(head) + ", " + bytes
+                            + " bytes). Complete all operations on an array before its free().");
         }
     }
 
     @Override
-    public boolean resolve(int id, long offset, long bytes, Protection access, LocalBuffer memory) {
+    public boolean resolve(int source, int id, long offset, long bytes, Protection access, LocalBuffer memory) {
         Region region = health.hasFailed() ? null : regions.find(id);
-        if (region == null
-                || !region.allows(me, offset, bytes, access)
-                || !region.localBuffer().scope().isAlive()) {
+        if (region == null || !region.allows(me, offset, bytes, access)) {
+            return false;
+        }
+        if (!region.localBuffer().scope().isAlive()) {
+            failForMemory(source, id, null);
             return false;
         }
         VarHandle.releaseFence();
@@ -90,8 +93,12 @@ public final class Server implements Receiver {
     /** Serves a message that names a region. */
     private boolean access(int source, long head, long message, int bytes) {
         Region region = regions.find(Frames.region(head));
-        if (region == null || !region.enter()) {
+        if (region == null) {
             return false;
+        }
+        if (!region.enter()) {
+            failForMemory(source, region.id(), null);
+            return true;
         }
         try {
             try {

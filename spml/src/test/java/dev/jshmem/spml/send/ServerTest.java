@@ -15,6 +15,7 @@ import dev.jshmem.spml.SimulatedNetwork.Kind;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.peers.Health;
+import java.lang.foreign.Arena;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -73,7 +74,7 @@ class ServerTest {
     @MethodSource("badMessages")
     void aBadMessageFailsTheJobAndChangesNothing(long[] words) {
         deliver(words);
-        assertTrue(health.reason().startsWith("PE 0 sent a message that cannot be served"), health.reason());
+        assertTrue(health.reason().startsWith("PE 0 sent PE 1 a message that cannot be served"), health.reason());
         for (Region region : List.of(job.exposed(1), readOnly, writeOnly)) {
             assertEquals(0, peek(region, 0) | peek(region, MEMORY_BYTES - 8));
         }
@@ -114,18 +115,37 @@ class ServerTest {
     @ValueSource(longs = {-1L << 46, 1L << 46, Long.MIN_VALUE, Long.MAX_VALUE - 7})
     void aScatterReadsAheadOfNothingOutsideTheHeap(long offset) {
         deliver(add(Frames.SCATTER, job.heap(1).id()), 0, 0, 1, offset, 1);
-        assertTrue(health.reason().startsWith("PE 0 sent a message that cannot be served"), health.reason());
+        assertTrue(health.reason().startsWith("PE 0 sent PE 1 a message that cannot be served"), health.reason());
     }
 
     @Test
     void aStreamGetsOnlyTheMemoryThatItMayHave() {
         Server server = job.messages(1).server();
         LocalBuffer memory = new LocalBuffer();
-        assertTrue(server.resolve(READ_ONLY, 8, MEMORY_BYTES - 8, Protection.READ, memory));
+        assertTrue(server.resolve(0, READ_ONLY, 8, MEMORY_BYTES - 8, Protection.READ, memory));
         assertEquals(readOnly.localAddress(8), memory.address(0));
-        assertFalse(server.resolve(READ_ONLY, 8, MEMORY_BYTES, Protection.READ, memory));
-        assertFalse(server.resolve(READ_ONLY, 0, 8, Protection.WRITE, memory));
-        assertFalse(server.resolve(WRITE_ONLY + 1, 0, 8, Protection.READ, memory));
+        assertFalse(server.resolve(0, READ_ONLY, 8, MEMORY_BYTES, Protection.READ, memory));
+        assertFalse(server.resolve(0, READ_ONLY, 0, 8, Protection.WRITE, memory));
+        assertFalse(server.resolve(0, WRITE_ONLY + 1, 0, 8, Protection.READ, memory));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @SuppressWarnings("MustBeClosedChecker") // it is closed too early, which is the point
+    void closedMemoryIsBlamedOnItsOwner(boolean streamed) {
+        Arena arena = Arena.ofShared();
+        int region = job.expose(Protection.READ_WRITE, arena).get(1).id();
+        arena.close();
+        if (streamed) {
+            assertFalse(job.messages(1).server().resolve(0, region, 0, 8, Protection.WRITE, new LocalBuffer()));
+        } else {
+            deliver(head(Frames.PUT, region), 0, 7);
+        }
+        assertEquals(1, health.failedPe());
+        assertEquals(
+                "PE 1 could not serve PE 0's access to the memory that it exposed as region " + region
+                        + ": its arena has been closed. Keep exposed memory open until free().",
+                health.reason());
     }
 
     private void deliver(long... words) {

@@ -98,8 +98,8 @@ class FailingExposedMemoryTest {
     @CsvSource({
         "OFI_TCP, bulk put, a write ended",
         "OFI_TCP, bulk get, a read ended",
-        "OFI_SHM, bulk put, cannot be served",
-        "OFI_SHM, bulk get, cannot be served"
+        "OFI_SHM, bulk put, its arena has been closed",
+        "OFI_SHM, bulk get, its arena has been closed"
     })
     void aTransferWithAClosedArenaEndsTheJobOnLibfabric(Configuration configuration, String call, String report)
             throws Exception {

@@ -70,7 +70,7 @@ class FullInboxTest {
             Throwable end = assertThrows(ExecutionException.class, () -> Eventually.returns(what, call))
                     .getCause();
             String message = assertInstanceOf(PeFailedException.class, end).getMessage();
-            assertTrue(message.contains("a message that cannot be served"), message);
+            assertTrue(message.contains("PE 0 could not serve PE 2's access"), message);
         }
     }
 }
