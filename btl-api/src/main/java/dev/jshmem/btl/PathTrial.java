@@ -76,8 +76,7 @@ public final class PathTrial {
 
     /** How the text of a problem between this PE and another starts. */
     public static String cannotReach(TransportContext context, String port, int pe) {
-        return "PE " + context.pe() + " on " + context.hostName(context.pe()) + " cannot reach PE " + pe + " on "
-                + context.hostName(pe) + " through " + port + ": ";
+        return context.who(context.pe()) + " cannot reach " + context.who(pe) + " through " + port + ": ";
     }
 
     /** For an {@link Attempt#advance()} that has nothing to do: waits briefly, and returns the time that counts. */

@@ -26,6 +26,11 @@ public interface TransportContext {
 
     String hostName(int pe);
 
+    /** How a message names a PE, as in "PE 3 on node7". */
+    default String who(int pe) {
+        return "PE " + pe + " on " + hostName(pe);
+    }
+
     long processId(int pe);
 
     /** Whether {@code pe} is a thread of this process, as in an embedded job. */

@@ -155,6 +155,17 @@ public final class Parameters {
         return values.getOrDefault(parameter, parameter.defaultValue());
     }
 
+    /** A new list of the entries between the commas, stripped, without the blank ones. */
+    public List<String> list(Parameter parameter) {
+        List<String> entries = new ArrayList<>();
+        for (String entry : text(parameter).split(",", -1)) {
+            if (!entry.isBlank()) {
+                entries.add(entry.strip());
+            }
+        }
+        return entries;
+    }
+
     public boolean flag(Parameter parameter) {
         return parseFlag(text(parameter));
     }

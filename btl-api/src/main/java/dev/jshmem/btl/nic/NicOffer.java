@@ -93,11 +93,6 @@ public final class NicOffer<A> implements TransportOffer {
         tryOpen(false);
     }
 
-    /** Such as "PE 3 on node7". */
-    public static String who(TransportContext context, int pe) {
-        return "PE " + pe + " on " + context.hostName(pe);
-    }
-
     public static void note(String text) {
         System.err.println("JShmem: note: " + text);
     }
@@ -167,7 +162,7 @@ public final class NicOffer<A> implements TransportOffer {
 
     private void report(
             TransportContext context, List<byte[]> cards, BitSet unreached, UnusableDeviceException reason) {
-        String me = who(context, context.pe());
+        String me = context.who(context.pe());
         if (demanded) {
             throw refusal(context, me, reason.getMessage());
         }
@@ -218,7 +213,7 @@ public final class NicOffer<A> implements TransportOffer {
                 .filter(other -> context.host(other.getKey()) != context.host(first.getKey())
                         && !ports.shareFabric(other.getValue(), first.getValue()))
                 .findFirst()
-                .map(other -> "the ports of " + who(context, first.getKey()) + " and " + who(context, other.getKey())
+                .map(other -> "the ports of " + context.who(first.getKey()) + " and " + context.who(other.getKey())
                         + " are on different fabrics. Choose ports of one with "
                         + wording.demands().getLast().key());
     }
@@ -232,7 +227,7 @@ public final class NicOffer<A> implements TransportOffer {
             obstacle = e;
         }
         if (obstacle != null) {
-            attempt = PathTrial.failed("on " + who(context, context.pe()) + ", " + obstacle.getMessage());
+            attempt = PathTrial.failed("on " + context.who(context.pe()) + ", " + obstacle.getMessage());
             obstacle = null;
         }
         return PathTrial.run(context, attempt, TimeUnit.SECONDS.toNanos(trialSeconds));

@@ -150,15 +150,14 @@ final class OfiPorts implements NicOffer.Ports<OfiAddress> {
         for (Map.Entry<Integer, OfiAddress> entry : addresses.entrySet()) {
             OfiAddress address = entry.getValue();
             int pe = entry.getKey();
-            Optional<String> conflict =
-                    unreached.get(pe) ? conflict(context, ownAddress, pe, address) : Optional.empty();
-            if (conflict.isPresent()) {
-                return PathTrial.failed(
-                        PathTrial.cannotReach(context, own.endpoint().port.toString(), pe) + conflict.get());
-            }
             adapters.put(pe, address.adapter());
             maxMessageBytes = Math.min(maxMessageBytes, address.maxMessageBytes());
             if (unreached.get(pe)) {
+                Optional<String> conflict = conflict(context, ownAddress, pe, address);
+                if (conflict.isPresent()) {
+                    return PathTrial.failed(
+                            PathTrial.cannotReach(context, own.endpoint().port.toString(), pe) + conflict.get());
+                }
                 names.put(pe, address.name());
             }
         }

@@ -3,13 +3,13 @@ package dev.jshmem.btl.ofi;
 import dev.jshmem.ShmemException;
 import dev.jshmem.btl.Availability;
 import dev.jshmem.btl.OfferContext;
+import dev.jshmem.btl.TransportList;
 import dev.jshmem.btl.TransportOffer;
 import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.btl.nic.UnusableDeviceException;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import java.util.List;
-import java.util.Locale;
 
 /** Opens the transport over libfabric. */
 public final class OfiProvider implements TransportProvider {
@@ -37,7 +37,8 @@ public final class OfiProvider implements TransportProvider {
 
     @Override
     public List<Availability> probe(Parameters parameters) {
-        boolean requested = isConfigured(parameters) || named(parameters).contains(NAME);
+        boolean requested = isConfigured(parameters)
+                || TransportList.of(parameters).requested().contains(NAME);
         OfferContext alone = new OfferContext(0, 1, "", "probe", parameters, /* oneHost= */ false, -1, 0);
         try {
             return List.of(Availability.working(NAME, new OfiPorts(alone, requested).probe()));
@@ -56,15 +57,9 @@ public final class OfiProvider implements TransportProvider {
     public TransportOffer offer(OfferContext context, boolean requested) {
         boolean configured = isConfigured(context.parameters());
         boolean onlyWay = context.size() > 1;
-        for (String name : named(context.parameters())) {
+        for (String name : TransportList.of(context.parameters()).requested()) {
             onlyWay &= name.equals(NAME) || WITHIN_A_HOST.contains(name);
         }
         return new OfiPorts(context, requested || configured).offer(configured || (requested && onlyWay));
-    }
-
-    /** The transports that {@code btl} asks for. */
-    private static List<String> named(Parameters parameters) {
-        String list = parameters.text(Parameter.BTL).toLowerCase(Locale.ROOT);
-        return list.startsWith("^") ? List.of() : OfiSettings.list(list);
     }
 }

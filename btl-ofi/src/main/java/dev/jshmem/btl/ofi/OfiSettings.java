@@ -3,7 +3,6 @@ package dev.jshmem.btl.ofi;
 import dev.jshmem.btl.ParameterRange;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -14,20 +13,10 @@ record OfiSettings(
     static OfiSettings of(int me, Parameters parameters) {
         return new OfiSettings(
                 parameters.text(Parameter.BTL_OFI_PROVIDER).strip().toLowerCase(Locale.ROOT),
-                list(parameters.text(Parameter.BTL_OFI_DEVICE)),
+                parameters.list(Parameter.BTL_OFI_DEVICE),
                 ParameterRange.read(me, parameters, Parameter.BTL_OFI_TIMEOUT, 0, Integer.MAX_VALUE),
                 ParameterRange.read(me, parameters, Parameter.BTL_OFI_TRIAL_TIMEOUT, 1, Integer.MAX_VALUE),
                 parameters.size(Parameter.BTL_OFI_RDMA_MIN),
                 parameters.size(Parameter.BTL_OFI_CACHE_SIZE));
-    }
-
-    static List<String> list(String text) {
-        List<String> entries = new ArrayList<>();
-        for (String entry : text.split(",", -1)) {
-            if (!entry.isBlank()) {
-                entries.add(entry.strip());
-            }
-        }
-        return entries;
     }
 }

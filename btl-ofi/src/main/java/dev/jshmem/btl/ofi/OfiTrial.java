@@ -3,7 +3,6 @@ package dev.jshmem.btl.ofi;
 import dev.jshmem.btl.PathTrial;
 import dev.jshmem.btl.PathTrial.Problem;
 import dev.jshmem.btl.TransportContext;
-import dev.jshmem.btl.nic.NicOffer;
 import dev.jshmem.btl.ofi.peer.OfiPeer;
 import dev.jshmem.linux.ErrnoException;
 import java.util.List;
@@ -39,7 +38,7 @@ final class OfiTrial implements PathTrial.Attempt {
             }
         } catch (ErrnoException | IllegalStateException e) {
             ownFailure = Optional.of(new Problem(
-                    port + " of " + NicOffer.who(context, context.pe()) + " has failed: " + e.getMessage()
+                    port + " of " + context.who(context.pe()) + " has failed: " + e.getMessage()
                             + ". Choose another with btl_ofi_provider and btl_ofi_device",
                     true));
         }

@@ -158,7 +158,7 @@ final class CopyElection {
         if (obstacles[CMA] == null) {
             return new CmaCopy(me, processIds);
         } else if (MECHANISMS.contains(asked)) {
-            throw new ShmemException("PE " + me + " on " + context.hostName(me) + ": init: " + PARAMETER.key() + " is "
+            throw new ShmemException(context.who(me) + ": init: " + PARAMETER.key() + " is "
                     + asked + ", but " + obstacles[MECHANISMS.indexOf(asked)]
                     + ". Or leave the parameter out, to use the first mechanism that works.");
         }

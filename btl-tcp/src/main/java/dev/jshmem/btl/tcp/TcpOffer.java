@@ -56,7 +56,7 @@ final class TcpOffer implements TransportOffer {
                 if (addresses.get(pe).length == 0) {
                     throw new PeFailedException(
                             pe,
-                            "PE " + context.pe() + ": init: PE " + pe + " on " + context.hostName(pe)
+                            "PE " + context.pe() + ": init: " + context.who(pe)
                                     + " cannot listen for TCP. Its own error says why.");
                 }
             }

@@ -62,8 +62,8 @@ final class PortTrial implements PathTrial.Attempt {
             send();
         } catch (ErrnoException | IllegalStateException e) {
             deviceFailure = Optional.of(new Problem(
-                    device.name() + " of PE " + context.pe() + " on " + context.hostName(context.pe()) + " has failed: "
-                            + e.getMessage() + ". Choose another with btl_verbs_device",
+                    device.name() + " of " + context.who(context.pe()) + " has failed: " + e.getMessage()
+                            + ". Choose another with btl_verbs_device",
                     true));
         }
         if (connections.timedOutLookUps() != lookUps) {

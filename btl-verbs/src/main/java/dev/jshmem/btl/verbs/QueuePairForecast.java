@@ -31,7 +31,7 @@ final class QueuePairForecast {
             long needed = sharing * (peers + 1L); // and one for datagrams
             if (needed > address.maxQueuePairs()) {
                 return Optional.of("the job will fail if every PE talks to every other. The " + sharing
-                        + " PEs on the RDMA adapter of PE " + pe + " on " + context.hostName(pe) + " would need "
+                        + " PEs on the RDMA adapter of " + context.who(pe) + " would need "
                         + needed + " queue pairs, and it has " + address.maxQueuePairs() + ". "
                         + QueuePairShortage.REMEDY + ". Or use --mca btl ^verbs.");
             }

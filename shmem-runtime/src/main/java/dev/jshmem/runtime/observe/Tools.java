@@ -82,12 +82,7 @@ public final class Tools implements ToolHost {
     }
 
     private static Set<String> requested(Parameters parameters) {
-        Set<String> names = new TreeSet<>();
-        for (String name : parameters.text(Parameter.TOOLS).split(",", -1)) {
-            if (!name.isBlank()) {
-                names.add(name.strip());
-            }
-        }
+        Set<String> names = new TreeSet<>(parameters.list(Parameter.TOOLS));
         if (parameters.flag(Parameter.CHECK)) {
             names.add("check");
         }

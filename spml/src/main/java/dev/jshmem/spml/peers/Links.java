@@ -54,8 +54,8 @@ public final class Links {
         }
         int unreached = unreached().nextSetBit(0);
         if (unreached >= 0) {
-            throw new ShmemException("PE " + me + " on " + context.hostName(me) + ": init: no transport reaches PE "
-                    + unreached + " on " + context.hostName(unreached) + ". Allowed: "
+            throw new ShmemException(context.who(me) + ": init: no transport reaches " + context.who(unreached)
+                    + ". Allowed: "
                     + allowedNames()
                     + ", since " + context.parameters().statement(Parameter.BTL) + ". An empty btl allows them all.");
         }

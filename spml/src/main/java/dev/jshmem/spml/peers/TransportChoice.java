@@ -1,6 +1,7 @@
 package dev.jshmem.spml.peers;
 
 import dev.jshmem.ShmemException;
+import dev.jshmem.btl.TransportList;
 import dev.jshmem.btl.TransportProvider;
 import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
@@ -8,7 +9,6 @@ import dev.jshmem.mca.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.ServiceLoader;
 
 /**
@@ -47,10 +47,9 @@ public record TransportChoice(TransportProvider provider, boolean requested) imp
      */
     static List<TransportChoice> choose(
             int pe, Parameters parameters, List<TransportProvider> providers, List<String> notes) {
-        String value = parameters.text(Parameter.BTL);
+        TransportList list = TransportList.of(parameters);
         boolean inherited = parameters.isPreference(Parameter.BTL);
-        boolean excluding = value.startsWith("^");
-        List<String> listed = names(value.substring(excluding ? 1 : 0));
+        List<String> listed = new ArrayList<>(list.names());
         List<String> known = new ArrayList<>(List.of(SELF));
         List<TransportChoice> choices = new ArrayList<>();
         List<TransportChoice> leftOut = new ArrayList<>();
@@ -58,7 +57,7 @@ public record TransportChoice(TransportProvider provider, boolean requested) imp
         for (TransportProvider provider : providers) {
             known.addAll(provider.names());
             boolean named = !Collections.disjoint(listed, provider.names());
-            boolean allowed = listed.isEmpty() || named != excluding;
+            boolean allowed = listed.isEmpty() || named != list.excluding();
             (allowed ? choices : leftOut).add(new TransportChoice(provider, named && !inherited));
             reachesAll |= allowed && provider.names().contains(UNIVERSAL);
         }
@@ -86,16 +85,6 @@ public record TransportChoice(TransportProvider provider, boolean requested) imp
             providers.add(provider);
         }
         return providers;
-    }
-
-    private static List<String> names(String list) {
-        List<String> names = new ArrayList<>();
-        for (String name : list.split(",", -1)) {
-            if (!name.isBlank()) {
-                names.add(name.strip().toLowerCase(Locale.ROOT));
-            }
-        }
-        return names;
     }
 
     private static void refuseUnknown(int pe, Parameters parameters, List<String> unknown, List<String> known) {

@@ -126,7 +126,7 @@ final class Dial {
         for (int index = 0; index < outcomes.length; index++) {
             tried.add(endpoints.get(index) + ": " + outcomes[index]);
         }
-        return "cannot be reached from PE " + context.pe() + " on " + context.hostName(context.pe()) + ". Tried "
+        return "cannot be reached from " + context.who(context.pe()) + ". Tried "
                 + String.join("; ", tried)
                 + (silentRounds > 1 ? ", in the last of " + silentRounds + " tries" : "")
                 + ". If it still runs, check the firewall, or choose a network with btl_tcp_if_include.";

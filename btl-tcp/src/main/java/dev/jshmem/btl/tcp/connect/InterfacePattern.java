@@ -12,12 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record InterfacePattern(String text, @Nullable Subnet subnet) {
     static List<InterfacePattern> parseAll(Parameter parameter, Parameters parameters) {
         List<InterfacePattern> patterns = new ArrayList<>();
-        for (String item : parameters.text(parameter).split(",", -1)) {
-            String text = item.strip();
+        for (String text : parameters.list(parameter)) {
             try {
-                if (!text.isEmpty()) {
-                    patterns.add(new InterfacePattern(text, subnet(text)));
-                }
+                patterns.add(new InterfacePattern(text, subnet(text)));
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(
                         parameter.key() + " has '" + text

@@ -36,11 +36,8 @@ public final class VerbsSettings {
     public VerbsSettings(int me, Parameters parameters) {
         this.me = me;
         this.parameters = parameters;
-        String list = parameters.text(Parameter.BTL_VERBS_DEVICE);
-        for (String entry : list.split(",", -1)) {
-            if (!entry.isBlank()) {
-                devices.add(device(entry.strip(), list));
-            }
+        for (String entry : parameters.list(Parameter.BTL_VERBS_DEVICE)) {
+            devices.add(device(entry, parameters.text(Parameter.BTL_VERBS_DEVICE)));
         }
         port = number(Parameter.BTL_VERBS_PORT, 1, MAX_PORT);
         gidIndex = number(Parameter.BTL_VERBS_GID_INDEX, 0, 255);
