@@ -155,7 +155,7 @@ final class RdmaQueue {
         } else { // the buffer has failed, which ends the transfer
             pieces.release(piece);
             transfer.issuedBytes = transfer.bytes();
-            transfer.finishedBytes = transfer.bytes();
+            transfer.finishedBytes += transfer.bytes() - issued; // pieces in place may still be in flight
             return true;
         }
         transfer.issuedBytes += piece.bytes;
