@@ -12,7 +12,8 @@ public interface Receiver {
 
     /**
      * For a transport that streams {@link OneSided} transfers: points {@code memory} at a range that {@code source} wants this
-     * access to. Call it before each access, since it also orders a write behind the earlier ones.
+     * access to. Call it before each access, since it also orders a write behind the earlier ones. The caller
+     * may hold a lock, since this sends nothing.
      *
      * @return false if the peer may not have it, or if the job has failed, as it does if the memory has been closed
      */

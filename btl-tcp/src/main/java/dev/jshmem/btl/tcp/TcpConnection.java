@@ -266,7 +266,6 @@ final class TcpConnection implements Inbound.Owner {
         ended = true;
     }
 
-    /** Not under the lock, because the layer above may send its notice of the failure at once. */
     private void reportFailedAnswer() {
         if (answers.memory.failure() != null) {
             context.receiver().onMemoryFailure(peer, answers.region(), answers.offset(), answers.memory);
