@@ -18,6 +18,10 @@ record OfiNetwork(TransportContext context, FabricEndpoint endpoint, OfiPeers pe
     // In naps, so that the time does not count in which this PE is stopped.
     private static final int PATIENCE = 10_000;
     private static final int PATIENCE_AFTER_A_FAILURE = 1_000;
+    private static final int NAPS_PER_TEST = 100;
+
+    /** Refused tests of a connection, in a row, after which it counts as ended. */
+    private static final int REFUSALS = 5;
 
     @Override
     public OfiPeer pathTo(int pe) {
@@ -45,18 +49,24 @@ record OfiNetwork(TransportContext context, FabricEndpoint endpoint, OfiPeers pe
      */
     @Override
     public void awaitTransfersOfPeers() {
+        peers.onExposedMemoryClosed();
         if (endpoint.port.isOffloaded()) {
             return;
         }
         int naps = 0;
         for (Map.Entry<OfiPeer, Long> probe : probeAll().entrySet()) {
             OfiPeer peer = probe.getKey();
+            int refusals = 0;
             while (!peer.hasAnswered(probe.getValue()) && !peers.hasStopped()) {
-                if (peer.failure() != null || naps++ > (context.hasFailed() ? PATIENCE_AFTER_A_FAILURE : PATIENCE)) {
-                    peers.stop(
-                            peer,
-                            "it did not confirm the end of its transfers when the arena of exposed memory was closed."
-                                    + " Keep that open until free().");
+                if (++naps % NAPS_PER_TEST == 0) {
+                    refusals = peers.testConnection(peer) ? refusals + 1 : 0;
+                }
+                if (refusals
+                        == REFUSALS) { // an exception may be behind this close, and the launcher waits only briefly
+                    peers.stop(peer, "its connection ended before it confirmed the end of its transfers.");
+                } else if (peer.failure() != null
+                        || naps > (context.hasFailed() ? PATIENCE_AFTER_A_FAILURE : PATIENCE)) {
+                    peers.stop(peer, "it did not confirm the end of its transfers.");
                 } else {
                     Threads.nap(NAP_NANOS); // the progress thread polls
                 }

@@ -94,10 +94,11 @@ class FailingExposedMemoryTest {
                 .assertSuccess();
     }
 
+    /** On tcp the refused access breaks the connection, and either end may notice that first. */
     @ParameterizedTest
     @CsvSource({
-        "OFI_TCP, bulk put, a write ended",
-        "OFI_TCP, bulk get, a read ended",
+        "OFI_TCP, bulk put, (a write ended|PE 1 has closed the arena)",
+        "OFI_TCP, bulk get, (a read ended|PE 1 has closed the arena)",
         "OFI_SHM, bulk put, its arena has been closed",
         "OFI_SHM, bulk get, its arena has been closed"
     })

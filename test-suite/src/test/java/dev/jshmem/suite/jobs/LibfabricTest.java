@@ -36,13 +36,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Jobs on the software providers of the installed libfabric, in network namespaces. */
 class LibfabricTest {
     private static final Map<String, String> OFI = Map.of("btl", "ofi,self");
+    private static final Map<String, String> PATIENT = Map.of("btl", "ofi,self", "btl_ofi_timeout", "0");
 
-    @Test
-    void aKilledPeerFailsTheJobWithNoHelpFromTheLauncherOrTheTimeout() {
-        Map<String, String> patient = Map.of("btl", "ofi,self", "btl_ofi_timeout", "0");
+    /** The pause leaves a probe unanswered. */
+    @ParameterizedTest
+    @ValueSource(strings = {"kill -KILL $PEER", "kill -STOP $PEER; sleep 4; kill -KILL $PEER"})
+    void aKilledPeerFailsTheJobWithNoHelpFromTheLauncherOrTheTimeout(String script) {
         NetworkTest.assertFails(
-                onTwoHosts("true", patient, "kill -KILL $PEER", "idle"),
-                "PE 1 on beta is out of reach of PE 0 through tcp");
+                onTwoHosts("true", PATIENT, script, "idle"), "PE 1 on beta is out of reach of PE 0 through tcp");
+    }
+
+    /** A close that waited out its time would be cut short by the launcher, with the exception that is behind it. */
+    @Test
+    void theCloseOfAnExposedArenaNoticesThatThePeerIsGone() {
+        NetworkTest.assertFails(
+                onTwoHosts("true", PATIENT, "kill -STOP $PEER; (sleep 1; kill -KILL $PEER) &", "closeArena"),
+                "(its connection ended before it confirmed|a check for a sign of life).* PE 0 has closed the arena");
     }
 
     @ParameterizedTest

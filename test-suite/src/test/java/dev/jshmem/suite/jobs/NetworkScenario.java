@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.jshmem.Cmp;
 import dev.jshmem.PeFailedException;
+import dev.jshmem.Protection;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.util.stream.LongStream;
 
 /** Two PEs on two hosts. PE 0 runs the first argument as a script once they are connected, then does the second. */
@@ -31,11 +33,16 @@ final class NetworkScenario {
         SymmetricLongs pid = shmem.allocateLongs(1);
         int other = 1 - shmem.myPe();
         pid.put(0, ProcessHandle.current().pid(), other);
-        shmem.barrierAll();
-        if (shmem.myPe() == 0) {
-            ProcessBuilder builder = new ProcessBuilder("sh", "-ec", script).inheritIO();
-            builder.environment().put("PEER", Long.toString(pid.get(0, 0)));
-            assertEquals(0, builder.start().waitFor(), script);
+        try (Arena arena = Arena.ofShared()) {
+            if (action.equals("closeArena")) {
+                shmem.expose(arena.allocate(Long.BYTES), Protection.READ_WRITE);
+            }
+            shmem.barrierAll();
+            if (shmem.myPe() == 0) {
+                ProcessBuilder builder = new ProcessBuilder("sh", "-ec", script).inheritIO();
+                builder.environment().put("PEER", Long.toString(pid.get(0, 0)));
+                assertEquals(0, builder.start().waitFor(), script);
+            }
         }
         if (action.equals("idle")) {
             array.waitUntil(0, Cmp.NE, 0);

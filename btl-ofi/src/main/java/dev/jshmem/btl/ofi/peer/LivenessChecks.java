@@ -45,14 +45,16 @@ public final class LivenessChecks {
         boolean silent = !peer.heardFrom;
         peer.heardFrom = false;
         peer.silentSeconds = silent && peer.owesAnswer() ? peer.silentSeconds + 1 : 0;
-        peer.refusedSeconds = silent && peer.isRefusedWhileIdle() ? peer.refusedSeconds + 1 : 0;
-        if (peer.refusedSeconds >= RECONNECT_SECONDS && peers.endpoint.port.isConnected()) {
+        peer.refusedSeconds = silent && peer.looksDisconnected() ? peer.refusedSeconds + 1 : 0;
+        if (peer.refusedSeconds >= RECONNECT_SECONDS) {
             peer.lose("its connection has ended, and no new one could be made.");
         } else if (timeoutSeconds > 0 && peer.silentSeconds >= timeoutSeconds) {
             peer.lose("it did not answer within btl_ofi_timeout, " + timeoutSeconds
                     + " s. If it was only paused, as by a debugger, raise that, or set it to 0.");
         } else if (silent && hasTurn && !peer.owesAnswer()) {
             peer.probe();
+        } else if (Integer.bitCount(peer.silentSeconds) == 1) { // ever more rarely, since a paused peer must keep them
+            peer.testConnection();
         }
     }
 }

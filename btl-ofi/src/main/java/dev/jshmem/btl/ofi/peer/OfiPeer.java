@@ -53,6 +53,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     private boolean controlUnderWay;
     private boolean probeDue;
     private boolean answerDue;
+    private boolean connectionTestDue;
     private long probes;
     private volatile long answers;
 
@@ -178,9 +179,15 @@ public final class OfiPeer implements PacketPath, RdmaPath {
         return probeDue || answers < probes;
     }
 
-    /** Whether the provider, which has reached the peer before, now takes nothing for it though nothing is in its way. */
-    boolean isRefusedWhileIdle() {
-        return reached && refused && postedSends == 0 && postedTransfers == 0;
+    /** Has an empty packet sent. A provider tells of a connection that has ended only by refusing the next post. */
+    void testConnection() {
+        connectionTestDue = peers.endpoint.port.isConnected();
+        peers.list(this);
+    }
+
+    /** Whether a provider with connections, which has reached the peer before, takes nothing though it is idle. */
+    boolean looksDisconnected() {
+        return reached && refused && postedSends == 0 && postedTransfers == 0 && peers.endpoint.port.isConnected();
     }
 
     /** The number of the packet that is to be delivered next. Only the thread that polls changes it. */
@@ -211,6 +218,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
         if (packet != null) {
             controlUnderWay = true;
             answerDue = false;
+            connectionTestDue = false;
             if ((flags & PacketHeader.PROBE) != 0) {
                 probeDue = false;
                 probes++;
@@ -254,7 +262,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     /** The flags of the control packet that should leave now, or 0. */
     private int controlFlags() {
         int flags = (probeDue && answers == probes ? PacketHeader.PROBE : 0) | (answerDue ? PacketHeader.ANSWER : 0);
-        boolean due = flags != 0 || taken - takenAsTold >= WINDOW / 2;
+        boolean due = flags != 0 || connectionTestDue || taken - takenAsTold >= WINDOW / 2;
         return due && !controlUnderWay && !discards() ? flags | PacketHeader.CONTROL : 0;
     }
 

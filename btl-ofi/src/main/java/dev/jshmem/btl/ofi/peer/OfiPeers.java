@@ -66,6 +66,7 @@ public final class OfiPeers {
     private volatile boolean anyListed;
     private volatile boolean stopped;
     private volatile boolean departing;
+    private volatile boolean closedExposedMemory;
     private boolean inTrial = true;
     private long sends;
     private long writes;
@@ -149,6 +150,23 @@ public final class OfiPeers {
         return departing;
     }
 
+    /** From now on a lost peer is put down to this, since an access to that memory can break a connection. Needs no lock. */
+    public void onExposedMemoryClosed() {
+        closedExposedMemory = true;
+    }
+
+    /** Takes the lock. Returns whether a peer's connection seems to have ended, and has it tested anew. */
+    public boolean testConnection(OfiPeer peer) {
+        endpoint.lock.lock();
+        try {
+            peer.testConnection();
+            events.requestRound();
+            return peer.looksDisconnected();
+        } finally {
+            endpoint.lock.unlock();
+        }
+    }
+
     /** Closes the endpoint because of one peer. Call it without the lock. */
     public void stop(OfiPeer cause, String why) {
         endpoint.lock.lock();
@@ -208,7 +226,11 @@ public final class OfiPeers {
     void report(OfiPeer peer) {
         String why = peer.failure();
         if (why != null && !departing && !inTrial) {
-            context.peerFailed(peer.pe, "is out of reach of PE " + me + " through " + endpoint.port + ": " + why);
+            String cause = closedExposedMemory
+                    ? " PE " + me + " has closed the arena of its exposed memory. Keep that open until free()."
+                    : "";
+            context.peerFailed(
+                    peer.pe, "is out of reach of PE " + me + " through " + endpoint.port + ": " + why + cause);
             events.requestRound(); // to drop what waits for it
         }
     }
