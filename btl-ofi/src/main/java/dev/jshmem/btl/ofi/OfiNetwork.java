@@ -21,7 +21,7 @@ record OfiNetwork(TransportContext context, FabricEndpoint endpoint, OfiPeers pe
     private static final int NAPS_PER_TEST = 100;
 
     /** Refused tests of a connection, in a row, after which it counts as ended. */
-    private static final int REFUSALS = 5;
+    private static final int FAILED_TESTS = 5;
 
     @Override
     public OfiPeer pathTo(int pe) {
@@ -56,13 +56,9 @@ record OfiNetwork(TransportContext context, FabricEndpoint endpoint, OfiPeers pe
         int naps = 0;
         for (Map.Entry<OfiPeer, Long> probe : probeAll().entrySet()) {
             OfiPeer peer = probe.getKey();
-            int refusals = 0;
             while (!peer.hasAnswered(probe.getValue()) && !peers.hasStopped()) {
-                if (++naps % NAPS_PER_TEST == 0) {
-                    refusals = peers.testConnection(peer) ? refusals + 1 : 0;
-                }
-                if (refusals
-                        == REFUSALS) { // an exception may be behind this close, and the launcher waits only briefly
+                // An exception may be behind this close, and a launcher does not wait long for its report.
+                if (++naps % NAPS_PER_TEST == 0 && peers.testConnection(peer) >= FAILED_TESTS) {
                     peers.stop(peer, "its connection ended before it confirmed the end of its transfers.");
                 } else if (peer.failure() != null
                         || naps > (context.hasFailed() ? PATIENCE_AFTER_A_FAILURE : PATIENCE)) {

@@ -38,6 +38,10 @@ class LibfabricTest {
     private static final Map<String, String> OFI = Map.of("btl", "ofi,self");
     private static final Map<String, String> PATIENT = Map.of("btl", "ofi,self", "btl_ofi_timeout", "0");
 
+    /** The start of a script. The signal alone returns before the peer's threads have stopped. */
+    private static final String PAUSE =
+            "kill -STOP $PEER; while grep -qE '^State:.[RSD]' /proc/$PEER/task/*/status; do sleep 0.01; done; ";
+
     /** The pause leaves a probe unanswered. */
     @ParameterizedTest
     @ValueSource(strings = {"kill -KILL $PEER", "kill -STOP $PEER; sleep 4; kill -KILL $PEER"})
@@ -50,8 +54,14 @@ class LibfabricTest {
     @Test
     void theCloseOfAnExposedArenaNoticesThatThePeerIsGone() {
         NetworkTest.assertFails(
-                onTwoHosts("true", PATIENT, "kill -STOP $PEER; (sleep 1; kill -KILL $PEER) &", "closeArena"),
+                onTwoHosts("true", PATIENT, PAUSE + "(sleep 1; kill -KILL $PEER) &", "closeArena"),
                 "(its connection ended before it confirmed|a check for a sign of life).* PE 0 has closed the arena");
+    }
+
+    /** For long enough that the tests of the connection fill the window. */
+    @Test
+    void theCloseOfAnExposedArenaWaitsForAPausedPeer() {
+        NetworkTest.assertPasses(onTwoHosts("true", OFI, PAUSE + "(sleep 5; kill -CONT $PEER) &", "closeArena"));
     }
 
     @ParameterizedTest

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A provider buffers without limit what arrives while no receive is posted. So at most {@link #WINDOW} packets of
  * messages are on their way, and every packet says how many of the peer's have been taken. Taking one never waits for
- * room, so the window always opens again.
+ * room, so the window always opens again. Packets without messages may pass the window, and are few.
  *
  * <p>A lost peer fails the job, so its requests are not taken back, and their buffers not reused.
  */
@@ -61,6 +61,8 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     private boolean reached;
 
     private boolean refused;
+    private boolean refusedSinceTest;
+    private int failedTests;
     private int postedSends;
     private int postedTransfers;
     private volatile boolean ended;
@@ -179,10 +181,19 @@ public final class OfiPeer implements PacketPath, RdmaPath {
         return probeDue || answers < probes;
     }
 
-    /** Has an empty packet sent. A provider tells of a connection that has ended only by refusing the next post. */
-    void testConnection() {
+    /**
+     * Has an empty packet sent. A provider tells of a connection that has ended only by refusing the next post.
+     *
+     * @return how many such tests were refused since a post was last taken or a packet came
+     */
+    int testConnection() {
+        if (refusedSinceTest && looksDisconnected()) {
+            failedTests++;
+        }
+        refusedSinceTest = false;
         connectionTestDue = peers.endpoint.port.isConnected();
         peers.list(this);
+        return failedTests;
     }
 
     /** Whether a provider with connections, which has reached the peer before, takes nothing though it is idle. */
@@ -202,6 +213,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
         takenByPeer = PacketHeader.taken(packet);
         heardFrom = true;
         reached = true;
+        failedTests = 0;
         answerDue |= (flags & PacketHeader.PROBE) != 0;
         if ((flags & PacketHeader.ANSWER) != 0) {
             answers = probes;
@@ -304,6 +316,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
                 }
             } else if (status == FabricQueues.AGAIN) {
                 refused = true;
+                refusedSinceTest = true;
                 peers.onRefused(this);
             } else {
                 lose(request.kind.description + " was refused: " + peers.queues.explain((int) -status) + ".");
@@ -314,6 +327,7 @@ public final class OfiPeer implements PacketPath, RdmaPath {
     private void onPosted(FabricRequest request) {
         queue.onPosted(request);
         refusedSeconds = 0;
+        failedTests = 0;
         if (request.packet == null) {
             postedTransfers++;
         } else {

@@ -155,13 +155,13 @@ public final class OfiPeers {
         closedExposedMemory = true;
     }
 
-    /** Takes the lock. Returns whether a peer's connection seems to have ended, and has it tested anew. */
-    public boolean testConnection(OfiPeer peer) {
+    /** Takes the lock. See {@link OfiPeer#testConnection()}. */
+    public int testConnection(OfiPeer peer) {
         endpoint.lock.lock();
         try {
-            peer.testConnection();
+            int failedTests = peer.testConnection();
             events.requestRound();
-            return peer.looksDisconnected();
+            return failedTests;
         } finally {
             endpoint.lock.unlock();
         }
