@@ -14,6 +14,7 @@ import dev.jshmem.linux.Machine;
 import dev.jshmem.linux.Memory;
 import dev.jshmem.mca.Parameters;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -175,7 +176,9 @@ class CopyElectionTest {
         return (TransportContext) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {TransportContext.class},
-                (_, method, _) -> answers.get(method.getName()));
+                (proxy, method, arguments) -> method.isDefault()
+                        ? InvocationHandler.invokeDefault(proxy, method, arguments)
+                        : answers.get(method.getName()));
     }
 
     private static void assertMatches(String pattern, String text) {
