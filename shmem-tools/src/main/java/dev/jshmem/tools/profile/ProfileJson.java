@@ -4,7 +4,7 @@ import dev.jshmem.tool.Traffic;
 import java.util.Locale;
 import java.util.Map;
 
-/** The data file, which docs/tools.md describes. A change that could break a reader needs a new version. */
+/** The data file, which docs/profiling.md describes. A change that could break a reader needs a new version. */
 final class ProfileJson {
     private static final int VERSION = 1;
 

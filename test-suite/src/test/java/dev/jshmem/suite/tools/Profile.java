@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The profile's JSON, as docs/tools.md describes it. */
+/** The profile's JSON, as docs/profiling.md describes it. */
 record Profile(
         String format,
         int version,
