@@ -17,7 +17,12 @@ public final class CallSites {
 
     /** The same, for another thread. */
     public static String of(Thread thread) {
-        for (StackTraceElement frame : thread.getStackTrace()) {
+        return of(thread.getStackTrace());
+    }
+
+    /** The same, in a stack that has been taken already. */
+    public static String of(StackTraceElement[] stack) {
+        for (StackTraceElement frame : stack) {
             if (isProgram(frame.getClassName())) {
                 return format(frame);
             }

@@ -34,6 +34,25 @@ public interface Listener {
      */
     default void count(Traffic kind, int pe, long bytes, String protocol) {}
 
+    /**
+     * Returns what is told of the traffic of one block, in place of {@link #count}: of the one-sided operations on it, and
+     * of the collectives whose source it is. It is asked once, before {@link #allocated}.
+     */
+    default TrafficCounter counter(Block block) {
+        return this::count;
+    }
+
+    /**
+     * Once for each reduction or scan of numbers, blocking or not, with the bytes that this PE contributes. They go to no
+     * one member, so {@link #count} does not hear of them.
+     *
+     * @param source null if that is a Java array or a single number
+     */
+    default void reduced(@Nullable Block source, long bytes) {}
+
+    /** Just before a blocking collective on symmetric arrays ends: for its source, and then for its destination. */
+    default void operand(Block block) {}
+
     /** After a collective has made a block. */
     default void allocated(Block block) {}
 
@@ -117,6 +136,13 @@ public interface Listener {
 
     /** Collective, once every PE has entered its finalize. An exception comes out of the program's {@code close()}. */
     default void finish() {}
+
+    /**
+     * When this PE learns that its job ends without a finalize. It may come more than once, from any thread, and with the
+     * Java heap full. It does not come if a signal or another process ends the job, which only a shutdown hook sees. In
+     * an embedded job, {@code Shmem.run} returns or throws only after it has come on every PE that was attached.
+     */
+    default void failing(Throwable cause) {}
 
     /** Last of all, also when the job has failed: the tool must stop its threads and leave its arrays alone. */
     default void detach() {}

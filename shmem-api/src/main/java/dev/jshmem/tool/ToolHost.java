@@ -39,6 +39,12 @@ public interface ToolHost {
     /** Completes every operation that this PE has started, the program's too. */
     void completeAll();
 
+    /** Collective, in {@link Tool#attach} and {@link Listener#finish()} only: every PE's value, on every PE. */
+    long[] allGather(long value);
+
+    /** Collective, in {@link Tool#attach} and {@link Listener#finish()} only: PE 0's bytes, on every PE. */
+    byte[] broadcast(byte[] bytes);
+
     /** Collective, in {@link Listener#finish()} only: every PE's bytes on PE 0, and an empty list elsewhere. */
     List<byte[]> gather(byte[] contribution);
 

@@ -5,7 +5,6 @@ import dev.jshmem.spml.channel.Completion;
 import dev.jshmem.spml.memory.AtomicOp;
 import dev.jshmem.spml.send.Batch;
 import dev.jshmem.tool.Blocking;
-import dev.jshmem.tool.Traffic;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -100,12 +99,10 @@ public sealed interface Access permits PlainAccess, ObservedAccess {
     /** Of the members' heaps that are mapped, those that the direct path may use unseen. The others are 0. */
     long[] directBases(long[] heapBases);
 
-    /** The heaps that the direct path may use if it calls {@link #countDirect}. It may be empty. */
+    /** The heaps that the direct path may use if it tells the allocation's counter. It may be empty. */
     long[] countedBases(long[] heapBases);
 
     // The rest only tell the tools of something that the caller does itself.
-
-    default void countDirect(Traffic kind, int pe, int width) {}
 
     /** One element of a gather or scatter joins a batch. */
     default void batched(String operation, AtomicOp op, View array, long index, long bits, int pe) {}

@@ -10,7 +10,6 @@ import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Span;
-import dev.jshmem.tool.Traffic;
 import dev.jshmem.tool.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongConsumer;
@@ -240,11 +239,6 @@ public final class ObservedAccess implements Access {
     @Override
     public long[] countedBases(long[] heapBases) {
         return detailed ? plain.countedBases(heapBases) : heapBases;
-    }
-
-    @Override
-    public void countDirect(Traffic kind, int pe, int width) {
-        listener.count(kind, pe, width, Listener.DIRECT);
     }
 
     @Override

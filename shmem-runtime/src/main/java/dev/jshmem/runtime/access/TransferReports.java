@@ -56,7 +56,7 @@ public final class TransferReports {
         boolean direct = spml.routes().isDirect(array.region(), pe);
         String protocol =
                 direct ? Listener.DIRECT : spml.routes().protocol(put, array.region(), buffer, pieceBytes, pe);
-        listener.count(put ? Traffic.PUT : Traffic.GET, pe, bytes, protocol);
+        array.allocation().counter.count(put ? Traffic.PUT : Traffic.GET, pe, bytes, protocol);
         return !direct && (put ? bytes >= LARGE_PUT_BYTES : !nonblocking);
     }
 
@@ -122,7 +122,7 @@ public final class TransferReports {
             @Nullable MemorySegment result) {
         Transfer.Kind kind = kind(op, fetching);
         boolean direct = spml.routes().isDirect(array.region(), pe);
-        listener.count(kind.traffic(), pe, array.width(), direct ? Listener.DIRECT : Routes.SEND);
+        array.allocation().counter.count(kind.traffic(), pe, array.width(), direct ? Listener.DIRECT : Routes.SEND);
         boolean waits = !direct && fetching && result == null;
         if (!detailed && !waits) {
             return null;

@@ -26,6 +26,7 @@ import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.runtime.memory.Allocations;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.spml.progress.Condition;
+import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Traffic;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -116,7 +117,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
     private long counted(Traffic kind, long index, int elementWidth, int pe) {
         long address = address(targets.countedBases, index, elementWidth, pe);
         if (address >= 0) {
-            access.countDirect(kind, targets.members.worldPes[pe], elementWidth);
+            allocation.counter.count(kind, targets.members.worldPes[pe], elementWidth, Listener.DIRECT);
         }
         return address;
     }

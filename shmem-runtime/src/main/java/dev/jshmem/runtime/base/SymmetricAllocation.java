@@ -4,6 +4,7 @@ import dev.jshmem.linux.Memory;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Block;
+import dev.jshmem.tool.TrafficCounter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,6 +41,9 @@ public final class SymmetricAllocation {
 
     /** What tools know it as. Null unless one runs, and for their own memory. */
     public @Nullable Block block;
+
+    /** What the tools count its traffic with. */
+    public TrafficCounter counter = TrafficCounter.NONE;
 
     /** What the program has named it. */
     public volatile @Nullable String name;

@@ -25,6 +25,14 @@ public interface TeamObserver {
     /** Every member does. */
     default void deliveredToEach(long bytes) {}
 
+    /** As {@link #delivered(int, long)}, from a symmetric array. */
+    default void delivered(View source, int member, long bytes) {}
+
+    default void deliveredToEach(View source, long bytes) {}
+
+    /** This PE contributes this much to a broadcast, a reduction or a scan of numbers, which {@code call} names. */
+    default void combined(Call call, boolean isRoot, @Nullable View source, long bytes) {}
+
     /** The collective has read, or written, {@code count} elements of this PE's copy of an argument. */
     default void touched(Call call, View array, long count, long stride, boolean write) {}
 

@@ -7,6 +7,7 @@ import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Nonblocking;
 import dev.jshmem.tool.Span;
 import dev.jshmem.tool.Traffic;
+import dev.jshmem.tool.TrafficCounter;
 import dev.jshmem.tool.Transfer;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -24,6 +25,32 @@ record CompositeListener(List<Listener> all) implements Listener {
         for (Listener listener : all) {
             listener.count(kind, pe, bytes, protocol);
         }
+    }
+
+    @Override
+    public TrafficCounter counter(Block block) {
+        TrafficCounter[] counters =
+                all.stream().map(listener -> listener.counter(block)).toArray(TrafficCounter[]::new);
+        return (kind, pe, bytes, protocol) -> {
+            for (TrafficCounter counter : counters) {
+                counter.count(kind, pe, bytes, protocol);
+            }
+        };
+    }
+
+    @Override
+    public void reduced(@Nullable Block source, long bytes) {
+        all.forEach(listener -> listener.reduced(source, bytes));
+    }
+
+    @Override
+    public void operand(Block block) {
+        all.forEach(listener -> listener.operand(block));
+    }
+
+    @Override
+    public void failing(Throwable cause) {
+        all.forEach(listener -> listener.failing(cause));
     }
 
     @Override

@@ -52,6 +52,7 @@ final class MemoryProbe implements MemoryObserver {
                         allocation.bytes,
                         description + " of " + members);
         allocation.block = block;
+        allocation.counter = listener.counter(block);
         if (allocation.bytes > 0) {
             reports.addBlock(allocation);
         }
@@ -61,6 +62,7 @@ final class MemoryProbe implements MemoryObserver {
     @Override
     public void allocatedEmpty(SymmetricAllocation allocation) {
         allocation.block = new Block(EMPTY_ID, 0, "an empty array");
+        allocation.counter = listener::count;
     }
 
     @Override

@@ -67,6 +67,11 @@ final class Probe implements Observers {
     }
 
     @Override
+    public void failing(Throwable cause) {
+        listener.failing(cause);
+    }
+
+    @Override
     public void detach() {
         listener.detach();
         host.end();

@@ -13,10 +13,13 @@ import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Traffic;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Describes one team's collectives to the listener. Only the thread that is inside the team's gate changes its state. */
 final class TeamProbe implements TeamObserver {
+    private static final String PROTOCOL = "collective";
+
     private final Members members;
     private final Access defaultAccess;
     private final Listener listener;
@@ -60,7 +63,7 @@ final class TeamProbe implements TeamObserver {
 
     @Override
     public void delivered(int member, long bytes) {
-        listener.count(Traffic.COLLECTIVE, members.worldPes[member], bytes, "collective");
+        listener.count(Traffic.COLLECTIVE, members.worldPes[member], bytes, PROTOCOL);
     }
 
     @Override
@@ -71,7 +74,31 @@ final class TeamProbe implements TeamObserver {
     }
 
     @Override
+    public void delivered(View source, int member, long bytes) {
+        source.allocation().counter.count(Traffic.COLLECTIVE, members.worldPes[member], bytes, PROTOCOL);
+    }
+
+    @Override
+    public void deliveredToEach(View source, long bytes) {
+        for (int member = 0; member < members.size(); member++) {
+            delivered(source, member, bytes);
+        }
+    }
+
+    @Override
+    public void combined(Call call, boolean isRoot, @Nullable View source, long bytes) {
+        if (call != Call.BROADCAST) {
+            listener.reduced(source == null ? null : source.allocation().block, bytes);
+        } else if (isRoot && source != null) {
+            deliveredToEach(source, bytes);
+        } else if (isRoot) {
+            deliveredToEach(bytes);
+        }
+    }
+
+    @Override
     public void touched(Call call, View array, long count, long stride, boolean write) {
+        listener.operand(Objects.requireNonNull(array.allocation().block));
         if (detailed) {
             listener.local(
                     call.method(), stride == 1 ? array.span(0, count) : array.span(0, 1, stride, count), write, true);

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.observe;
 
+import dev.jshmem.Reduction;
 import dev.jshmem.ShmemException;
 import dev.jshmem.SymmetricBytes;
 import dev.jshmem.SymmetricLongs;
@@ -17,6 +18,7 @@ import dev.jshmem.runtime.base.SymmetricAllocation;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.Collectives;
 import dev.jshmem.runtime.collective.TeamObserver;
+import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.runtime.memory.Allocations;
 import dev.jshmem.runtime.memory.MemoryObserver;
 import dev.jshmem.runtime.team.Observers;
@@ -174,14 +176,30 @@ public final class Tools implements ToolHost {
     }
 
     @Override
-    public List<byte[]> gather(byte[] contribution) {
-        long[] lengths;
+    public long[] allGather(long value) {
         Collectives collectives = gate.enter(Call.TOOL);
         try {
-            lengths = collectives.allGather(contribution.length);
+            return collectives.allGather(value);
         } finally {
             gate.exit();
         }
+    }
+
+    @Override
+    public byte[] broadcast(byte[] bytes) {
+        byte[] copy = Arrays.copyOf(bytes, (int) allGather(bytes.length)[0]);
+        Collectives collectives = gate.enter(Call.TOOL);
+        try {
+            collectives.combineArray(Call.BROADCAST, Reduction.OR, ElementType.BYTE, copy, copy.length, 0);
+            return copy;
+        } finally {
+            gate.exit();
+        }
+    }
+
+    @Override
+    public List<byte[]> gather(byte[] contribution) {
+        long[] lengths = allGather(contribution.length);
         long longest = Arrays.stream(lengths).max().orElseThrow();
         SymmetricAllocation memory = allocateBytes(Math.max(1, longest));
         SymmetricBytes bytes = arrays.bytesOf(memory);

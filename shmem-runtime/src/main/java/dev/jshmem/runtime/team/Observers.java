@@ -44,6 +44,9 @@ public interface Observers {
     /** Collective, once every PE has entered its finalize. It throws what a tool has to say against the program. */
     default void finish() {}
 
+    /** The job ends without a finalize. Any thread may say so, and more than once. */
+    default void failing(Throwable cause) {}
+
     /** Last of all, also when the job has failed. */
     default void detach() {}
 }

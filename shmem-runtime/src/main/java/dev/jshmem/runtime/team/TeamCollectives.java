@@ -42,7 +42,7 @@ final class TeamCollectives {
         try {
             gate.keepOpen(call, to.region(), from.region());
             collectives.gather(to, from, me * from.bytes(), from.bytes(), total * from.width);
-            observer.deliveredToEach(from.bytes());
+            observer.deliveredToEach(from.view, from.bytes());
             touched(call, to, total, 1, from, from.length, 1);
         } finally {
             gate.exit();
@@ -65,7 +65,7 @@ final class TeamCollectives {
             }
             checks.checkRoom(call.method(), to, total, from, from.length);
             collectives.gather(to, from, before * from.width, from.bytes(), total * from.width);
-            observer.deliveredToEach(from.bytes());
+            observer.deliveredToEach(from.view, from.bytes());
             touched(call, to, total, 1, from, from.length, 1);
             return total;
         } finally {
@@ -83,7 +83,7 @@ final class TeamCollectives {
         try {
             gate.keepOpen(call, to.region(), from.region());
             collectives.alltoall(to, from, from.bytes() / worldPes.length);
-            observer.deliveredToEach(from.bytes() / worldPes.length);
+            observer.deliveredToEach(from.view, from.bytes() / worldPes.length);
             touched(call, to, from.length, 1, from, from.length, 1);
         } finally {
             gate.exit();
@@ -109,7 +109,7 @@ final class TeamCollectives {
         try {
             gate.keepOpen(call, to.region(), from.region());
             collectives.alltoallStrided(to, from, destinationStride, sourceStride, count, from.width);
-            observer.deliveredToEach(count * from.width);
+            observer.deliveredToEach(from.view, count * from.width);
             touched(call, to, elements, destinationStride, from, elements, sourceStride);
         } finally {
             gate.exit();
@@ -146,7 +146,7 @@ final class TeamCollectives {
             collectives.combineArray(Call.EXCLUSIVE_SCAN, Reduction.SUM, ElementType.LONG, places, bytes, 0);
             long[] received = collectives.alltoallv(to, from, sent, places, from.width);
             for (int member = 0; member < sent.length; member++) {
-                observer.delivered(member, sent[member] * from.width);
+                observer.delivered(from.view, member, sent[member] * from.width);
             }
             touched(call, to, totals[me], 1, from, sum, 1);
             return received;
@@ -179,7 +179,7 @@ final class TeamCollectives {
         try {
             gate.keepOpen(call, to.region(), from.region());
             collectives.combine(call, op, from.type, to, from, from.bytes(), root);
-            deliveredIfRoot(call, root, from.bytes());
+            observer.combined(call, me == root, from.view, from.bytes());
             touched(call, to, from.length, 1, from, call == Call.BROADCAST && me != root ? 0 : from.length, 1);
         } finally {
             gate.exit();
@@ -190,7 +190,7 @@ final class TeamCollectives {
         Collectives collectives = gate.enter(call, checks.what(call.method(), call, op, type, length, root), length, 0);
         try {
             collectives.combineArray(call, op, type, data, (long) length * type.width(), root);
-            deliveredIfRoot(call, root, (long) length * type.width());
+            observer.combined(call, me == root, null, (long) length * type.width());
         } finally {
             gate.exit();
         }
@@ -199,16 +199,10 @@ final class TeamCollectives {
     long combineValue(Call call, Reduction op, ElementType type, long bits, int root) {
         Collectives collectives = gate.enter(call, checks.what(call.method(), call, op, type, 1, root), 1, 0);
         try {
-            deliveredIfRoot(call, root, type.width());
+            observer.combined(call, me == root, null, type.width());
             return collectives.combineValue(call, op, type, bits, root);
         } finally {
             gate.exit();
-        }
-    }
-
-    private void deliveredIfRoot(Call call, int root, long bytes) {
-        if (call == Call.BROADCAST && me == root) {
-            observer.deliveredToEach(bytes);
         }
     }
 

@@ -52,7 +52,8 @@ final class TeamNonblocking {
                 from,
                 reads,
                 (collectives, _) -> collectives.combine(call, op, from.type, to, from, from.bytes(), root));
-        return call == Call.BROADCAST && me == root ? deliveringToEach(pending, from.bytes()) : pending;
+        gate.observer.combined(call, me == root, from.view, from.bytes());
+        return pending;
     }
 
     Pending combineArray(Call call, Reduction op, ElementType type, Object data, int length, int root) {
@@ -63,7 +64,8 @@ final class TeamNonblocking {
                 collectives.combineArray(call, op, type, standIn == null ? data : standIn, bytes, root);
         Pending pending = gate.start(
                 new NonblockingCall(call, what, length, 0, bytes, new ArrayArgument(data, !isRoot), algorithm));
-        return isRoot ? deliveringToEach(pending, bytes) : pending;
+        gate.observer.combined(call, isRoot, null, bytes);
+        return pending;
     }
 
     Pending fcollect(SymmetricArray<?> destination, SymmetricArray<?> source) {
@@ -74,7 +76,9 @@ final class TeamNonblocking {
         Algorithm algorithm =
                 (collectives, _) -> collectives.gather(to, from, me * from.bytes(), from.bytes(), total * from.width);
         return deliveringToEach(
-                start(call, Signature.what(call, from.type, null, 0), to, total, from, true, algorithm), from.bytes());
+                start(call, Signature.what(call, from.type, null, 0), to, total, from, true, algorithm),
+                from,
+                from.bytes());
     }
 
     Pending alltoall(SymmetricArray<?> destination, SymmetricArray<?> source) {
@@ -86,6 +90,7 @@ final class TeamNonblocking {
         Algorithm algorithm = (collectives, _) -> collectives.alltoall(to, from, blockBytes);
         return deliveringToEach(
                 start(call, Signature.what(call, from.type, null, 0), to, from.length, from, true, algorithm),
+                from,
                 blockBytes);
     }
 
@@ -102,8 +107,8 @@ final class TeamNonblocking {
                 new NonblockingCall(call, what, from.length, to.place(), written * to.width, arguments, algorithm));
     }
 
-    private Pending deliveringToEach(Pending pending, long bytes) {
-        gate.observer.deliveredToEach(bytes);
+    private Pending deliveringToEach(Pending pending, AbstractArray<?> from, long bytes) {
+        gate.observer.deliveredToEach(from.view, bytes);
         return pending;
     }
 }

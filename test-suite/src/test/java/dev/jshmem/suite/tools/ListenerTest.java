@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.JobFailedException;
 import dev.jshmem.Mailbox;
+import dev.jshmem.Reduction;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
+import dev.jshmem.tool.Block;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.Listener;
 import dev.jshmem.tool.Tool;
@@ -16,6 +18,7 @@ import dev.jshmem.tool.Traffic;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -47,6 +50,22 @@ public class ListenerTest {
         assertEquals(
                 "allocate{, }, pcontrol 7, PUT 8 to 1 direct, barrier{, }, GET 24 to 1 direct, free{, }, close{, }, finish",
                 String.join(", ", HEARD));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"transcriber", "check, transcriber"})
+    void aCollectivesDataIsCountedOnceAndAReductionsApart(String tools) {
+        Shmem.run(1, Map.of("tools", tools), shmem -> {
+            SymmetricLongs data = shmem.allocateLongs(4);
+            shmem.world().broadcast(data, data, 0);
+            shmem.world().reduce(Reduction.SUM, data, data);
+            shmem.world().reduceNb(Reduction.SUM, new int[3]).await();
+        });
+        assertEquals(
+                List.of("COLLECTIVE 32 to 0 collective", "reduced 32 of 4 longs", "reduced 12"),
+                HEARD.stream()
+                        .filter(call -> call.matches("(COLLECTIVE|reduced).*"))
+                        .toList());
     }
 
     @Test
@@ -92,6 +111,11 @@ public class ListenerTest {
         @Override
         public void count(Traffic kind, int pe, long bytes, String protocol) {
             HEARD.add(kind + " " + bytes + " to " + pe + " " + protocol);
+        }
+
+        @Override
+        public void reduced(@Nullable Block source, long bytes) {
+            HEARD.add("reduced " + bytes + (source == null ? "" : " of " + source.description()));
         }
 
         @Override
