@@ -6,6 +6,7 @@ module dev.jshmem.tools {
     requires dev.jshmem;
     requires dev.jshmem.linux;
     requires dev.jshmem.spml;
+    requires java.instrument;
     requires jdk.jfr;
     requires jdk.management;
 

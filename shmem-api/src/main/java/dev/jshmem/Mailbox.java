@@ -23,8 +23,10 @@ package dev.jshmem;
  * <p>A message stays in its packet until that is full, or until a thread that may run this mailbox's handler polls, or
  * waits in a send or a finish, on any mailbox.
  *
- * <p>The messages of one thread to one member arrive in order. A message orders no other access to memory: {@code finish}
- * does. Any thread may send, and the one that created the mailbox does so fastest.
+ * <p>The messages of one thread to one member arrive in order. What the sender had completed before {@code send} comes
+ * before that message's handler: its loads and stores, its blocking gets and fetching atomics, and whatever a quiet has
+ * completed. A send completes no put, but {@code finish} does. Any thread may send, and the one that created the mailbox
+ * does so fastest.
  */
 public interface Mailbox extends AutoCloseable {
     /** What a member does with each message. */

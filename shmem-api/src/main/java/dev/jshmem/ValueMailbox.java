@@ -2,7 +2,8 @@ package dev.jshmem;
 
 /**
  * Carries values between the members of a team. It is a {@link Mailbox} in all else: when messages leave, where handlers
- * run, what a member may wait for, and the order of one thread's messages to one member.
+ * run, what a member may wait for, the order of one thread's messages to one member, and that what the sender had
+ * completed before {@code send} comes before the handler.
  *
  * {@snippet :
  * record Edge(long from, long to) {}

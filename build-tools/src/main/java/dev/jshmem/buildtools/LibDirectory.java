@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -120,10 +121,13 @@ public final class LibDirectory {
         try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             jar.setLevel(Deflater.BEST_SPEED);
             String manifest = "Manifest-Version: 1.0\nImplementation-Version: " + version + "\n";
-            for (String name : files.keySet()) {
-                if (name.endsWith("/HoldAgent.class")) {
-                    manifest += "Premain-Class: " + name.replace(".class", "").replace('/', '.') + "\n";
-                }
+            List<String> agents = files.keySet().stream()
+                    .filter(name -> name.endsWith("/HoldAgent.class") || name.endsWith("/CheckAgent.class"))
+                    .toList();
+            if (agents.size() == 1) { // the merged jar has both, and is no agent
+                manifest += "Premain-Class: "
+                        + agents.getFirst().replace(".class", "").replace('/', '.') + "\n";
+                manifest += "Can-Retransform-Classes: true\n";
             }
             add(jar, JarFile.MANIFEST_NAME, manifest.getBytes(UTF_8));
             for (Map.Entry<String, byte[]> file : files.entrySet()) {

@@ -71,6 +71,7 @@ public final class Oshrun {
         Signal.USR2.listen(
                 new SignalCounter()); // the script ignores it, and without a handler the PEs would inherit that
         ParameterCheck check = new ParameterCheck(spec, System.getenv());
+        spec = check.withAgent(spec);
         Path home = Path.of(System.getProperty("jshmem.home"));
         CpuTree tree = CpuTree.ofThisHost();
         Map<String, String> environment = new HashMap<>(System.getenv());

@@ -1,5 +1,7 @@
 package dev.jshmem.tool;
 
+import java.util.Optional;
+
 /** Finds the line of the program from which the library was called. A walk costs microseconds. */
 public final class CallSites {
     private static final StackWalker WALKER = StackWalker.getInstance();
@@ -9,10 +11,14 @@ public final class CallSites {
 
     /** Such as {@code Stencil.step(Stencil.java:42)}. */
     public static String ofCaller() {
+        return frameOfCaller().map(CallSites::format).orElse("the end of the program");
+    }
+
+    /** The same as a frame. It is empty if the library called itself, as at the end of {@code Shmem.run}. */
+    public static Optional<StackTraceElement> frameOfCaller() {
         return WALKER.walk(frames ->
                         frames.filter(frame -> isProgram(frame.getClassName())).findFirst())
-                .map(frame -> format(frame.toStackTraceElement()))
-                .orElse("the end of the program");
+                .map(StackWalker.StackFrame::toStackTraceElement);
     }
 
     /** The same, for another thread. */

@@ -1,6 +1,7 @@
 package dev.jshmem.tool;
 
 import dev.jshmem.Phase;
+import java.lang.foreign.MemorySegment;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +71,31 @@ public interface Listener {
         return null;
     }
 
+    /**
+     * When the program gets a way to load and store the copy of a block on {@code pe}: when it asks for a segment, and when
+     * it exposes one. That segment has the scope of {@code whole}. Only if a listener {@linkplain #needsEveryAccess needs
+     * every access}.
+     */
+    default void segment(Block block, int pe, MemorySegment whole) {}
+
     /** Before a bulk access to this PE's own copy, or after a collective's access to an argument. */
     default void local(String operation, Span span, boolean write, boolean byCollective) {}
 
     /** Before a one-sided operation starts. */
     default void starting(Transfer transfer) {}
 
+    /** The same, with whether its elements are floats or doubles. The library calls this form. */
+    default void starting(Transfer transfer, boolean floating) {
+        starting(transfer);
+    }
+
     /** When the call that {@link #starting} announced returns. */
     default void started(Transfer transfer) {}
+
+    /** The same, with whether a nonblocking one is known to be complete already. The library calls this form. */
+    default void started(Transfer transfer, boolean complete) {
+        started(transfer);
+    }
 
     /** After a wait, a test or a fetching atomic has returned {@code bits} from an element on {@code pe}. */
     default void observed(Span element, int pe, long bits, boolean modified) {}
@@ -125,6 +143,24 @@ public interface Listener {
 
     /** Before a lock is released. */
     default void unlocking(Block lock) {}
+
+    /**
+     * Before a mailbox's message can leave. This and the next three are called one at a time on each PE, and only if a
+     * listener {@linkplain #needsEveryAccess needs every access}.
+     *
+     * @param mailbox as in {@link Blocking.Mailbox}
+     * @param message how many this PE has sent to {@code pe} by this mailbox before
+     */
+    default void sending(long mailbox, int pe, long message) {}
+
+    /** Before the calling thread runs some handlers, and before a {@code finish} relies on those that have run. */
+    default void handlersStarting() {}
+
+    /** Before the handler of the message that {@link #sending} announced with this number. */
+    default void handling(long mailbox, int sender, long message) {}
+
+    /** After the last handler that follows a {@link #handlersStarting}. */
+    default void handlersEnded() {}
 
     /** For {@link dev.jshmem.Shmem#pcontrol}. */
     default void pcontrol(int level) {}

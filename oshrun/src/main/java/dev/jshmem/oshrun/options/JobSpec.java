@@ -70,4 +70,26 @@ public record JobSpec(
         variables.putAll(part.environment());
         return variables;
     }
+
+    /** The same, with one more variable for every PE. */
+    JobSpec with(String variable, String value) {
+        Map<String, String> more = new LinkedHashMap<>(environment);
+        more.put(variable, value);
+        return new JobSpec(
+                given,
+                parts,
+                more,
+                exported,
+                hosts,
+                launcher,
+                openMpiWords,
+                mapping,
+                binding,
+                debugging,
+                outputDirectory,
+                controller,
+                controllerWaitSeconds,
+                stdin,
+                notes);
+    }
 }

@@ -51,6 +51,15 @@ public final class ParameterCheck {
         return parameters;
     }
 
+    /** Has bin/oshjava add the checker's agent where the job is checked. The script reads no parameter file itself. */
+    public JobSpec withAgent(JobSpec spec) {
+        boolean checked = parameters.flag(Parameter.CHECK)
+                || parameters.list(Parameter.TOOLS).contains("check");
+        boolean seenByScript =
+                "1".equals(spec.environment().get(Parameters.ENVIRONMENT_PREFIX + Parameter.CHECK.key()));
+        return checked && !seenByScript ? spec.with("JSHMEM_CHECK_AGENT", "1") : spec;
+    }
+
     /**
      * What the user should hear of, though the job can start.
      *

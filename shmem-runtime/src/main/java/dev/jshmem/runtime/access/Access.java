@@ -115,6 +115,9 @@ public sealed interface Access permits PlainAccess, ObservedAccess {
         return null;
     }
 
+    /** The program gets a segment of the copy on {@code pe}, whose first element is at this address. */
+    default void handOutSegment(View array, int pe, long address) {}
+
     /** A range of this PE's copy is about to be read or written. */
     default void touchLocal(String operation, View array, long index, long count, boolean write) {}
 

@@ -56,7 +56,7 @@ public final class ObservedAccess implements Access {
             Completion completion) {
         Transfer transfer = startRun(operation, true, array, index, count, buffer, bufferOffset, pe, completion, null);
         plain.put(operation, array, index, count, buffer, bufferOffset, pe, completion);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
@@ -71,7 +71,7 @@ public final class ObservedAccess implements Access {
             Completion completion) {
         Transfer transfer = startRun(operation, false, array, index, count, buffer, bufferOffset, pe, completion, null);
         plain.get(operation, array, index, count, buffer, bufferOffset, pe, completion);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
@@ -92,7 +92,7 @@ public final class ObservedAccess implements Access {
         Transfer transfer =
                 startRun(operation, true, array, index, count, buffer, bufferOffset, pe, completion, update);
         plain.putSignal(array, index, count, buffer, bufferOffset, signal, signalIndex, op, value, pe, completion);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
@@ -115,24 +115,24 @@ public final class ObservedAccess implements Access {
         if (detailed || waits) {
             Span remote = array.span(index, blockLength, stride, blocks);
             TransferReports.LocalSide local = reports.localSide(remote, buffer, bufferOffset, localStride, false);
-            transfer = reports.starting(reports.bulk(operation, put, context, pe, remote, local, waits, null));
+            transfer = reports.starting(array, reports.bulk(operation, put, context, pe, remote, local, waits, null));
         }
         plain.blocks(operation, put, array, index, stride, buffer, bufferOffset, localStride, blockLength, blocks, pe);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
     public void putElement(View array, long index, long bits, int pe) {
         Transfer transfer = startElement("put", AtomicOp.STORE, false, array, index, bits, pe);
         plain.putElement(array, index, bits, pe);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
     public long getElement(View array, long index, int pe) {
         Transfer transfer = startElement("get", AtomicOp.LOAD, true, array, index, 0, pe);
         long bits = plain.getElement(array, index, pe);
-        reports.started(transfer);
+        started(transfer);
         return bits;
     }
 
@@ -140,14 +140,14 @@ public final class ObservedAccess implements Access {
     public void update(String operation, AtomicOp op, View array, long index, long bits, int pe) {
         Transfer transfer = startElement(operation, op, false, array, index, bits, pe);
         plain.update(operation, op, array, index, bits, pe);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
     public long fetch(String operation, AtomicOp op, View array, long index, long bits, long expected, int pe) {
         Transfer transfer = startElement(operation, op, true, array, index, bits, pe);
         long old = plain.fetch(operation, op, array, index, bits, expected, pe);
-        reports.started(transfer);
+        started(transfer);
         if (detailed) {
             listener.observed(array.span(index, 1), pe, old, op != AtomicOp.FETCH);
         }
@@ -169,14 +169,14 @@ public final class ObservedAccess implements Access {
                 ? Buffers.asSegment(results).asSlice((long) resultIndex * array.width(), array.width())
                 : MemorySegment.NULL;
         Transfer transfer =
-                reports.starting(reports.element(operation, op, true, context, array, index, bits, pe, result));
+                reports.starting(array, reports.element(operation, op, true, context, array, index, bits, pe, result));
         plain.fetchLater(operation, op, array, index, bits, expected, pe, results, resultIndex);
-        reports.started(transfer);
+        started(transfer);
     }
 
     @Override
     public void batched(String operation, AtomicOp op, View array, long index, long bits, int pe) {
-        reports.started(startElement(operation, op, false, array, index, bits, pe));
+        started(startElement(operation, op, false, array, index, bits, pe));
     }
 
     @Override
@@ -253,6 +253,16 @@ public final class ObservedAccess implements Access {
     }
 
     @Override
+    public void handOutSegment(View array, int pe, long address) {
+        if (detailed && array.bytes() > 0) {
+            Span first = array.span(0, 0);
+            MemorySegment whole = array.allocation()
+                    .segment(address - first.offset(), first.block().bytes());
+            listener.segment(first.block(), pe, whole);
+        }
+    }
+
+    @Override
     public void touchLocal(String operation, View array, long index, long count, boolean write) {
         if (detailed) {
             listener.local(operation, array.span(index, count), write, false);
@@ -280,9 +290,15 @@ public final class ObservedAccess implements Access {
         }
     }
 
+    private void started(@Nullable Transfer transfer) {
+        if (transfer != null) {
+            listener.started(transfer, transfer.nonblocking() && !channel().hasOutstanding());
+        }
+    }
+
     private @Nullable Transfer startElement(
             String operation, AtomicOp op, boolean fetching, View array, long index, long bits, int pe) {
-        return reports.starting(reports.element(operation, op, fetching, context, array, index, bits, pe, null));
+        return reports.starting(array, reports.element(operation, op, fetching, context, array, index, bits, pe, null));
     }
 
     /** For a transfer of consecutive elements. */
@@ -305,6 +321,6 @@ public final class ObservedAccess implements Access {
         }
         Span remote = array.span(index, count);
         TransferReports.LocalSide local = reports.localSide(remote, buffer, bufferOffset, count, nonblocking);
-        return reports.starting(reports.bulk(operation, put, context, pe, remote, local, waits, signal));
+        return reports.starting(array, reports.bulk(operation, put, context, pe, remote, local, waits, signal));
     }
 }

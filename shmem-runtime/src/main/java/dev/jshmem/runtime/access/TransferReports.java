@@ -133,17 +133,11 @@ public final class TransferReports {
     }
 
     @Nullable
-    Transfer starting(@Nullable Transfer transfer) {
+    Transfer starting(View array, @Nullable Transfer transfer) {
         if (transfer != null) {
-            listener.starting(transfer);
+            listener.starting(transfer, array.type().isFloating());
         }
         return transfer;
-    }
-
-    void started(@Nullable Transfer transfer) {
-        if (transfer != null) {
-            listener.started(transfer);
-        }
     }
 
     private static Transfer.Kind kind(AtomicOp op, boolean fetching) {

@@ -1,6 +1,7 @@
 package dev.jshmem.runtime.access;
 
 import dev.jshmem.runtime.base.SymmetricAllocation;
+import dev.jshmem.runtime.element.ElementType;
 import dev.jshmem.spml.memory.Region;
 import dev.jshmem.tool.Span;
 import java.util.Objects;
@@ -10,9 +11,9 @@ import java.util.Objects;
  *
  * @param offset of this PE's copy, in the allocation's region
  * @param bytes on this PE
- * @param width of an element, in bytes
  */
-public record View(SymmetricAllocation allocation, Targets targets, long offset, long bytes, int width, Kind kind) {
+public record View(
+        SymmetricAllocation allocation, Targets targets, long offset, long bytes, ElementType type, Kind kind) {
     public enum Kind {
         /** What the allocator returned: the only one that may free. */
         OWNER,
@@ -22,19 +23,24 @@ public record View(SymmetricAllocation allocation, Targets targets, long offset,
     }
 
     /** {@code context} is the default one. */
-    public static View owning(SymmetricAllocation allocation, RuntimeContext context, int width) {
+    public static View owning(SymmetricAllocation allocation, RuntimeContext context, ElementType type) {
         return new View(
-                allocation, context.ownerTargets(allocation), allocation.offset, allocation.bytes, width, Kind.OWNER);
+                allocation, context.ownerTargets(allocation), allocation.offset, allocation.bytes, type, Kind.OWNER);
     }
 
-    /** The same bytes, on another context or as elements of another width. */
-    public View alias(Targets otherTargets, int otherWidth) {
+    /** The same bytes, on another context or as elements of another type. */
+    public View alias(Targets otherTargets, ElementType otherType) {
         return new View(
-                allocation, otherTargets, offset, bytes, otherWidth, kind == Kind.SLICE ? Kind.SLICE : Kind.WHOLE);
+                allocation, otherTargets, offset, bytes, otherType, kind == Kind.SLICE ? Kind.SLICE : Kind.WHOLE);
     }
 
     public View slice(long index, long length) {
-        return new View(allocation, targets, offset + index * width, length * width, width, Kind.SLICE);
+        return new View(allocation, targets, offset + index * width(), length * width(), type, Kind.SLICE);
+    }
+
+    /** Of an element, in bytes. */
+    public int width() {
+        return type.width();
     }
 
     public Region region() {
@@ -52,7 +58,7 @@ public record View(SymmetricAllocation allocation, Targets targets, long offset,
 
     /** Blocks of the heap start on cache lines, so this PE's offset answers for the others' too. */
     public boolean isAligned(int worldPe) {
-        return allocation.region.isAligned(worldPe, offset, width);
+        return allocation.region.isAligned(worldPe, offset, width());
     }
 
     /** For tools: {@code count} consecutive elements. */
@@ -65,13 +71,13 @@ public record View(SymmetricAllocation allocation, Targets targets, long offset,
         return new Span(
                 Objects.requireNonNull(allocation.block),
                 offsetInBlock(index),
-                run * width,
-                stride * width,
+                run * width(),
+                stride * width(),
                 runs,
-                width);
+                width());
     }
 
     private long offsetInBlock(long index) {
-        return offset - allocation.offset + index * width;
+        return offset - allocation.offset + index * width();
     }
 }

@@ -289,7 +289,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
             throw owner.mistakes.foreign("with", "context");
         }
         own.checkOpen("with");
-        return create(view.alias(own.targets(allocation), width));
+        return create(view.alias(own.targets(allocation), type));
     }
 
     @Override
@@ -314,7 +314,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         if (name != null) {
             factory.allocations.name(resized, name);
         }
-        return create(View.owning(resized, context, width));
+        return create(View.owning(resized, context, type));
     }
 
     @Override
@@ -330,6 +330,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
         if (segment == null) {
             segment = allocation.segment(localAddress, bytes());
             segment = allocation.readOnly ? segment.asReadOnly() : segment;
+            access.handOutSegment(view, owner.number, localAddress);
             ownSegment = segment;
         }
         return segment;
@@ -352,7 +353,12 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
             return Optional.of(segment());
         }
         long base = allocation.region.isHeap() ? owner.spml.routes().mappedHeap(target) : 0;
-        return base == 0 ? Optional.empty() : Optional.of(allocation.segment(base + view.offsetOn(target, 0), bytes()));
+        if (base == 0) {
+            return Optional.empty();
+        }
+        long address = base + view.offsetOn(target, 0);
+        access.handOutSegment(view, target, address);
+        return Optional.of(allocation.segment(address, bytes()));
     }
 
     @Override
@@ -460,7 +466,7 @@ public abstract class AbstractArray<A extends SymmetricArray<A>>
 
     private View reinterpreted(String operation, ElementType as) {
         checkLive(operation);
-        return view.alias(targets, as.width());
+        return view.alias(targets, as);
     }
 
     private void checkOwner(String operation) {

@@ -71,7 +71,7 @@ public final class ArrayFactory {
 
     /** An array over memory that has been allocated already. */
     public SymmetricBytes bytesOf(SymmetricAllocation allocation) {
-        return RuntimeBytes.of(this, View.owning(allocation, context, Byte.BYTES));
+        return RuntimeBytes.of(this, View.owning(allocation, context, ElementType.BYTE));
     }
 
     public SymmetricLock allocateLock() {
@@ -79,6 +79,6 @@ public final class ArrayFactory {
     }
 
     private View allocate(ElementType type, long length, long alignment) {
-        return View.owning(allocations.allocate(type, length, alignment), context, type.width());
+        return View.owning(allocations.allocate(type, length, alignment), context, type);
     }
 }

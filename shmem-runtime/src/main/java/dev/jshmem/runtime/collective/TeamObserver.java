@@ -36,6 +36,11 @@ public interface TeamObserver {
     /** The collective has read, or written, {@code count} elements of this PE's copy of an argument. */
     default void touched(Call call, View array, long count, long stride, boolean write) {}
 
+    /** For the team of a mailbox. Null unless a tool must hear of each message. */
+    default @Nullable MessageObserver messages() {
+        return null;
+    }
+
     /** For one call of a mailbox that may have to wait. */
     default IdleReport idleReport(String operation) {
         return IdleReport.NONE;

@@ -6,6 +6,7 @@ import dev.jshmem.runtime.codec.Decoder;
 import dev.jshmem.runtime.codec.Encoder;
 import dev.jshmem.runtime.codec.RuntimeCodec;
 import dev.jshmem.runtime.collective.CollectiveGate;
+import dev.jshmem.runtime.collective.MessageObserver;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +36,23 @@ final class EncodingMailbox<V> extends RuntimeMailbox implements ValueMailbox<V>
             Runnable closeTeam,
             RuntimeCodec<V> codec,
             Handler<V> handler) {
+        MessageObserver messages = gate.observer.messages();
+        Handler<V> called = messages == null
+                ? handler
+                : (value, sender) -> {
+                    messages.handling(sender);
+                    handler.receive(value, sender);
+                    messages.handled();
+                };
         super(
                 all,
                 gate,
                 rings,
                 closeTeam,
+                messages,
                 new ValueReader<>(
                         codec,
-                        handler,
+                        called,
                         new Decoder(gate.members.pe.mistakes, "receive"),
                         gate.members.size(),
                         rings.packetBytes()),

@@ -7,6 +7,7 @@ import dev.jshmem.runtime.base.PeState;
 import dev.jshmem.runtime.codec.Encoder;
 import dev.jshmem.runtime.collective.CollectiveGate;
 import dev.jshmem.runtime.collective.IdleReport;
+import dev.jshmem.runtime.collective.MessageObserver;
 import dev.jshmem.spml.progress.StackRoom;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
     private final Members team;
     private final CollectiveGate gate;
     private final Runnable closeTeam;
+    private final @Nullable MessageObserver observer;
     private final PacketReader reader;
     private final Mailboxes all;
     private final PacketRings rings;
@@ -72,12 +74,14 @@ abstract class RuntimeMailbox implements AutoCloseable {
             CollectiveGate gate,
             PacketRings rings,
             Runnable closeTeam,
+            @Nullable MessageObserver observer,
             PacketReader reader,
             Contents contents) {
         this.all = all;
         this.gate = gate;
         this.closeTeam = closeTeam;
         this.rings = rings;
+        this.observer = observer;
         this.reader = reader;
         team = gate.members;
         pe = team.pe;
@@ -143,6 +147,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
         try {
             await(true);
             reportTraffic();
+            reportFinish();
             gate.barrierWithStackRoom(Call.FINISH); // nobody sends again while another still handles
         } finally {
             finishing = false;
@@ -286,10 +291,22 @@ abstract class RuntimeMailbox implements AutoCloseable {
         all.running = pause;
         long before = reader.handled();
         try {
-            return rings.deliver(sender, reader, pause);
+            return observer == null ? rings.deliver(sender, reader, pause) : deliverObserved(observer, sender);
         } finally {
             all.handled += reader.handled() - before;
             all.running = null;
+        }
+    }
+
+    private int deliverObserved(MessageObserver messages, int sender) {
+        messages.handlersStarting();
+        try {
+            return rings.deliver(sender, reader, pause);
+        } catch (Throwable failure) {
+            messages.failed(sender);
+            throw failure;
+        } finally {
+            messages.handlersEnded();
         }
     }
 
@@ -305,12 +322,14 @@ abstract class RuntimeMailbox implements AutoCloseable {
             checkOpen("send");
             team.worldPe("send", member);
             all.noteUse(this);
-            OpenPackets outbox = creator.equals(Thread.currentThread()) ? own : shared;
+            // For a tool, all threads share the packets, so that messages arrive in the order in which it numbers them.
+            OpenPackets outbox = observer == null && creator.equals(Thread.currentThread()) ? own : shared;
             outbox.recall();
             if (usedByOthers) {
                 outbox.beginFences();
             }
             if (offer(outbox, word, encoded, member)) {
+                reportSend(member);
                 return false;
             }
             pe.spml.health().check();
@@ -318,6 +337,7 @@ abstract class RuntimeMailbox implements AutoCloseable {
                 makeRoomInBacklog();
             }
             setHasSent(true);
+            reportSend(member);
             if (encoded != null && backlog.isLong(encoded.size())) {
                 outbox.seal(member, backlog); // this thread's earlier messages go first
                 kept = backlog.addLong(member, encoded.bytes(), encoded.size(), handling);
@@ -443,6 +463,24 @@ abstract class RuntimeMailbox implements AutoCloseable {
         if (hasSent != sent) {
             hasSent = sent;
             rings.publishUnfinished(sent);
+        }
+    }
+
+    private void reportSend(int member) {
+        if (observer != null) {
+            observer.sending(member);
+        }
+    }
+
+    private void reportFinish() {
+        if (observer != null) {
+            all.lock.lock();
+            try {
+                observer.handlersStarting();
+                observer.handlersEnded();
+            } finally {
+                all.lock.unlock();
+            }
         }
     }
 

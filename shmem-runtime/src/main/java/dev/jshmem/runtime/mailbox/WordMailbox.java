@@ -2,11 +2,20 @@ package dev.jshmem.runtime.mailbox;
 
 import dev.jshmem.Mailbox;
 import dev.jshmem.runtime.collective.CollectiveGate;
+import dev.jshmem.runtime.collective.MessageObserver;
 
 /** The mailbox whose messages are single words. */
 final class WordMailbox extends RuntimeMailbox implements Mailbox {
     WordMailbox(Mailboxes all, CollectiveGate gate, PacketRings rings, Runnable closeTeam, Handler handler) {
-        super(all, gate, rings, closeTeam, new WordReader(handler, gate.members.size()), Contents.WORDS);
+        MessageObserver messages = gate.observer.messages();
+        Handler called = messages == null
+                ? handler
+                : (value, sender) -> {
+                    messages.handling(sender);
+                    handler.receive(value, sender);
+                    messages.handled();
+                };
+        super(all, gate, rings, closeTeam, messages, new WordReader(called, gate.members.size()), Contents.WORDS);
     }
 
     @Override

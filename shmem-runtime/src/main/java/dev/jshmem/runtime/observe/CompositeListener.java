@@ -9,6 +9,7 @@ import dev.jshmem.tool.Span;
 import dev.jshmem.tool.Traffic;
 import dev.jshmem.tool.TrafficCounter;
 import dev.jshmem.tool.Transfer;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -104,13 +105,38 @@ record CompositeListener(List<Listener> all) implements Listener {
     }
 
     @Override
-    public void starting(Transfer transfer) {
-        all.forEach(listener -> listener.starting(transfer));
+    public void starting(Transfer transfer, boolean floating) {
+        all.forEach(listener -> listener.starting(transfer, floating));
     }
 
     @Override
-    public void started(Transfer transfer) {
-        all.forEach(listener -> listener.started(transfer));
+    public void started(Transfer transfer, boolean complete) {
+        all.forEach(listener -> listener.started(transfer, complete));
+    }
+
+    @Override
+    public void segment(Block block, int pe, MemorySegment whole) {
+        all.forEach(listener -> listener.segment(block, pe, whole));
+    }
+
+    @Override
+    public void sending(long mailbox, int pe, long message) {
+        all.forEach(listener -> listener.sending(mailbox, pe, message));
+    }
+
+    @Override
+    public void handlersStarting() {
+        all.forEach(listener -> listener.handlersStarting());
+    }
+
+    @Override
+    public void handling(long mailbox, int sender, long message) {
+        all.forEach(listener -> listener.handling(mailbox, sender, message));
+    }
+
+    @Override
+    public void handlersEnded() {
+        all.forEach(listener -> listener.handlersEnded());
     }
 
     @Override

@@ -57,6 +57,9 @@ final class MemoryProbe implements MemoryObserver {
             reports.addBlock(allocation);
         }
         listener.allocated(block);
+        if (reports.detailed && !allocation.region.isHeap() && allocation.bytes > 0) {
+            listener.segment(block, members.pe.number, allocation.region.localBuffer());
+        }
     }
 
     @Override

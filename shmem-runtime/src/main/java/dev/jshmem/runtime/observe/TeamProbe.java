@@ -5,6 +5,7 @@ import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.base.Call;
 import dev.jshmem.runtime.base.Members;
 import dev.jshmem.runtime.collective.IdleReport;
+import dev.jshmem.runtime.collective.MessageObserver;
 import dev.jshmem.runtime.collective.NonblockingCall;
 import dev.jshmem.runtime.collective.PendingObserver;
 import dev.jshmem.runtime.collective.Signature;
@@ -103,6 +104,11 @@ final class TeamProbe implements TeamObserver {
             listener.local(
                     call.method(), stride == 1 ? array.span(0, count) : array.span(0, 1, stride, count), write, true);
         }
+    }
+
+    @Override
+    public @Nullable MessageObserver messages() {
+        return detailed ? new MessageProbe(members, listener) : null;
     }
 
     @Override

@@ -1,0 +1,173 @@
+package dev.jshmem.tools.check.threads;
+
+import dev.jshmem.tools.check.log.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Steps that follow one another by program order: those of a thread, or of one task of a parallel stream. Each step has
+ * a tick, and the tick moves on once others may have learned of it.
+ */
+public final class Strand {
+    /** How a strand's steps wait to be logged, and whether more can come. */
+    public interface Runner {
+        /** Logs the loads and stores that have been collected. Any thread may call it. */
+        void logAccesses();
+
+        boolean hasEnded();
+    }
+
+    /** For reports. */
+    public final String name;
+
+    private final Runner runner;
+    private volatile Clock known;
+
+    /** What it is waiting for. The call may run the program's code or throw, so it counts as acquired all along. */
+    private volatile @Nullable SyncPoint entered;
+
+    private volatile @Nullable Sequence sequence;
+    private boolean sharesSequence;
+    private boolean ended;
+    private long usedTick;
+
+    /** The same, while the next step would get it too. Otherwise 0. */
+    private long openTick;
+
+    // The steps that have shared a tick so far, or could have.
+    private @Nullable Object repeatedKind;
+    private long repeatedTick;
+    private int repeats;
+
+    public Strand(String name, Runner runner, Clock known) {
+        this.name = name;
+        this.runner = runner;
+        this.known = known;
+    }
+
+    /** One that stands for all threads of a PE. Its sequence is outside the clocks. */
+    public static Strand merged(Runner runner) {
+        Strand strand = new Strand("", runner, Clock.START);
+        strand.sequence = new Sequence(Sequence.LIMIT);
+        return strand;
+    }
+
+    /** The other strands' ticks that come before its next step. */
+    public Clock known() {
+        SyncPoint point = entered;
+        return point == null ? known : known.join(point.clock());
+    }
+
+    public int sequence() {
+        return ownSequence().number;
+    }
+
+    public boolean sharesSequence() {
+        return sharesSequence;
+    }
+
+    /** The tick of a step that it takes now. */
+    public long tick() {
+        usedTick = ownSequence().tick.get();
+        openTick = usedTick;
+        return usedTick;
+    }
+
+    /** Whether {@link #tick} would return this again. It costs one load. */
+    public boolean isAt(long tick) {
+        return openTick == tick;
+    }
+
+    /**
+     * The tick of a step that others may learn of at once. Past {@code after} steps of one kind with nothing between
+     * them, it stays the same, so that the analyst can treat them as one.
+     */
+    public long repeatableTick(Object kind, int after) {
+        boolean continues = kind.equals(repeatedKind) && repeatedTick == usedTick;
+        repeats = continues ? repeats + 1 : 0;
+        if (continues && repeats > after) {
+            repeats = after;
+        } else {
+            repeatedKind = kind;
+            repeatedTick = tick();
+            endTick();
+        }
+        return repeatedTick;
+    }
+
+    /** Others may now know of its latest step, so the next gets a later tick. */
+    public void endTick() {
+        Sequence own = sequence;
+        if (own != null && own.tick.get() == usedTick) {
+            own.tick.compareAndSet(usedTick, usedTick + 1);
+        }
+        openTick = 0;
+    }
+
+    /** What another strand learns by following this one. If another thread calls it, that may be a few steps more. */
+    public Clock release() {
+        runner.logAccesses();
+        repeatedKind = null;
+        long tick = usedTick;
+        endTick();
+        Sequence own = sequence;
+        return own == null ? known() : known().with(own.number, tick);
+    }
+
+    public void acquire(Clock other) {
+        if (!known.covers(other)) {
+            runner.logAccesses(); // those do not follow it
+            learn(other);
+        }
+    }
+
+    /** As {@link #acquire}, where nothing may be logged. The accesses that wait for that then follow it too. */
+    public void learn(Clock other) {
+        known = known.join(other);
+    }
+
+    /** Begins a wait, which replaces any other. */
+    void enter(SyncPoint point) {
+        runner.logAccesses();
+        known = known();
+        entered = point;
+    }
+
+    /** Ends the wait, if there is one. With {@code acquired} it follows all that the point has been told so far. */
+    void leave(boolean acquired) {
+        if (entered != null) {
+            known = acquired ? known() : known;
+            entered = null;
+        }
+    }
+
+    /** For a task. Returns what follows from it. */
+    public Clock end() {
+        Clock last = release();
+        ended = true;
+        return last;
+    }
+
+    boolean isEnded() {
+        return ended || runner.hasEnded();
+    }
+
+    long usedTick() {
+        return usedTick;
+    }
+
+    private Sequence ownSequence() {
+        Sequence own = sequence;
+        return own != null ? own : takeSequence();
+    }
+
+    private synchronized Sequence takeSequence() {
+        Sequence own = sequence;
+        if (own == null) {
+            own = Sequence.takeFree(this, known());
+            sharesSequence = own == null;
+            own = own == null ? Sequence.takeShared(this) : own;
+            sequence = own;
+        }
+        return own;
+    }
+}
