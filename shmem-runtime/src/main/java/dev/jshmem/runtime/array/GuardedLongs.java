@@ -1,6 +1,7 @@
 package dev.jshmem.runtime.array;
 
 import dev.jshmem.SymmetricLongs;
+import dev.jshmem.linux.Memory;
 import dev.jshmem.runtime.access.View;
 import dev.jshmem.runtime.element.Layouts;
 import dev.jshmem.runtime.element.Typed;
@@ -45,7 +46,9 @@ final class GuardedLongs extends RuntimeLongs {
         if (readWatch != null) {
             readWatch.accept(address - blockAddress);
         }
-        return memory.get(Layouts.LONG, address - start);
+        return exposed == null
+                ? (@Typed long) PLAIN.get(Memory.ALL, address)
+                : memory.get(Layouts.LONG, address - start);
     }
 
     @Override
@@ -55,6 +58,10 @@ final class GuardedLongs extends RuntimeLongs {
         if (writeWatch != null) {
             writeWatch.accept(address - blockAddress);
         }
-        memory.set(Layouts.LONG, address - start, value);
+        if (exposed == null) {
+            PLAIN.set(Memory.ALL, address, value);
+        } else {
+            memory.set(Layouts.LONG, address - start, value);
+        }
     }
 }

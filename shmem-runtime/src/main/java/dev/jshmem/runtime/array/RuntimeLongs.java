@@ -28,7 +28,7 @@ sealed class RuntimeLongs extends TransferringArray<SymmetricLongs> implements S
     static final int WIDTH = ElementType.LONG.width();
 
     /** A segment's own methods lead to this handle, by more code than the JIT will inline for a long loop body. */
-    private static final VarHandle PLAIN = Layouts.LONG.varHandle();
+    static final VarHandle PLAIN = Layouts.LONG.varHandle();
 
     RuntimeLongs(ArrayFactory factory, View view) {
         super(factory, view, ElementType.LONG);

@@ -19,7 +19,7 @@ import java.lang.classfile.instruction.ReturnInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.constant.ConstantDescs;
 import java.lang.reflect.AccessFlag;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -41,7 +41,7 @@ final class MonitorExits {
     private final boolean isInitializer;
     private final boolean isStatic;
     private final boolean holdsThroughout;
-    private final Map<Label, BlockHandler> handlers = new IdentityHashMap<>();
+    private final Map<Label, BlockHandler> handlers = new LinkedHashMap<>();
     private final Label start;
 
     /** Whether the next exit of a monitor has had its hook, at the start of its handler. */

@@ -120,9 +120,10 @@ public final class Analyst {
     private void handle(Origin origin, Event event) {
         switch (event.type()) {
             case THREAD -> origin.name = reports.takeScratch(origin.pe);
-            case LEARNED -> origin.acquire(origins.get(origin.pe, event.low(1)).clockAt(event.word(2)));
+            case LEARNED -> origin.follow(origins.get(origin.pe, event.low(1)), event.word(2));
             case MERGED -> origin.acquire(origins.knownOn(origin.pe));
             case ACCESS -> detector.access(origin, event);
+            case BURST -> detector.burst(origin, event);
             case OBSERVED -> detector.observed(origin, event);
             case FENCE -> origin.fence(event.low(1), event.word(2) == 1);
             case QUIET -> origin.quiet(event.low(1), event.low(3), event.word(2) == 1);

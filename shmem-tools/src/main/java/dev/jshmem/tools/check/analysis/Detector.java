@@ -2,6 +2,10 @@ package dev.jshmem.tools.check.analysis;
 
 import dev.jshmem.tools.check.log.Event;
 import dev.jshmem.tools.check.log.Traits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the accesses that conflict and that nothing in the standard orders, whatever happened in this run. */
@@ -9,6 +13,9 @@ final class Detector {
     private final Reports reports;
     private final Shadows shadows;
     private final Insertion insertion = new Insertion();
+
+    /** By block. */
+    private final Map<Integer, List<Burst>> bursts = new HashMap<>();
 
     Detector(Origins origins, Reports reports) {
         this.reports = reports;
@@ -41,7 +48,18 @@ final class Detector {
         }
     }
 
+    void burst(Origin origin, Event event) {
+        List<Burst> ofBlock = bursts.computeIfAbsent(event.high(1), _ -> new ArrayList<>());
+        ofBlock.removeIf(burst -> !burst.isOpen());
+        ofBlock.add(new Burst(origin, event));
+    }
+
     void observed(Origin reader, Event event) {
+        for (Burst burst : bursts.isEmpty() ? List.<Burst>of() : bursts.getOrDefault(event.high(1), List.of())) {
+            if (burst.isOpen()) {
+                burst.seen(reader, event.low(1), event.word(2));
+            }
+        }
         Flag flag = shadows.of(event.high(1), event.low(1), false).get(event.word(2)).flag;
         if (flag != null) {
             flag.seen(reader, event.word(2), event.word(3), event.word(4) == 1);
@@ -50,17 +68,19 @@ final class Detector {
 
     void freed(int block, int owner) {
         shadows.remove(block, owner);
+        bursts.remove(block);
     }
 
-    private static RecordedAccess record(Origin origin, Event event) {
-        int traits = event.traits();
-        if ((traits & (Traits.PENDING | Traits.FENCED)) == 0) {
-            return new RecordedAccess(event, origin, null);
+    private RecordedAccess record(Origin origin, Event event) {
+        if ((event.traits() & Traits.OF_BURST) != 0) {
+            for (Burst burst : bursts.getOrDefault(event.high(1), List.of())) {
+                if (burst.includes(origin, event)) {
+                    return burst.accessTo(event.target());
+                }
+            }
         }
-        Stream stream = origin.stream(event.high(6), event.target());
-        return (traits & Traits.UPDATE) != 0 && (traits & Traits.PENDING) != 0
-                ? stream.update(event, origin)
-                : new RecordedAccess(event, origin, stream);
+        boolean onStream = (event.traits() & (Traits.PENDING | Traits.FENCED)) != 0;
+        return new RecordedAccess(event, origin, onStream ? origin.stream(event.high(6), event.target()) : null);
     }
 
     /** Joins the accesses that one call makes. Returns the payload if this is its signal. */

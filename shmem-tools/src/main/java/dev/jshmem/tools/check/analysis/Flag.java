@@ -35,11 +35,14 @@ final class Flag {
     }
 
     /** The flag after one more write, whose arrival proves {@code clock}, and that the {@code payload} has arrived. */
+    @SuppressWarnings("ReferenceEquality") // a record's equals would walk the list
     static Flag after(
             @Nullable Flag before, RecordedAccess write, long value, Clock clock, @Nullable RecordedAccess payload) {
         if (before != null && write.is(Traits.UPDATE)) {
-            return new Flag(
-                    false, 0, clock.join(before.clock), add(add(before.arrivals, payload), write), before.previous);
+            Clock all = before.clock.join(clock);
+            Arrival arrivals = add(add(before.arrivals, payload), write);
+            boolean same = !before.valueIsKnown && all.equals(before.clock) && arrivals == before.arrivals;
+            return same ? before : new Flag(false, 0, all, arrivals, before.previous);
         }
         Flag previous = before != null && before.stores == MAX_STORES ? before.latest(MAX_STORES / 2) : before;
         return new Flag(write.is(Traits.KNOWN_VALUE), value, clock, add(add(null, payload), write), previous);
@@ -93,7 +96,9 @@ final class Flag {
     }
 
     private static @Nullable Arrival add(@Nullable Arrival arrivals, @Nullable RecordedAccess access) {
-        if (access == null || !access.is(Traits.PENDING) || (access.repeated && isRecent(arrivals, access))) {
+        if (access == null
+                || !access.is(Traits.PENDING)
+                || (access.is(Traits.OF_BURST) && isRecent(arrivals, access))) {
             return arrivals;
         }
         Arrival rest =

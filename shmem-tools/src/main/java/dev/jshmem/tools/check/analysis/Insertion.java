@@ -79,6 +79,9 @@ final class Insertion implements Shadow.Change {
         if (access.is(Traits.FLAG)) {
             Clock proven = access.origin.onArrival(Objects.requireNonNull(access.stream));
             flag = Flag.after(flag, access, value, proven, payload);
+            if (flag.equals(old.flag) && Arrays.asList(old.accesses).contains(access)) {
+                return old; // so a loop of atomics makes few different cells
+            }
             addedBytes += 2 * Footprint.OBJECT + Footprint.of(proven);
         } else if (byOwner && access.is(Traits.STORE)) {
             flag = null; // its owner has reset it, so no wait can see the earlier writes
@@ -96,7 +99,7 @@ final class Insertion implements Shadow.Change {
                     && !earlier.precedes(access)
                     && ((earlier.is(Traits.PENDING) && !earlier.reported) || !access.is(Traits.INFERRED))) {
                 ordered = false;
-                long first = earlier.firstUnwitnessed(from, to, access.origin.clock());
+                long first = access.firstRaceWith(earlier, from, to);
                 if (first < to) {
                     add(earlier, first, to);
                 }

@@ -35,16 +35,11 @@ final class RecordedAccess {
     /** Null for a local access or a blocking get. */
     final @Nullable Stream stream;
 
-    private final int block;
-
-    /** Whether it stands for several atomics, each on one element. Its start and end are then the first one's. */
-    boolean repeated;
-
     /** For the source of a nonblocking put: the put's write. Once that has arrived, the source has been read. */
     @Nullable
     RecordedAccess destination;
 
-    /** By element for an update, since it may be repeated. */
+    /** By element for a burst, which stands for many atomics. */
     private @Nullable Map<Long, Witness> witnesses;
 
     /** Set when its witnesses can no longer be tracked. It then races with nothing. */
@@ -63,22 +58,9 @@ final class RecordedAccess {
         site = event.site();
         traits = event.traits();
         width = event.width();
-        block = event.high(1);
         start = event.word(2);
         end = start + (event.runs() - 1) * event.word(4) + event.word(3);
         tick = event.tick();
-    }
-
-    /** Returns whether an event on its stream differs from it only in the element. If so, it stands for that too. */
-    boolean absorb(Event event) {
-        boolean same = tick == event.tick()
-                && site == event.site()
-                && block == event.high(1)
-                && traits == event.traits()
-                && width == event.width()
-                && !forgotten;
-        repeated |= same;
-        return same;
     }
 
     /** Whether it has any of these traits. */
@@ -127,6 +109,22 @@ final class RecordedAccess {
         return origin.pe == later.origin.pe ? origin.done.in(clock) >= tick : isKnownTo(clock);
     }
 
+    /**
+     * The first offset in a range at which the two race, or else its end. This one may have come first although it is later
+     * in the log, if it was made during a {@link Burst}.
+     */
+    long firstRaceWith(RecordedAccess earlier, long from, long to) {
+        Clock earlierClock = earlier.origin.clockAt(earlier.tick);
+        if (!origin.equals(earlier.origin) && !is(PENDING) && isKnownTo(earlierClock)) {
+            return to;
+        }
+        long offset = from;
+        while (offset < to && (earlier.isWitnessedAt(offset, origin.clock()) || isWitnessedAt(offset, earlierClock))) {
+            offset++;
+        }
+        return offset;
+    }
+
     /** Whether a fence between the two would order them. */
     boolean sharesTargetWith(RecordedAccess other) {
         return is(FENCED)
@@ -150,21 +148,12 @@ final class RecordedAccess {
                 || (destination != null && destination.isKnownTo(clock));
     }
 
-    /** The first offset in a range at which no witness that this clock knows has seen it arrive, or else the end. */
-    long firstUnwitnessed(long from, long to, Clock clock) {
-        long offset = from;
-        while (offset < to && isWitnessed(offset - Math.floorMod(offset - start, width), clock)) {
-            offset += width;
-        }
-        return Math.min(offset, to);
-    }
-
     /** A thread has seen it arrive, by the flag at an offset. Returns false if that thread was a witness already. */
     boolean addWitness(Origin reader, long offset) {
         if (witnesses == null) {
             witnesses = HashMap.newHashMap(1);
         }
-        long element = is(Traits.UPDATE) ? offset : ALL_ELEMENTS;
+        long element = is(Traits.OF_BURST) ? offset : ALL_ELEMENTS;
         Witness first = witnesses.get(element);
         for (Witness witness = first; witness != null; witness = witness.next) {
             if (witness.origin.equals(reader)) {
@@ -181,6 +170,10 @@ final class RecordedAccess {
 
     void forget() {
         forgotten = true;
+    }
+
+    private boolean isWitnessedAt(long offset, Clock clock) {
+        return is(Traits.OF_BURST) && isWitnessed(offset - Math.floorMod(offset - start, width), clock);
     }
 
     private boolean isWitnessed(long element, Clock clock) {

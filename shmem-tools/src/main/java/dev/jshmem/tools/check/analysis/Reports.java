@@ -187,8 +187,8 @@ public final class Reports {
     }
 
     private static String describe(RecordedAccess access, String site, Insertion.Race race) {
-        long start = access.repeated ? race.from() : access.start;
-        long end = access.repeated ? race.to() : access.end;
+        long start = access.is(Traits.OF_BURST) ? race.from() : access.start;
+        long end = access.is(Traits.OF_BURST) ? race.to() : access.end;
         String part;
         if (access.is(Traits.INFERRED) || (access.is(Traits.UNTYPED) && access.is(Traits.BUFFER))) {
             part = "it";

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A {@link Cell} for each byte of one PE's copy of a block. It is a radix tree in which any slot can hold the cell of
  * all bytes below it. So one element takes a few steps, and so does a long range that has been used as a whole.
  */
+@SuppressWarnings("ReferenceEquality") // slots are compared by the thousand
 final class Shadow {
     interface Change {
         /** The cell that replaces {@code old} on a range of bytes. */
@@ -62,7 +63,12 @@ final class Shadow {
             boolean whole = from <= start && start + size <= to;
             Object slot = slots[i];
             if (whole && !(slot instanceof Object[])) {
-                slots[i] = change.apply(cell(slot), start, start + size);
+                int next = i + 1;
+                while (next <= last && slots[next] == slot && base + (next + 1) * size <= to) {
+                    next++;
+                }
+                Arrays.fill(slots, i, next, change.apply(cell(slot), start, base + next * size));
+                i = next - 1;
                 continue;
             }
             @Nullable Object[] lower;
@@ -106,11 +112,11 @@ final class Shadow {
 
     private static boolean isUniform(@Nullable Object[] slots) {
         for (Object slot : slots) {
-            if (!(slot instanceof Cell cell && cell.equals(slots[0]))) {
+            if (slot != slots[0]) {
                 return false;
             }
         }
-        return true;
+        return slots[0] instanceof Cell;
     }
 
     private static int below(int shift) {

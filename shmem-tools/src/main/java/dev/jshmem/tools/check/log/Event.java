@@ -1,5 +1,7 @@
 package dev.jshmem.tools.check.log;
 
+import java.util.Arrays;
+
 /**
  * One entry of the log: eight words. The first holds the type, the PE, the thread's sequence and the site. The last is
  * the thread's tick, for every type that {@linkplain Type#hasThread has one}.
@@ -40,6 +42,8 @@ public final class Event {
         MERGED,
         /** block/owner, offset, run, stride or known value, {@link #runsAndTarget}, {@link #kind} */
         ACCESS,
+        /** As the first access of a long row of atomics, whose elements are logged only at its end. */
+        BURST,
         /** block/owner, offset, bits, whether the reader also changed it */
         OBSERVED,
         /** context, whether it covers stores */
@@ -98,6 +102,11 @@ public final class Event {
     public Event moveTo(int index) {
         at = index * WORDS;
         return this;
+    }
+
+    /** One that stays when the cursor moves on. */
+    public Event copy() {
+        return new Event(Arrays.copyOfRange(words, at, at + WORDS));
     }
 
     public Type type() {

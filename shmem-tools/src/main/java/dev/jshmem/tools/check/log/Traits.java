@@ -43,5 +43,8 @@ public final class Traits {
     /** Inferred from its effect on a buffer. Its thread is not known, so it is compared with pending calls alone. */
     public static final int INFERRED = 1 << 14;
 
+    /** Some of the atomics that an {@link Event.Type#BURST} has announced. */
+    public static final int OF_BURST = 1 << 15;
+
     private Traits() {}
 }

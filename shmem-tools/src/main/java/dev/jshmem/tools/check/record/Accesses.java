@@ -7,6 +7,7 @@ import static dev.jshmem.tools.check.log.Traits.FLAG;
 import static dev.jshmem.tools.check.log.Traits.FLOATING;
 import static dev.jshmem.tools.check.log.Traits.INFERRED;
 import static dev.jshmem.tools.check.log.Traits.KNOWN_VALUE;
+import static dev.jshmem.tools.check.log.Traits.OF_BURST;
 import static dev.jshmem.tools.check.log.Traits.PAYLOAD;
 import static dev.jshmem.tools.check.log.Traits.PENDING;
 import static dev.jshmem.tools.check.log.Traits.SOURCE;
@@ -19,14 +20,14 @@ import dev.jshmem.tool.Span;
 import dev.jshmem.tool.Transfer;
 import dev.jshmem.tools.check.log.Event;
 import dev.jshmem.tools.check.watch.ProgramBuffers;
+import dev.jshmem.tools.check.watch.ProgramThread;
+import dev.jshmem.tools.check.watch.UpdateBurst;
+import dev.jshmem.tools.check.watch.WatchedMemory;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Logs a call as the accesses that it makes, each with the traits that the standard gives it. All within a step. */
-final class Accesses {
-    /** Atomics in a row get one tick from this many on. The first few keep their own, for exact advice. */
-    private static final int SEPARATE_UPDATES = 64;
-
+/** Logs a call as the accesses that it makes, each with the traits that the standard gives it. All but an announcement are within a step. */
+final class Accesses implements UpdateBurst.Announcer {
     private final ThreadLog log;
     private final int me;
 
@@ -84,6 +85,34 @@ final class Accesses {
         return signal != null ? transfer(site, signal, false, null) : (traits & FLAG) != 0;
     }
 
+    /** Their values are not logged, so a set counts as an update too. The tick stays open for as long as they last. */
+    @Override
+    public UpdateBurst.Announced announce(ProgramThread thread, Transfer first, boolean floating) {
+        try (var _ = log.continueStep(thread)) {
+            int block = first.remote().block().id();
+            String operation = first.operation();
+            int location = log.location(block, operation);
+            int traits = ATOMIC | WRITE | PENDING | FENCED | FLAG | UPDATE | OF_BURST | (floating ? FLOATING : 0);
+            int width = first.remote().width();
+            long tick = log.tick();
+            log.add(
+                    Event.Type.BURST,
+                    log.site(operation, location),
+                    tick,
+                    Event.pair(block, first.pe()),
+                    first.remote().offset(),
+                    width,
+                    0,
+                    Event.runsAndTarget(1, first.pe()),
+                    Event.kind(first.context(), traits, width));
+            log.flush();
+            return new UpdateBurst.Announced(
+                    location,
+                    new WatchedMemory(
+                            log.employer, block, first.pe(), traits, operation, operation, first.context(), tick));
+        }
+    }
+
     private static int localTraits(Transfer transfer, boolean symmetric) {
         if (transfer.kind() == Transfer.Kind.PUT) {
             return transfer.nonblocking() ? PENDING | SOURCE : 0;
@@ -108,18 +137,17 @@ final class Accesses {
         if (span.bytes() == 0) {
             return;
         }
-        boolean repeatable = (traits & (UPDATE | PENDING)) == (UPDATE | PENDING);
         log.add(
                 Event.Type.ACCESS,
                 site,
-                repeatable ? log.strand().repeatableTick(this, SEPARATE_UPDATES) : log.tick(),
+                log.tick(),
                 Event.pair(span.block().id(), owner),
                 span.offset(),
                 span.runBytes(),
                 span.runs() == 1 ? value : span.strideBytes(),
                 Event.runsAndTarget(span.runs(), target),
                 Event.kind(context, traits, span.width()));
-        if ((traits & FLAG) != 0 && !repeatable) {
+        if ((traits & FLAG) != 0) {
             log.strand().endTick();
         }
     }

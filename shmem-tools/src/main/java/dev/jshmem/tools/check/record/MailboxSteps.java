@@ -24,7 +24,7 @@ final class MailboxSteps {
 
     void sending(long mailbox, int pe, long message) {
         try (var _ = log.step()) {
-            long tick = log.strand().repeatableTick(this, 0);
+            long tick = log.strand().repeatedTick();
             int sequence = log.strand().sequence();
             int slot = (Long.hashCode(mailbox) * 31 + pe) & (RECENT - 1);
             Send last = recent[slot];

@@ -13,6 +13,8 @@ import dev.jshmem.tools.check.analysis.Reports;
 import dev.jshmem.tools.check.log.Event;
 import dev.jshmem.tools.check.log.EventLog;
 import dev.jshmem.tools.check.watch.ProgramBuffers;
+import dev.jshmem.tools.check.watch.ThreadRegistry;
+import dev.jshmem.tools.check.watch.UpdateBurst;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hears of one PE's calls, and logs each as a step of its thread. */
 public final class Recorder implements Listener {
-    private final ToolHost host;
     private final ThreadLog log;
     private final Accesses accesses;
     private final PendingBuffers buffers;
@@ -37,7 +38,6 @@ public final class Recorder implements Listener {
 
     /** Collective. */
     public Recorder(ToolHost host) {
-        this.host = host;
         EventLog events = new EventLog(host);
         log = new ThreadLog(host, events);
         accesses = new Accesses(log, host.myPe());
@@ -89,7 +89,17 @@ public final class Recorder implements Listener {
 
     @Override
     public void starting(Transfer transfer, boolean floating) {
+        UpdateBurst burst = ThreadRegistry.current().burst;
+        boolean isUpdate =
+                transfer.kind() == Transfer.Kind.ATOMIC_UPDATE || transfer.kind() == Transfer.Kind.ATOMIC_SET;
+        if (isUpdate && burst.tryAdd(accesses, transfer, floating)) {
+            return;
+        }
+        int row = burst.length();
         try (var _ = log.step()) {
+            if (isUpdate) {
+                burst.extend(row);
+            }
             int site = log.site(transfer.remote().block().id(), transfer.operation());
             if (accesses.transfer(site, transfer, floating, useOf(transfer, transfer.kind() != Transfer.Kind.PUT))) {
                 log.flush();

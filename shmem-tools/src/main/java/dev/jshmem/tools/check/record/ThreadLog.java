@@ -82,6 +82,15 @@ final class ThreadLog implements AccessLog, AutoCloseable {
         if (!ThreadRegistry.seesOrder()) {
             logAllAccesses();
         }
+        begin(current);
+        if (current.burst.end()) {
+            strand.endTick();
+        }
+        return this;
+    }
+
+    /** As {@link #step}, but what the thread has collected stays with it. */
+    ThreadLog continueStep(ProgramThread current) {
         return begin(current);
     }
 
@@ -106,17 +115,19 @@ final class ThreadLog implements AccessLog, AutoCloseable {
     public void accessed(ProgramThread by, Watch watch, int location, long offset, long bytes) {
         try (var _ = begin(by)) {
             WatchedMemory memory = watch.memory;
-            int store = (memory.traits & Traits.BUFFER) == 0 ? Traits.STORE : 0;
+            boolean ofBurst = (memory.traits & Traits.OF_BURST) != 0;
+            int store = (memory.traits & Traits.BUFFER) == 0 && !ofBurst ? Traits.STORE : 0;
             add(
                     Event.Type.ACCESS,
                     sites.of(watch.operation, location),
-                    tick(),
+                    ofBurst ? memory.tick : tick(),
                     Event.pair(memory.id, memory.owner),
                     offset,
                     bytes,
                     0,
-                    Event.runsAndTarget(1, 0),
-                    Event.kind(0, memory.traits | (watch.write ? Traits.WRITE | store : 0), watch.width()));
+                    Event.runsAndTarget(1, memory.owner),
+                    Event.kind(
+                            memory.context, memory.traits | (watch.write ? Traits.WRITE | store : 0), watch.width()));
         } catch (ShmemException | IllegalStateException jobEnded) {
             // This can be any line of the program, even a monitor's exit. Its next call of the library finds out.
         }
@@ -144,9 +155,13 @@ final class ThreadLog implements AccessLog, AutoCloseable {
 
     /** The number of a text such as "put at App.main(App.java:7)", for this step's call. */
     int site(int block, String operation) {
+        return site(operation, location(block, operation));
+    }
+
+    int location(int block, String operation) {
         int announced = thread.location;
         boolean known = announced != Locations.UNKNOWN && !Locations.isElementCall(announced);
-        return site(operation, known ? announced : sites.guess(block, operation));
+        return known ? announced : sites.guess(block, operation);
     }
 
     int site(String operation, int location) {
@@ -230,6 +245,9 @@ final class ThreadLog implements AccessLog, AutoCloseable {
         current.logAccesses();
         try (var _ = hold()) {
             Strand by = strandOf(current);
+            if (current.burst.end()) {
+                by.endTick();
+            }
             long tick = by.tick();
             if (receipt.tick != tick
                     || receipt.sequence != by.sequence()

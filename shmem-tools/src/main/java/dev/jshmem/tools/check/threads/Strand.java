@@ -33,10 +33,8 @@ public final class Strand {
     /** The same, while the next step would get it too. Otherwise 0. */
     private long openTick;
 
-    // The steps that have shared a tick so far, or could have.
-    private @Nullable Object repeatedKind;
+    /** What {@link #repeatedTick} last returned, or 0 if that must not come again. */
     private long repeatedTick;
-    private int repeats;
 
     public Strand(String name, Runner runner, Clock known) {
         this.name = name;
@@ -77,17 +75,9 @@ public final class Strand {
         return openTick == tick;
     }
 
-    /**
-     * The tick of a step that others may learn of at once. Past {@code after} steps of one kind with nothing between
-     * them, it stays the same, so that the analyst can treat them as one.
-     */
-    public long repeatableTick(Object kind, int after) {
-        boolean continues = kind.equals(repeatedKind) && repeatedTick == usedTick;
-        repeats = continues ? repeats + 1 : 0;
-        if (continues && repeats > after) {
-            repeats = after;
-        } else {
-            repeatedKind = kind;
+    /** The tick of a step that others may learn of at once. Such steps with nothing between them share one. */
+    public long repeatedTick() {
+        if (repeatedTick == 0 || repeatedTick != usedTick) {
             repeatedTick = tick();
             endTick();
         }
@@ -106,7 +96,7 @@ public final class Strand {
     /** What another strand learns by following this one. If another thread calls it, that may be a few steps more. */
     public Clock release() {
         runner.logAccesses();
-        repeatedKind = null;
+        repeatedTick = 0;
         long tick = usedTick;
         endTick();
         Sequence own = sequence;

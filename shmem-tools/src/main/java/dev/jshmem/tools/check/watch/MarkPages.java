@@ -92,6 +92,6 @@ final class MarkPages {
 
     /** Neighbours get neighbouring slots. Each stretch of pages starts somewhere else, so no two sweeps meet for long. */
     private static int hash(Watch watch, long number) {
-        return (int) number + (((watch.serial << 16) + (int) (number >>> 4)) * 0x9E3779B1 >>> 16);
+        return (int) number + ((((watch.serial << 16) + (int) (number >>> 4)) * 0x9E3779B1) >>> 16);
     }
 }

@@ -20,6 +20,9 @@ final class Marks {
 
     private volatile boolean hasPages;
 
+    /** Whether atomics of an {@link UpdateBurst} are among its pages. Guarded by this. */
+    boolean hasBurst;
+
     // Only the thread that initialized a PE has any of these.
     private final List<@Nullable ArrayMarks> arrays = new ArrayList<>();
     private boolean[] markedArrays = NO_FLAGS;
@@ -49,8 +52,16 @@ final class Marks {
     }
 
     void add(Watch watch, long element, int location) {
+        if (!pages.tryMark(watch, element, location) && install(watch, element, location)) {
+            watch.memory.employer.limitUnlogged();
+        }
+    }
+
+    /** The caller holds this monitor. */
+    void addToBurst(Watch watch, long element, int location) {
+        hasBurst = true;
         if (!pages.tryMark(watch, element, location)) {
-            addPage(watch, element, location);
+            install(watch, element, location);
         }
     }
 
@@ -97,20 +108,20 @@ final class Marks {
         // Last, so that a thread that finds nothing to log knows that it is in the log.
         told.forEach(employer -> employer.removeUnlogged(thread));
         told.clear();
+        hasBurst = false;
         hasPages = false;
     }
 
-    private void addPage(Watch watch, long element, int location) {
+    /** Returns whether it is the first page of its PE's. */
+    private synchronized boolean install(Watch watch, long element, int location) {
         Employer employer = watch.memory.employer;
-        synchronized (this) {
-            pages.mark(watch, element, location, runs);
-            hasPages = true;
-            if (told.contains(employer)) {
-                return;
-            }
-            told.add(employer);
-            employer.addUnlogged(thread);
+        pages.mark(watch, element, location, runs);
+        hasPages = true;
+        if (told.contains(employer)) {
+            return false;
         }
-        employer.limitUnlogged();
+        told.add(employer);
+        employer.addUnlogged(thread);
+        return true;
     }
 }

@@ -118,7 +118,10 @@ public final class ProgramBuffers {
 
     /** The program has a way to a segment that no hook follows. */
     static void accessUnseen(@Nullable MemorySegment segment, String way) {
-        ProgramBuffer buffer = segment == null || !segment.isNative() ? null : ALL.get(segment.scope());
+        if (segment == null || !segment.isNative()) {
+            return;
+        }
+        ProgramBuffer buffer = ALL.get(segment.scope());
         ProgramBuffer.Part part = buffer == null ? null : buffer.partAt(segment.address(), null);
         AccessLog log = part == null || !part.isSymmetric() ? null : part.memory.employer.log();
         if (log != null) {
@@ -144,7 +147,7 @@ public final class ProgramBuffers {
     }
 
     private static BufferVisit visit(ProgramThread thread, Object base, int location, boolean write) {
-        int slot = (location & ~1 | (write ? 1 : 0)) & (VISITS - 1);
+        int slot = ((location & ~1) | (write ? 1 : 0)) & (VISITS - 1);
         BufferVisit visit = slot < thread.visits.length ? thread.visits[slot] : null;
         return visit != null
                         && visit.refersTo(base)
@@ -196,6 +199,6 @@ public final class ProgramBuffers {
     }
 
     private static long bitOf(Object base) {
-        return base.getClass().isArray() ? 1L << (Array.getLength(base) * 0x9E3779B1 >>> 26) : 1;
+        return base.getClass().isArray() ? 1L << ((Array.getLength(base) * 0x9E3779B1) >>> 26) : 1;
     }
 }

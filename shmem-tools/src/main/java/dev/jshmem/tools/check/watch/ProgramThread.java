@@ -17,6 +17,7 @@ public final class ProgramThread implements Strand.Runner {
 
     final long id;
     final Marks marks = new Marks(this);
+    public final UpdateBurst burst = new UpdateBurst(this);
     private final WeakReference<Thread> thread;
 
     /** The line of the library call that it is in, as the agent announces it. */

@@ -1,5 +1,6 @@
 package dev.jshmem.tools.check.watch;
 
+import dev.jshmem.tools.check.log.Traits;
 import org.jspecify.annotations.Nullable;
 
 /** One PE's copy of a block, or a buffer that a PE's calls use. Its offsets count from the start of the block or array. */
@@ -14,8 +15,12 @@ public final class WatchedMemory {
     /** The PE that has it. */
     public final int owner;
 
-    /** What all accesses to it have: {@link Traits#BUFFER}, {@link Traits#UNTYPED}, both or none. */
+    /** The {@link Traits} that all accesses to it have. */
     public final int traits;
+
+    // For the atomics of an UpdateBurst. Otherwise 0.
+    public final int context;
+    public final long tick;
 
     private final @Nullable Watch[] watches = new Watch[2 * WIDTHS];
     private final String reads;
@@ -23,12 +28,24 @@ public final class WatchedMemory {
 
     /** {@code reads} and {@code writes} name the operations in reports. */
     public WatchedMemory(Employer employer, int id, int owner, int traits, String reads, String writes) {
+        this(employer, id, owner, traits, reads, writes, 0, 0);
+    }
+
+    public WatchedMemory(
+            Employer employer, int id, int owner, int traits, String reads, String writes, int context, long tick) {
+        this.context = context;
+        this.tick = tick;
         this.employer = employer;
         this.id = id;
         this.owner = owner;
         this.traits = traits;
         this.reads = reads;
         this.writes = writes;
+    }
+
+    /** The same on another PE. */
+    WatchedMemory on(int pe) {
+        return new WatchedMemory(employer, id, pe, traits, reads, writes, context, tick);
     }
 
     /** For elements of two to the power of {@code shift} bytes. Threads that race may get one each, which does no harm. */
