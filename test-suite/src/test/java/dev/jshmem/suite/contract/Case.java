@@ -57,7 +57,7 @@ public sealed interface Case {
                     .map(steps -> new Generated(type, steps));
         }
 
-        List<Call> calls(int pes) {
+        public List<Call> calls(int pes) {
             return Model.plan(type, pes, steps).calls;
         }
 

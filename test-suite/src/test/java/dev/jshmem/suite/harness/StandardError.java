@@ -23,6 +23,11 @@ public final class StandardError implements BeforeEachCallback, AfterEachCallbac
         System.setErr(real);
     }
 
+    /** The same without the checker's note that this JVM has no agent, which every checked job prints. */
+    public String findings() {
+        return text().replaceAll("check: note: this JVM has no agent.*\n", "");
+    }
+
     public String text() {
         return captured.toString(UTF_8);
     }

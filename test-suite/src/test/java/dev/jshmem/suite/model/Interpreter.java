@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** Runs one PE's calls of a generated program, and compares what they give with the model's predictions. */
 public final class Interpreter {
@@ -33,13 +34,26 @@ public final class Interpreter {
 
     public static void run(Shmem shmem, Memory memory, Type type, List<Call> program) {
         try (Arena confined = Arena.ofConfined()) {
-            Interpreter interpreter = new Interpreter(type, confined);
-            interpreter.handles.putAll(Map.of(Handle.SHMEM, shmem, Handle.WORLD, shmem.world(), Handle.MEMORY, memory));
-            interpreter.handles.put(Handle.HEAP, Memory.HEAP);
-            interpreter.handles.put(Handle.POSTMAN, new Postman());
-            program.stream().filter(call -> call.pe() == shmem.myPe()).forEach(interpreter::execute);
-            interpreter.afterQuiet.values().forEach(checks -> checks.forEach(Runnable::run));
+            run(shmem, memory, type, program, confined, (_, step) -> step.run());
         }
+    }
+
+    /** The {@code runner} makes each call and waits for it, on any thread that may use {@code confined}. */
+    public static void run(
+            Shmem shmem,
+            Memory memory,
+            Type type,
+            List<Call> program,
+            Arena confined,
+            BiConsumer<Call, Runnable> runner) {
+        Interpreter interpreter = new Interpreter(type, confined);
+        interpreter.handles.putAll(Map.of(Handle.SHMEM, shmem, Handle.WORLD, shmem.world(), Handle.MEMORY, memory));
+        interpreter.handles.put(Handle.HEAP, Memory.HEAP);
+        interpreter.handles.put(Handle.POSTMAN, new Postman());
+        program.stream()
+                .filter(call -> call.pe() == shmem.myPe())
+                .forEach(call -> runner.accept(call, () -> interpreter.execute(call)));
+        interpreter.afterQuiet.values().forEach(checks -> checks.forEach(Runnable::run));
     }
 
     private void execute(Call call) {

@@ -46,7 +46,7 @@ class CheckedGeneratorTest {
         List<Generated> programs = new ArrayList<>();
         for (Type type : Type.values()) {
             JqwikSession.run(() -> Contract.programs(type, pes, Replay.SEED, programsPerType * BUDGET)
-                    .forEach(program -> programs.add(affordable(program.value()))));
+                    .forEach(program -> programs.add(program.value())));
         }
         Map<String, String> parameters = new HashMap<>(configuration.parameters);
         parameters.put("check", "1");
@@ -55,7 +55,8 @@ class CheckedGeneratorTest {
         } catch (JobFailedException e) {
             throw new AssertionError(Replay.command(CheckedGeneratorTest.class, "theyAreClean"), e);
         }
-        assertFalse(BUDGET == 1 && err.text().contains("check:"), err.text()); // not even that it forgot accesses
+        assertFalse(
+                BUDGET == 1 && err.findings().contains("check:"), err.findings()); // not even that it forgot accesses
     }
 
     /**
@@ -77,17 +78,6 @@ class CheckedGeneratorTest {
                 }
             }
         }
-    }
-
-    /** The checker tracks each block of a strided transfer, so the largest take seconds. They need a larger budget. */
-    private static Generated affordable(Generated program) {
-        return new Generated(
-                program.type(),
-                program.steps().stream()
-                        .map(step -> BUDGET == 1 && step.kind().name().matches(".*_BLOCKS|ALLTOALL")
-                                ? new Step(step.kind(), Math.min(step.size(), 1), step.seed())
-                                : step)
-                        .toList());
     }
 
     private static Generated smallProgram(Random random) {

@@ -74,6 +74,9 @@ class CheckerTest {
             String report = failure(3, route, shmem -> names.forEach(name -> run(name, shmem, false)));
             List<String> findings = List.of(report.split("\nrace on ", -1));
             for (String name : names) {
+                if (name.equals("anAtomicResultOverwrittenEarly") && !route.equals(CHECK)) {
+                    continue; // only the agent can tell the program's write from the late result
+                }
                 Pattern finding = Pattern.compile("[.$]" + name + "[$(].*Races.java:.*To mend it", Pattern.DOTALL);
                 assertTrue(findings.stream().anyMatch(finding.asPredicate()), name + " in " + report);
             }
@@ -105,14 +108,15 @@ class CheckerTest {
     }
 
     @Test
-    void anArrayThatIsNeverFreedEarnsOnlyANote() {
+    void theLackOfAnAgentAndAnArrayThatIsNeverFreedEarnOneNoteEach() {
         Shmem.run(2, CHECK, shmem -> {
             shmem.allocateLongs(1).free();
             shmem.allocateInts(1);
         });
         List<String> lines = err.text().lines().toList();
-        assertEquals(1, lines.size(), lines.toString());
-        assertTrue(lines.getFirst().contains("never freed"), lines.toString());
+        assertEquals(2, lines.size(), lines.toString());
+        assertTrue(lines.getFirst().contains("has no agent"), lines.toString());
+        assertTrue(lines.getLast().contains("never freed"), lines.toString());
     }
 
     @Test
@@ -200,7 +204,7 @@ class CheckerTest {
     @Test
     void memoryIsBoundedWhenNothingEverSynchronizes() {
         Shmem.run(2, CHECK, shmem -> {
-            SymmetricBytes bytes = shmem.allocateBytes(1_500_000);
+            SymmetricBytes bytes = shmem.allocateBytes(4_000_000);
             for (int i = 0; shmem.myPe() == 0 && i < bytes.length(); i += 2) {
                 bytes.setLocal(i, (byte) 1);
             }

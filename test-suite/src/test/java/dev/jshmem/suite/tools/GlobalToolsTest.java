@@ -39,7 +39,7 @@ class GlobalToolsTest {
                 .toList();
         assertTrue(checks.size() > 10);
         Shmem.run(3, CHECK, shmem -> checks.forEach(check -> check.run(shmem, Configuration.EMBEDDED, 1)));
-        assertFalse(err.text().contains("check:"), err.text());
+        assertFalse(err.findings().contains("check:"), err.findings());
     }
 
     @Test

@@ -78,7 +78,7 @@ class TeamMemoryToolsTest {
     @Test
     void aTeamsLockOrdersItsHoldersAndAnotherLockDoesNot() {
         Shmem.run(4, CHECK, increments(1));
-        assertEquals("", err.text());
+        assertEquals("", err.findings());
         String report = findings(increments(3));
         assertTrue(report.contains("race on element 0 of PE 3's copy"), report);
     }
@@ -117,7 +117,7 @@ class TeamMemoryToolsTest {
             writes.forEach(array -> array.put(0, 1L, 0));
             arrays.forEach(SymmetricLongs::free);
         });
-        assertEquals("", err.text());
+        assertEquals("", err.findings());
     }
 
     @Test
@@ -126,8 +126,8 @@ class TeamMemoryToolsTest {
             team.allocateLongs(1).free();
             team.allocateLongs(1);
         }));
-        assertEquals(1, err.text().lines().count(), err.text());
-        assertTrue(err.text().contains("1 block allocated at"), err.text());
+        assertEquals(1, err.findings().lines().count(), err.findings());
+        assertTrue(err.findings().contains("1 block allocated at"), err.findings());
     }
 
     @ParameterizedTest

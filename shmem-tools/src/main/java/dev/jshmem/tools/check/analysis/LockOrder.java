@@ -16,7 +16,7 @@ final class LockOrder {
     }
 
     void unlocking(Origin origin, int block) {
-        released.merge(block, origin.clock(), Clock::join); // the thread that unlocks need not be the one that locked
+        released.put(block, origin.clock());
         holders.remove(block);
     }
 
