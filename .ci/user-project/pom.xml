@@ -26,13 +26,18 @@
         <configuration><compilerArgs><arg>-Xlint:all</arg></compilerArgs></configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions><execution><goals><goal>properties</goal></goals></execution></executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <executions>
           <execution>
             <id>default-test</id>
             <configuration>
-              <argLine>--enable-native-access=dev.jshmem</argLine>
+              <argLine>--enable-native-access=dev.jshmem -javaagent:${dev.jshmem:shmem-tools:jar}</argLine>
               <systemPropertyVariables><expected.module>dev.jshmem</expected.module></systemPropertyVariables>
             </configuration>
           </execution>
@@ -41,7 +46,7 @@
             <goals><goal>test</goal></goals>
             <configuration>
               <useModulePath>false</useModulePath>
-              <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+              <argLine>--enable-native-access=ALL-UNNAMED -javaagent:${dev.jshmem:shmem-tools:jar}</argLine>
             </configuration>
           </execution>
         </executions>

@@ -1,8 +1,10 @@
 package com.example;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.JobFailedException;
 import dev.jshmem.Shmem;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,6 +18,16 @@ class RingTest {
     @Test
     void eachPeHearsFromItsLeftUnderTheChecker() {
         Shmem.run(4, Map.of("check", "1"), shmem -> assertEquals((shmem.myPe() + 3) % 4, Ring.pass(shmem)));
+    }
+
+    @Test
+    void theAgentShowsTheCheckerAnEarlyRead() {
+        Exception failure = assertThrows(JobFailedException.class, () -> Shmem.run(1, Map.of("check", "1"), shmem -> {
+            long[] into = new long[1];
+            shmem.allocateLongs(1).getIntoNbi(0, into, 0);
+            System.out.println(into[0]);
+        }));
+        assertTrue(failure.getMessage().contains("load at RingTest"), failure.getMessage());
     }
 
     @Test

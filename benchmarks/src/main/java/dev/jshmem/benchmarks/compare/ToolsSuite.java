@@ -9,6 +9,7 @@ final class ToolsSuite {
     private static final Side PLAIN = new Side(Side.Role.PEER, "no tool");
     private static final double PROFILE_TARGET = 1 / 1.02;
     private static final double CHECK_TARGET = 1 / 10.0;
+    private static final double CHECKED_ATOMICS_TARGET = 1 / 30.0;
 
     private ToolsSuite() {}
 
@@ -18,8 +19,11 @@ final class ToolsSuite {
             jobs.add(kernel(new Row(kernel + "_profile", 0).atLeast(PROFILE_TARGET)));
             jobs.add(kernel(new Row(kernel + "_check", 0).atLeast(CHECK_TARGET)));
         }
+        jobs.add(kernel(new Row("atomics_profile", 0)));
+        jobs.add(kernel(new Row("atomics_check", 0).atLeast(CHECKED_ATOMICS_TARGET)));
+        jobs.add(kernel(new Row("fetches_check", 0).atLeast(CHECKED_ATOMICS_TARGET)));
+        jobs.add(kernel(new Row("segment_check", 0).atLeast(CHECK_TARGET)));
         for (String tool : List.of("profile", "check")) {
-            jobs.add(kernel(new Row("atomics_" + tool, 0)));
             jobs.add(new Job(
                     MeasuredProgram.HELLO,
                     2,

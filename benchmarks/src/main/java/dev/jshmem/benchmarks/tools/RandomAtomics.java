@@ -14,8 +14,10 @@ final class RandomAtomics implements Runnable {
     private final Shmem shmem;
     private final SymmetricLongs table;
     private final SplittableRandom random;
+    private final boolean fetching;
 
-    RandomAtomics(Shmem shmem) {
+    RandomAtomics(Shmem shmem, boolean fetching) {
+        this.fetching = fetching;
         this.shmem = shmem;
         table = shmem.allocateLongs(WORDS);
         random = new SplittableRandom(shmem.myPe());
@@ -24,7 +26,11 @@ final class RandomAtomics implements Runnable {
     @Override
     public void run() {
         for (int update = 0; update < UPDATES; update++) {
-            table.atomicAdd(random.nextInt(WORDS), 1, random.nextInt(shmem.nPes()));
+            if (fetching) {
+                table.atomicFetchAdd(random.nextInt(WORDS), 1, random.nextInt(shmem.nPes()));
+            } else {
+                table.atomicAdd(random.nextInt(WORDS), 1, random.nextInt(shmem.nPes()));
+            }
         }
         shmem.barrierAll();
         long sum = Arrays.stream(table.toArray()).sum();

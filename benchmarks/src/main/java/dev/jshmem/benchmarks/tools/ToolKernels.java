@@ -22,7 +22,9 @@ public final class ToolKernels {
                 case "ep" -> new NasEp(shmem);
                 case "stencil" -> new Stencil(shmem);
                 case "sort" -> new BucketSort(shmem);
-                case "atomics" -> new RandomAtomics(shmem);
+                case "atomics" -> new RandomAtomics(shmem, false);
+                case "fetches" -> new RandomAtomics(shmem, true);
+                case "segment" -> new SegmentSweep(shmem);
                 default -> throw new IllegalArgumentException("there is no row " + row);
             };
             repeat(shmem, kernel, WARM_UPS, WARM_UP_NANOS);

@@ -42,6 +42,31 @@ final class PollChecks {
         }
     }
 
+    /** A store, and a put to a third PE that a quiet has completed. The answer lets the sender write again. */
+    static void whatWasCompleteBeforeASendComesBeforeItsHandler(Pe pe) {
+        var stored = pe.longs(1);
+        var put = pe.longs(1);
+        long[] answered = {0};
+        try (Mailbox replies = pe.world.createMailbox((round, _) -> answered[0] = round);
+                Mailbox requests = pe.world.createMailbox((round, sender) -> {
+                    assertEquals(round, stored.get(0, sender));
+                    assertEquals(round, put.get(0, (sender + 2) % pe.n));
+                    replies.send(round, sender);
+                })) {
+            for (long round = 1; round <= 20; round++) {
+                put.put(0, round, (pe.me + 2) % pe.n);
+                pe.shmem.quiet();
+                stored.setLocal(0, round);
+                requests.send(round, (pe.me + 1) % pe.n);
+                while (answered[0] != round) {
+                    replies.poll();
+                }
+            }
+            requests.finish();
+            replies.finish();
+        }
+    }
+
     static void aPollSendsWhatIsPackedAndWhatItsHandlersSend(Pe pe) {
         long[] handled = {0, 0};
         try (Mailbox replies = pe.world.createMailbox((_, _) -> handled[1]++);

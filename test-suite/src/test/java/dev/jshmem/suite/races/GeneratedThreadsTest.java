@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * The generator's race-free programs are clean under the agent: on one thread for each PE, and with each call on another
- * thread than the one before. So are the contract's checks of threads.
+ * thread than the one before. So are the contract's checks of threads, and of what a message orders.
  */
 @Timeout(600)
 class GeneratedThreadsTest implements Trials {
@@ -52,7 +52,7 @@ class GeneratedThreadsTest implements Trials {
                     }));
         }
         Case.Check.all().stream()
-                .filter(check -> check.toString().startsWith("ThreadChecks."))
+                .filter(check -> check.toString().matches("ThreadChecks\\..*|PollChecks.whatWasComplete.*"))
                 .forEach(check -> trials.add(new Trial(
                         check.toString(), 2, Trial.DIRECT, shmem -> check.run(shmem, Configuration.EMBEDDED, 1))));
         return trials;
