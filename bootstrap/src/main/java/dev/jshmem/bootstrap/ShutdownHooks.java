@@ -10,13 +10,16 @@ import java.util.List;
 public final class ShutdownHooks {
     static final long DEFAULT_MILLIS = 700;
 
+    /** The profiler saves in a hook, on all PEs of a host at once. */
+    private static final long PROFILE_MILLIS = 5000;
+
     private ShutdownHooks() {}
 
     /** The time that hooks get when a job is ended. */
     public static long allowedMillis(Parameters parameters) {
         return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT)
                 ? 1000 * Math.min(parameters.number(Parameter.ODLS_BASE_SIGKILL_TIMEOUT), Integer.MAX_VALUE)
-                : DEFAULT_MILLIS;
+                : parameters.flag(Parameter.PROFILE) ? PROFILE_MILLIS : DEFAULT_MILLIS;
     }
 
     /**

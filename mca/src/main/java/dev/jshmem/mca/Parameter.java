@@ -24,7 +24,7 @@ public enum Parameter {
     ODLS_BASE_SIGKILL_TIMEOUT(
             Type.NUMBER,
             "",
-            "The seconds that shutdown hooks get when a job is ended, before its PEs are killed. Unless it is set, 0.7."),
+            "The seconds that shutdown hooks get when a job is ended, before its PEs are killed. Unless it is set, 0.7, or 5 with profile."),
     PMIX_LIBRARY(Type.TEXT, "", "The path of libpmix. Empty means the launcher's own copy, or else the system's."),
     HEAP_HUGE_PAGES(Type.FLAG, "1", "Backs large blocks with huge pages where the kernel allows."),
     MAILBOX_BACKLOG_LIMIT(
@@ -97,7 +97,7 @@ public enum Parameter {
     PROFILE_OUTPUT(
             Type.TEXT,
             "jshmem-profile.html",
-            "The page that PE 0 writes the profile to, or a directory for it. The data goes beside it, as .json."),
+            "The page that PE 0 writes the profile to, or a directory for it. The data goes beside it, as .json and .trace.json."),
     TOOLS(Type.TEXT, "", "Further tools to run, as a list of the names of Tool services on the class path."),
     SPML_PUT_VIA_SEND(
             Type.FLAG, "0", "Sends every operation to every peer as a message, even to one whose memory is mapped."),

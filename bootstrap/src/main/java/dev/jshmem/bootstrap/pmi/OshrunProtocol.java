@@ -24,6 +24,9 @@ public final class OshrunProtocol {
     /** The TCP port, on the IPv4 loopback address. */
     public static final String PORT_VARIABLE = "JSHMEM_PMI_PORT";
 
+    /** With {@code --profile}: the directory in which PEs save their parts, for oshrun to find if the job fails. */
+    public static final String PROFILE_PARTS_VARIABLE = "JSHMEM_PROFILE_PARTS";
+
     public static final String SECRET_VARIABLE = "JSHMEM_SECRET";
     public static final String RANK_VARIABLE = "JSHMEM_PE";
     public static final String SIZE_VARIABLE = "JSHMEM_NPES";
@@ -46,4 +49,9 @@ public final class OshrunProtocol {
     public static final int NO_PE = -1;
 
     private OshrunProtocol() {}
+
+    /** What that directory is called, for a run with this id. */
+    public static String profilePartsName(String id) {
+        return "jshmem-profile." + id + ".parts";
+    }
 }

@@ -83,6 +83,7 @@ public final class ClassDataArchive {
         train(home, work, "vader,self", "MaxReduction.java");
         train(home, work, "vader,self", "MaxReduction.java"); // from the cache
         train(home, work, "tcp,self", "NasIs.java");
+        train(home, work, "vader,self", "NasIs.java", "--profile");
         Set<String> classes = mergeClassLists(work);
         Path merged = lib.resolve("merged/jshmem.jar");
         addOwnClasses(merged, classes);
@@ -120,7 +121,7 @@ public final class ClassDataArchive {
         return made;
     }
 
-    private static void train(Path home, Path work, String transports, String example)
+    private static void train(Path home, Path work, String transports, String example, String... options)
             throws IOException, InterruptedException {
         ProcessBuilder training = new ProcessBuilder(
                 home.resolve("bin/oshrun").toString(),
@@ -130,6 +131,7 @@ public final class ClassDataArchive {
                 "btl",
                 transports,
                 home.resolve("examples").resolve(example).toString());
+        training.command().addAll(1, List.of(options));
         training.environment().keySet().removeIf(name -> name.contains("_MCA_") || name.startsWith("SHMEM_"));
         training.environment().put("JSHMEM_JDK", System.getProperty("java.home"));
         training.environment().put("JSHMEM_NO_BUILD", "1");

@@ -3,6 +3,7 @@ package dev.jshmem.oshrun.cluster;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.ProfileRescue;
 import dev.jshmem.oshrun.base.Signal;
 import dev.jshmem.oshrun.base.SignalRelay;
 import dev.jshmem.oshrun.base.SiteEnvironment;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -37,9 +39,15 @@ public final class ClusterJob implements SignalRelay.Job {
 
     public static int run(JobSpec spec, Placement placement, Path home, ParameterCheck check)
             throws LaunchException, IOException, InterruptedException {
-        Handover handover = Handover.choose(spec, placement, SiteEnvironment.inherited());
-        check.notes(handover instanceof OpenMpiHandover).forEach(Notes::print);
         Parameters parameters = check.parameters();
+        ProfileRescue profile =
+                new ProfileRescue(parameters, spec.parts().getFirst().directory());
+        Map<String, String> own = spec.has(Option.DRY_RUN) ? Map.of() : profile.variables();
+        Map<String, String> inherited = SiteEnvironment.inherited();
+        inherited.putAll(own); // so that the launcher is told to pass them on
+        Handover handover = Handover.choose(spec, placement, inherited);
+        handover.added.putAll(own);
+        check.notes(handover instanceof OpenMpiHandover).forEach(Notes::print);
         List<Process> removers = new ArrayList<>();
         try {
             List<List<String>> programs = new ArrayList<>();
@@ -59,7 +67,7 @@ public final class ClusterJob implements SignalRelay.Job {
             } else if (spec.has(Option.DIAGNOSE)) {
                 System.out.println("The job's launcher: " + handover.launcher.program());
             }
-            return supervise(handover, command, parameters);
+            return supervise(handover, command, parameters, profile);
         } finally {
             for (Process remover : removers) {
                 remover.getOutputStream().close();
@@ -86,12 +94,16 @@ public final class ClusterJob implements SignalRelay.Job {
         }
     }
 
-    private static int supervise(Handover handover, LauncherCommand command, Parameters parameters)
+    private static int supervise(
+            Handover handover, LauncherCommand command, Parameters parameters, ProfileRescue profile)
             throws IOException, InterruptedException {
         // The hook comes first and waits for the start, so that no signal can leave a launcher behind.
         CompletableFuture<Optional<ClusterJob>> started = new CompletableFuture<>();
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> started.join().ifPresent(ClusterJob::terminate)));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                started.join().ifPresent(ClusterJob::terminate);
+                profile.finish("");
+            }));
         } catch (IllegalStateException signalled) {
             return 1;
         }
@@ -102,6 +114,7 @@ public final class ClusterJob implements SignalRelay.Job {
             SignalRelay.start(job);
             int status = job.launcher.waitFor();
             watcher.release();
+            profile.finish("");
             return status;
         } finally {
             started.complete(Optional.empty());

@@ -117,7 +117,7 @@ final class OpenMpiHandover extends Handover {
 
     @Override
     List<String> aroundPe(Path home, Parameters parameters) {
-        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT)
+        return parameters.isSet(Parameter.ODLS_BASE_SIGKILL_TIMEOUT) || parameters.flag(Parameter.PROFILE)
                 ? List.of(
                         home.resolve("bin/jshmem-relay").toString(),
                         Long.toString(ShutdownHooks.allowedMillis(parameters) / 1000))

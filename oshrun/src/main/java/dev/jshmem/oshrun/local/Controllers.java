@@ -25,7 +25,7 @@ final class Controllers implements AutoCloseable {
     Controllers(JobSpec spec, int size, Guardian guardian, JobOutput output) throws IOException {
         this.spec = spec;
         this.output = output;
-        group = new PeGroup(size, guardian, null);
+        group = new PeGroup(size, guardian, null, Map.of());
     }
 
     /** Starts them, unless that has been done. With a hold, that waits until the JVMs' own ids are known. */

@@ -6,6 +6,7 @@ import dev.jshmem.mca.Parameter;
 import dev.jshmem.mca.Parameters;
 import dev.jshmem.oshrun.base.LaunchException;
 import dev.jshmem.oshrun.base.Notes;
+import dev.jshmem.oshrun.base.ProfileRescue;
 import dev.jshmem.oshrun.base.Shortage;
 import dev.jshmem.oshrun.base.SignalCounter;
 import dev.jshmem.oshrun.base.SignalRelay;
@@ -38,6 +39,7 @@ public final class LocalJob {
     private final @Nullable HeldPes hold;
     private final Guardian guardian;
     private final Descendants descendants;
+    private final ProfileRescue profile;
     private final PeGroup job;
     private final @Nullable Controllers controllers;
     private final CountDownLatch finished = new CountDownLatch(1);
@@ -60,7 +62,8 @@ public final class LocalJob {
         hold = spec.has(Option.HOLD) ? new HeldPes(plan.size(), output) : null;
         guardian = new Guardian();
         descendants = new Descendants(guardian, hookMillis);
-        job = new PeGroup(plan.size(), guardian, hold);
+        profile = new ProfileRescue(parameters, spec.parts().getFirst().directory());
+        job = new PeGroup(plan.size(), guardian, hold, profile.variables());
         controllers = spec.has(Option.CONTROLLER) ? new Controllers(spec, plan.size(), guardian, output) : null;
         reporter = new Reporter(job, output, questions, spec.stdin());
     }
@@ -160,6 +163,7 @@ public final class LocalJob {
             descendants.terminate(List.of());
         }
         Verdict last = verdict.status() == 0 ? job.referee.await() : verdict; // the last output may have failed
+        profile.finish(last.message());
         message.say(last.message());
         Shortage shortage = last.status() == 0 || last.message().isEmpty() ? null : job.shortage(last.message());
         if (shortage != null) {

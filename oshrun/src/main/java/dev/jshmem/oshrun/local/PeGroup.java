@@ -24,9 +24,12 @@ final class PeGroup implements AutoCloseable {
     final PmiServer server;
     private final int size;
     private final Guardian guardian;
+    private final Map<String, String> common;
     private final List<PeProcess> processes = new CopyOnWriteArrayList<>();
 
-    PeGroup(int size, Guardian guardian, @Nullable HeldPes hold) throws IOException {
+    /** Every process gets {@code common} in its environment. */
+    PeGroup(int size, Guardian guardian, @Nullable HeldPes hold, Map<String, String> common) throws IOException {
+        this.common = common;
         this.size = size;
         this.guardian = guardian;
         referee = new Referee(size, Machine.hostName(), GRACE_MILLIS);
@@ -42,6 +45,7 @@ final class PeGroup implements AutoCloseable {
         Map<String, String> variables = builder.environment();
         SiteEnvironment.restore(variables);
         variables.putAll(command.environment());
+        variables.putAll(common);
         variables.put(OshrunProtocol.PORT_VARIABLE, Integer.toString(server.port()));
         variables.put(OshrunProtocol.SECRET_VARIABLE, server.secret());
         variables.put(OshrunProtocol.SIZE_VARIABLE, Integer.toString(size));

@@ -69,12 +69,25 @@ final class EmbeddedJob {
                 Threads.nap(CHECK_NANOS);
             }
         }
+        tellToolsOfFailure();
         for (long deadline = System.nanoTime() + GRACE_NANOS; !over && System.nanoTime() - deadline < 0; ) {
             Threads.nap(CHECK_NANOS);
         }
         Optional<JobFailedException> failure = group.failure();
         if (failure.isPresent()) {
             throw failure.get();
+        }
+    }
+
+    /** Before the PEs are disposed of, and before the caller goes on while some of them still compute. */
+    private void tellToolsOfFailure() {
+        if (group.hasEnded()) {
+            Throwable cause = group.failure()
+                    .<Throwable>map(failure -> failure)
+                    .orElseGet(() -> new ShmemException("A PE called globalExit(0)."));
+            for (Lifecycle lifecycle : lifecycles) {
+                lifecycle.failing(cause);
+            }
         }
     }
 
@@ -132,6 +145,7 @@ final class EmbeddedJob {
         group.returned(pe);
         if (running.decrementAndGet() == 0) {
             try {
+                tellToolsOfFailure();
                 for (Lifecycle lifecycle : lifecycles) {
                     lifecycle.dispose();
                 }

@@ -22,6 +22,10 @@ final class Lifecycle {
     private final Map<String, String> overrides;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile @Nullable Pe current;
+
+    /** Unlike {@link #current}, it stays when the PE is abandoned. */
+    private volatile @Nullable Pe unfinalized;
+
     private @Nullable Bootstrap bootstrap;
     private final PeActivity activity = new PeActivity();
     private @Nullable StallWatch stallWatch;
@@ -55,6 +59,7 @@ final class Lifecycle {
                 try {
                     pe = join();
                     current = pe;
+                    unfinalized = pe;
                 } finally {
                     runOn(pe);
                 }
@@ -76,7 +81,7 @@ final class Lifecycle {
         Parameters parameters = parameters(joined);
         if (embedded == null && !joined.reportThroughLauncher(activity)) {
             joined.allowHooks(ShutdownHooks.allowedMillis(parameters));
-            stallWatch = new StallWatch(joined, activity, parameters);
+            stallWatch = new StallWatch(joined, activity, parameters, this);
             stallWatch.start();
         }
         return Pe.init(this, joined, Spml.open(joined, parameters), parameters, embedded != null);
@@ -108,10 +113,25 @@ final class Lifecycle {
                         : new ShmemException(failure.toString(), failure);
             }
             try {
+                if (embedded == null) { // an embedded job tells all its PEs, with the first cause
+                    failing(failure);
+                }
                 joined.failJob(failure);
             } finally {
                 abandon();
             }
+        }
+    }
+
+    /** Tells the tools, if any run, that the job ends without a finalize. Any thread may call it. */
+    void failing(Throwable cause) {
+        Pe pe = unfinalized;
+        try {
+            if (pe != null) {
+                pe.failing(cause);
+            }
+        } catch (RuntimeException | Error ofTool) {
+            // The job must end all the same, and with its own cause.
         }
     }
 
@@ -149,6 +169,7 @@ final class Lifecycle {
         RuntimeException verdict;
         try {
             verdict = pe.finish();
+            unfinalized = null;
             current = null;
         } finally {
             abandon();
@@ -162,6 +183,7 @@ final class Lifecycle {
     /** Frees what a failed embedded PE has left. */
     void dispose() {
         abandon();
+        unfinalized = null;
         for (Runnable release; (release = releases.poll()) != null; ) {
             release.run();
         }
@@ -182,7 +204,8 @@ final class Lifecycle {
         current = null;
         runOn(null);
         depth = 0;
-        if (pe != null && pe.nPes() == 1) {
+        if (pe != null && pe.nPes() == 1 && embedded == null) {
+            unfinalized = null;
             pe.release();
         } else if (pe != null) {
             releases.add(pe::release);

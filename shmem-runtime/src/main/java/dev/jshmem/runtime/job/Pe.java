@@ -122,6 +122,11 @@ final class Pe implements Shmem, SpmlOwner {
         }
     }
 
+    /** Tells the tools that the job ends without a finalize. */
+    void failing(Throwable cause) {
+        observers.failing(cause);
+    }
+
     /** Ends every handle, then lets go of the memory. */
     @SuppressWarnings("MustBeClosedChecker") // it is closed at once
     void release() {

@@ -1,5 +1,6 @@
 package dev.jshmem.runtime.job;
 
+import dev.jshmem.ShmemException;
 import dev.jshmem.bootstrap.Bootstrap;
 import dev.jshmem.bootstrap.StandardStreams;
 import dev.jshmem.bootstrap.watch.JobWatch;
@@ -25,13 +26,15 @@ final class StallWatch extends Thread {
 
     private final Bootstrap bootstrap;
     private final PeActivity activity;
+    private final Lifecycle lifecycle;
     private final JobWatch watch;
     private volatile boolean stopping;
 
-    StallWatch(Bootstrap bootstrap, PeActivity activity, Parameters parameters) {
+    StallWatch(Bootstrap bootstrap, PeActivity activity, Parameters parameters, Lifecycle lifecycle) {
         super("jshmem-stall-watch");
         this.bootstrap = bootstrap;
         this.activity = activity;
+        this.lifecycle = lifecycle;
         watch = new JobWatch(
                 parameters.number(Parameter.WAIT_REPORT_SECONDS), parameters.number(Parameter.JOB_TIMEOUT));
         setDaemon(true);
@@ -56,6 +59,7 @@ final class StallWatch extends Thread {
         JobWatch.Answer answer = watch.check(spml == null ? List.of(own, PeWait.NOT_JOINED) : List.of(own));
         if (answer == JobWatch.Answer.TIME_IS_UP) {
             print(watch.heading());
+            lifecycle.failing(new ShmemException(watch.heading()));
             Threads.nap(bootstrap.size() == 1 ? 0 : OTHERS_PRINT_NANOS);
             bootstrap.abortJob(JobWatch.TIMEOUT_STATUS);
         } else if (spml == null && answer == JobWatch.Answer.REPORT) {

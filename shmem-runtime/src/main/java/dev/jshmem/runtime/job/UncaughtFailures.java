@@ -31,6 +31,7 @@ final class UncaughtFailures implements Thread.UncaughtExceptionHandler {
     @Override
     public void uncaughtException(Thread thread, Throwable failure) {
         if (lifecycle.isInitialized() || lifecycle.wasInitializedBy(thread)) {
+            lifecycle.failing(failure);
             bootstrap.failJob(failure);
         } else { // as the JVM would
             System.err.print("Exception in thread \"" + thread.getName() + "\" ");

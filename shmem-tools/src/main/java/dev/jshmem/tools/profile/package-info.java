@@ -1,5 +1,5 @@
 /**
- * The profiler of {@code --profile}. Each PE counts its traffic and its waits, and PE 0 writes the report at the end.
- * The thread that initialized a PE counts without a lock, and other threads share counters under locks.
+ * The profiler of {@code --profile}: how it starts, and how its records become a profile, at a finalize or when the job
+ * fails. Start at {@link dev.jshmem.tools.profile.ProfileTool}.
  */
 package dev.jshmem.tools.profile;

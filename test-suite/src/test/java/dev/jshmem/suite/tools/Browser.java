@@ -107,11 +107,16 @@ final class Browser implements AutoCloseable {
 
     /** Moves the mouse to an offset from an element's centre. */
     void hover(String selector, int x, int y) throws IOException, InterruptedException {
-        evaluate("document.querySelector('" + selector + "').scrollIntoView({block: 'center'})");
-        Map<String, ?> move = Map.of("type", "pointerMove", "origin", find(selector), "x", x, "y", y);
-        post(
-                "/actions",
-                Map.of("actions", List.of(Map.of("type", "pointer", "id", "mouse", "actions", List.of(move)))));
+        useMouse(List.of(move(selector, x, y)));
+    }
+
+    /** Presses the mouse's button at one offset from an element's centre, and lets go at another. Equal ones are a click. */
+    void drag(String selector, int fromX, int toX, int y) throws IOException, InterruptedException {
+        useMouse(List.of(
+                move(selector, fromX, y),
+                Map.of("type", "pointerDown", "button", 0),
+                move(selector, toX, y),
+                Map.of("type", "pointerUp", "button", 0)));
     }
 
     /** The console's warnings and errors since the last call, which include any refused load. */
@@ -129,6 +134,15 @@ final class Browser implements AutoCloseable {
         } finally {
             stop();
         }
+    }
+
+    private Map<String, ?> move(String selector, int x, int y) throws IOException, InterruptedException {
+        evaluate("document.querySelector('" + selector + "').scrollIntoView({block: 'center'})");
+        return Map.of("type", "pointerMove", "origin", find(selector), "x", x, "y", y, "duration", 0);
+    }
+
+    private void useMouse(List<Map<String, ?>> actions) throws IOException, InterruptedException {
+        post("/actions", Map.of("actions", List.of(Map.of("type", "pointer", "id", "mouse", "actions", actions))));
     }
 
     private void stop() {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The profile's JSON, as docs/profiling.md describes it. */
 record Profile(
@@ -23,7 +24,11 @@ record Profile(
         List<Site> sites,
         List<Named> phases,
         List<Named> arrays,
-        Imbalance imbalance) {
+        Imbalance imbalance,
+        List<Finding> findings,
+        @Nullable Partial partial,
+        List<Small> smallTransfers,
+        Timeline timeline) {
     record Amount(long operations, long bytes) {}
 
     record OfPe(
@@ -33,7 +38,43 @@ record Profile(
             long barriers,
             long timesLast,
             long causedNanos,
-            Amount put) {}
+            Amount put,
+            Amount reduction,
+            Threads otherThreads,
+            long locks,
+            long collections,
+            long compilationNanos) {}
+
+    record Threads(long count, long nanos, long waitNanos) {}
+
+    record Finding(String kind, String site, String text, String advice) {}
+
+    record Partial(String reason, List<Integer> missing, List<Integer> stale, List<String> notes) {}
+
+    record Small(String operation, String site, long operations) {}
+
+    record Timeline(long nanos, List<Row> rows, List<String> texts) {
+        /** The main thread's, or the JVM's. */
+        List<Stretch> stretches(int row, String content, int depth) {
+            return rows.get(row).tracks.stream()
+                    .filter(track -> track.content.equals(content) && track.thread == 0 && track.depth == depth)
+                    .flatMap(track -> track.stretches.stream())
+                    .map(words -> new Stretch(
+                            words.get(0),
+                            words.get(0) + words.get(1),
+                            words.get(2),
+                            words.get(3),
+                            texts.get(words.get(4).intValue()),
+                            words.get(6)))
+                    .toList();
+        }
+    }
+
+    record Row(int pe, long clockErrorNanos, List<Track> tracks) {}
+
+    record Track(String content, int thread, int depth, List<List<Long>> stretches) {}
+
+    record Stretch(long start, long end, long nanos, long count, String name, long awaitedPe) {}
 
     record Cells(List<List<Long>> operations, List<List<Long>> bytes) {
         Amount at(int row, int column) {
@@ -49,9 +90,27 @@ record Profile(
 
     record Site(String operation, String site, long nanos) {}
 
-    record Named(String name, long calls, long nanos, long waitNanos) {}
+    record Named(
+            String name,
+            long calls,
+            long nanos,
+            long waitNanos,
+            long collectiveCalls,
+            int busiestPe,
+            Amount put,
+            Amount get,
+            Amount atomic,
+            Amount collective,
+            Amount reduction) {}
 
     record Imbalance(long compared, long nanos, long lateNanos) {}
+
+    static Named named(List<Named> all, String name) {
+        return all.stream()
+                .filter(each -> each.name.equals(name))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(name + " in " + all));
+    }
 
     static Profile read(Path file) throws IOException {
         return new Gson().fromJson(Files.readString(file), Profile.class);

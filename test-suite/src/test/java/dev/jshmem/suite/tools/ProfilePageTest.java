@@ -3,8 +3,11 @@ package dev.jshmem.suite.tools;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.jshmem.JobFailedException;
+import dev.jshmem.Phase;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
 import dev.jshmem.oshrun.testing.Launch;
@@ -21,6 +24,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -29,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +41,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The profile's page, in a real browser. */
 @Timeout(240)
@@ -132,6 +140,78 @@ class ProfilePageTest {
         assertTrue(browser.text("#waiting-readout").startsWith("PE 40: waited "), browser.text("#waiting-readout"));
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void theFirstFindingNamesThePlantedLine(PlantedSlowness planted) throws Exception {
+        String line = planted.profile(directory).line();
+        browser.open(directory.resolve("jshmem-profile.html"));
+        assertTrue(browser.text("#findings b").contains(" at " + line), line + " in " + browser.text("#findings"));
+    }
+
+    /** The last PE works for the whole of the only phase, while the others wait for it. */
+    @ParameterizedTest
+    @CsvSource({"2, detailed", "16, detailed", "512, compact"})
+    void theTimelineHasARowForEachPeAndZooms(int pes, String rows) throws Exception {
+        CountDownLatch arriving = new CountDownLatch(pes - 1);
+        Profile.of(directory, pes, Map.of(), shmem -> {
+            try (Phase _ = shmem.phase("solve")) {
+                if (shmem.myPe() == pes - 1) {
+                    arriving.await();
+                    Thread.sleep(500);
+                }
+                arriving.countDown();
+                shmem.barrierAll();
+            }
+        });
+        browser.open(directory.resolve("jshmem-profile.html"));
+        assertEquals(pes + " " + rows, browser.evaluate("timelineRows.length + ' ' + byId('rows').value"));
+        assertTrue(browser.text("#range").startsWith("The whole run"), browser.text("#range"));
+
+        // Into the middle of the time in which the last PE works and the first few wait.
+        browser.evaluate("""
+                (() => {
+                  const waits = row => timelineRows.at(row).tracks.find(track => track.content === 'waits').stretches;
+                  const barrier = row => waits(row).find(wait => timeline.texts[wait[4]] === 'barrier')[0];
+                  const entered = max([0, 1, 2, 3, 4].slice(0, timelineRows.length - 1), barrier);
+                  view.layout.lanes.delete(laneOf({content: 'collections'})); // a pause would cover a compact row
+                  showRange((entered + barrier(-1)) / 2, 1e6);
+                })()""");
+        assertEquals("217,105,42,255", timelinePixel(0, "waits"), "the colour of a barrier");
+        assertEquals("198,189,240,255", timelinePixel(pes - 1, "phases"), "the colour of the longest phase");
+        assertNotEquals("217,105,42,255", timelinePixel(pes - 1, "waits"));
+        browser.hover(
+                "#timeline",
+                0,
+                Integer.parseInt(browser.evaluate("AXIS + 3 - Math.floor(byId('timeline').clientHeight / 2)")));
+        String readout = browser.text("#timeline-readout");
+        assertTrue(
+                readout.matches("PE [0-4] at .*phase solve.*waiting in barrier at ProfilePageTest.*, for PE [0-9]+\\).*"),
+                readout);
+
+        browser.type("#timeline", "+");
+        assertTrue(browser.text("#range").startsWith("500 µs from "), browser.text("#range"));
+        browser.drag("#timeline", -100, 100, 0);
+        assertEquals("200", browser.evaluate("Math.round((view.to - view.from) / 500e3 * view.width)"));
+        browser.drag("#whole", 0, 0, 0);
+        assertTrue(browser.text("#range").startsWith("The whole run"), browser.text("#range"));
+        browser.drag("#timeline", 0, 0, 0);
+        assertEquals("detailed", browser.evaluate("byId('rows').value"));
+    }
+
+    @Test
+    void aPartialProfileSaysSoAtTheTop() throws Exception {
+        assertThrows(
+                JobFailedException.class,
+                () -> Profile.of(directory, 2, Map.of(), shmem -> {
+                    shmem.barrierAll();
+                    if (shmem.myPe() == 1) {
+                        throw new IllegalStateException(MARKUP);
+                    }
+                }));
+        browser.open(directory.resolve("jshmem-profile.html"));
+        assertEquals("PE 1 failed: java.lang.IllegalStateException: " + MARKUP, browser.text("#partial p"));
+    }
+
     @Test
     void aJobThatRecordedNothing() throws Exception {
         Profile.of(directory, 1, Map.of(), shmem -> shmem.pcontrol(0));
@@ -170,6 +250,9 @@ class ProfilePageTest {
         browser.open(directory.resolve("jshmem-profile.html"));
         assertEquals(name, browser.text("#phases .name"));
         assertEquals(name, browser.text("#arrays .name"));
+        assertEquals(name, browser.text("#phase-colours"));
+        assertTrue(TraceFile.read(directory).slices().stream()
+                .anyMatch(slice -> slice.name().equals(name)));
         assertTrue(err.text().contains(MARKUP) && !err.text().contains("\u001b"), err.text());
     }
 
@@ -197,6 +280,19 @@ class ProfilePageTest {
         assertEquals("Busiest is PEs 0–15 → PEs 0–15: 256 puts, 238 GiB", browser.text("#cell"));
     }
 
+    /** In the middle of the view, and of a row's lane for the main thread's waits or its outermost phases. */
+    private static String timelinePixel(int row, String content) throws Exception {
+        return browser.evaluate("""
+                (() => {
+                  const lane = view.layout.lanes.get(laneOf({content: '%s', thread: 0, depth: 1}));
+                  const y = Math.floor(AXIS + %d * view.layout.height + lane.top + lane.height / 2);
+                  const pixels = new OffscreenCanvas(9, 1).getContext('2d', {willReadFrequently: true});
+                  pixels.drawImage(byId('timeline'), -GUTTER - Math.floor(view.width / 2), -y);
+                  const at = x => String(pixels.getImageData(x, 0, 1, 1).data), [first, second, third] = [0, 4, 8].map(at);
+                  return first === second ? first : third; // one may lie on a line of the grid
+                })()""".formatted(content, row));
+    }
+
     private static String colourOf(int row, int column) throws Exception {
         return browser.evaluate("""
                 (() => {
@@ -214,32 +310,33 @@ class ProfilePageTest {
     /** Runs the profiler of each PE in turn, on a stand-in for the library, and opens the page. */
     private void withoutAJob(int pes, String hostName, Calls calls) throws Exception {
         List<byte[]> gathered = new ArrayList<>();
+        byte[][] broadcast = new byte[1][];
+        Listener first = attach(0, pes, hostName, gathered, broadcast);
         for (int pe = pes - 1; pe >= 0; pe--) {
-            Map<String, Object> answers = Map.of(
-                    "myPe",
-                    pe,
-                    "nPes",
-                    pes,
-                    "hostName",
-                    hostName,
-                    "isEmbedded",
-                    false,
-                    "parameter",
-                    directory.toString(),
-                    "gather",
-                    gathered);
-            ToolHost host = (ToolHost) Proxy.newProxyInstance(
-                    getClass().getClassLoader(), new Class<?>[] {ToolHost.class}, (_, method, arguments) -> {
-                        if (method.getName().equals("gather")) {
-                            gathered.addFirst((byte[]) arguments[0]);
-                        }
-                        return answers.get(method.getName());
-                    });
-            Listener listener = new ProfileTool().attach(host);
+            Listener listener = pe == 0 ? first : attach(pe, pes, hostName, gathered, broadcast);
             calls.make(listener);
             listener.finish();
         }
         browser.open(directory.resolve("jshmem-profile.html"));
+    }
+
+    private Listener attach(int pe, int pes, String hostName, List<byte[]> gathered, byte[][] broadcast) {
+        InvocationHandler answers = (_, method, arguments) -> switch (method.getName()) {
+            case "myPe" -> pe;
+            case "nPes" -> pes;
+            case "hostName" -> hostName;
+            case "isEmbedded" -> false;
+            case "parameter" -> directory.toString();
+            case "allGather" -> new long[] {(long) arguments[0]};
+            case "broadcast" -> broadcast[0] = pe == 0 ? (byte[]) arguments[0] : broadcast[0];
+            case "gather" -> {
+                gathered.addFirst((byte[]) arguments[0]);
+                yield gathered;
+            }
+            default -> throw new AssertionError(method);
+        };
+        return new ProfileTool().attach((ToolHost)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {ToolHost.class}, answers));
     }
 
     /** A method that calls {@link Listener#unblocked}, in a class whose source file has any name at all. */

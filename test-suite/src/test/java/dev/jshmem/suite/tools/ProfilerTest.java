@@ -256,11 +256,14 @@ class ProfilerTest {
 
     @ParameterizedTest
     @CsvSource({"run.html, run", "run.json, run", "run.2, run.2", "new/deep/, new/deep/jshmem-profile"})
-    void thePathNamesBothFiles(String path, String stem) throws IOException {
+    void thePathNamesAllFiles(String path, String stem) throws IOException {
         Shmem.run(1, Map.of("profile", "1", "profile_output", directory + "/" + path), _ -> {});
         try (Stream<Path> files = Files.walk(directory)) {
             assertEquals(
-                    List.of(directory.resolve(stem + ".html"), directory.resolve(stem + ".json")),
+                    List.of(
+                            directory.resolve(stem + ".html"),
+                            directory.resolve(stem + ".json"),
+                            directory.resolve(stem + ".trace.json")),
                     files.filter(Files::isRegularFile).sorted().toList());
         }
     }

@@ -1,0 +1,117 @@
+package dev.jshmem.tools.profile.report;
+
+import static dev.jshmem.tools.profile.report.Wording.percent;
+import static dev.jshmem.tools.profile.report.Wording.plural;
+import static dev.jshmem.tools.profile.report.Wording.time;
+
+import dev.jshmem.tools.profile.data.PeProfile;
+import dev.jshmem.tools.profile.data.SiteKeys;
+import dev.jshmem.tools.profile.data.Tally;
+import dev.jshmem.tools.profile.data.ThreadTimes;
+import dev.jshmem.tools.profile.data.TrafficSums;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Picks the few things that a user should look at first.
+ *
+ * <p>What slows one PE down makes the others wait. So a cause, such as small transfers, weighs as much as it costs the PE
+ * that it costs most, while {@linkplain WaitFindings mere waiting} weighs less than its share.
+ */
+final class Findings {
+    /** Less than this is nothing to tune, however short the job: a JVM's start varies by more. */
+    static final long MIN_NANOS = 25_000_000;
+
+    static final double MIN_SHARE = 0.1;
+
+    /** For what is only estimated, or may well be needed. */
+    static final double MIN_DOUBTFUL_SHARE = 0.25;
+
+    private static final int MAX_FINDINGS = 5;
+    private static final long MIN_SMALL_TRANSFERS = 1000;
+
+    /** For puts, gets and atomics. */
+    private static final List<String> SMALL_TRANSFER_ADVICE = List.of(
+            "Use scatter, or one put for a whole range.",
+            "Use gather, or one getInto for a whole range. If the loop polls, use waitUntil.",
+            "Use scatterAdd or a mailbox, or add up locally first. If the loop polls, use waitUntil.");
+
+    private final JobProfile job;
+    private final List<Finding> found = new ArrayList<>();
+
+    /** The sites whose waits a finding has explained. */
+    private final Set<String> explained = new HashSet<>();
+
+    private Findings(JobProfile job) {
+        this.job = job;
+    }
+
+    static List<Finding> of(JobProfile job) {
+        return new Findings(job).find();
+    }
+
+    private List<Finding> find() {
+        for (int kind = 0; kind < ThreadTimes.ONE_SIDED_KINDS; kind++) {
+            for (Map.Entry<String, Tally> site : job.smallTransfers.get(kind).entrySet()) {
+                smallTransfers(kind, site.getKey(), site.getValue());
+            }
+        }
+        collections();
+        WaitFindings waits = new WaitFindings(job, found);
+        for (Map.Entry<String, Tally> site : job.sites) {
+            if (site.getValue().sum >= MIN_NANOS
+                    && SiteKeys.isTraced(site.getKey())
+                    && !explained.contains(SiteKeys.site(site.getKey()))) {
+                waits.consider(site.getKey());
+            }
+        }
+        found.sort((a, b) -> Double.compare(b.weight(), a.weight()));
+        return List.copyOf(found.subList(0, Math.min(MAX_FINDINGS, found.size())));
+    }
+
+    private void smallTransfers(int kind, String key, Tally all) {
+        // The elements of a gather or a scatter are small too, but they go in batches already.
+        if (all.count < MIN_SMALL_TRANSFERS
+                || !SiteKeys.isTraced(key)
+                || !Pattern.matches("(put|get|atomic).*", SiteKeys.operation(key))) {
+            return;
+        }
+        PeShares shares = new PeShares(job, pe -> cost(pe.main(), kind, key), pe -> cost(pe.others(), kind, key));
+        double most = shares.of(shares.most);
+        if (most >= MIN_DOUBTFUL_SHARE && shares.nanos() >= MIN_NANOS) {
+            String name = TrafficSums.NAMES.get(kind) + "s";
+            String what = all.most <= Long.BYTES ? "single " + name : name + " of at most " + Wording.bytes(all.most);
+            found.add(new Finding(
+                    "smallTransfers",
+                    SiteKeys.site(key),
+                    "About " + Wording.roughly(all.count) + " " + what + " at " + SiteKeys.line(key) + " take up to "
+                            + shares.describe() + ".",
+                    SMALL_TRANSFER_ADVICE.get(kind),
+                    most));
+            explained.add(SiteKeys.site(key));
+        }
+    }
+
+    private static long cost(ThreadTimes times, int kind, String key) {
+        return Tally.sumOf(times.smallTransfers().get(kind), key) + Tally.sumOf(times.sites(), key);
+    }
+
+    private void collections() {
+        PeShares shares = new PeShares(job, pe -> pe.collections().sum, _ -> 0);
+        PeProfile worst = job.pes.get(shares.most);
+        if (shares.of(shares.most) >= MIN_SHARE && worst.collections().sum >= MIN_NANOS) {
+            String whom = job.identity.embedded() ? "the JVM" : "PE " + shares.most;
+            found.add(new Finding(
+                    "collections",
+                    "",
+                    "Garbage collection stops " + whom + " for " + percent(shares.of(shares.most)) + " of its time: "
+                            + time(worst.collections().sum) + " in " + plural(worst.collections().count, "pause") + ".",
+                    "Reuse the arrays of the main loop, or give the JVM more heap with -Xms and -Xmx.",
+                    shares.of(shares.most)));
+        }
+    }
+}

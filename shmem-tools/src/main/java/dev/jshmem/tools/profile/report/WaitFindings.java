@@ -1,0 +1,151 @@
+package dev.jshmem.tools.profile.report;
+
+import static dev.jshmem.tools.profile.report.Wording.percent;
+import static dev.jshmem.tools.profile.report.Wording.plural;
+import static dev.jshmem.tools.profile.report.Wording.time;
+
+import dev.jshmem.tools.profile.data.PeProfile;
+import dev.jshmem.tools.profile.data.SiteKeys;
+import dev.jshmem.tools.profile.data.Tally;
+import dev.jshmem.tools.profile.data.Usage;
+import java.util.List;
+import java.util.Map;
+
+/** Says why much time is spent waiting at a line. */
+final class WaitFindings {
+    /** Waiting is often only the effect of what another finding names. */
+    private static final double WEIGHT_OF_WAITING = 0.5;
+
+    /** A PE that causes this much of the waiting at a barrier is the one to look at. */
+    private static final double MIN_BLAME = 0.7;
+
+    private final JobProfile job;
+    private final List<Finding> found;
+
+    WaitFindings(JobProfile job, List<Finding> found) {
+        this.job = job;
+        this.found = found;
+    }
+
+    /** Adds a finding if the waits of this site are worth one. */
+    void consider(String key) {
+        String operation = SiteKeys.operation(key);
+        // Threads that serve requests are meant to wait for them.
+        boolean idles = operation.contains("aitUntil") || operation.equals("finish");
+        PeShares shares = new PeShares(
+                job,
+                pe -> Tally.sumOf(pe.main().sites(), key),
+                pe -> idles ? 0 : Tally.sumOf(pe.others().sites(), key));
+        if (shares.mean() < Findings.MIN_SHARE || shares.meanNanos() < Findings.MIN_NANOS) {
+            return;
+        }
+        Imbalance.Lateness lateness = job.imbalance.at(key);
+        if (operation.equals("lock")) {
+            lock(key, shares);
+        } else if (lateness != null && 2 * lateness.lateNanos > lateness.nanos) {
+            imbalance(key, shares, lateness);
+        } else if (shares.mean() >= Findings.MIN_DOUBTFUL_SHARE) {
+            waiting(key, shares, lateness != null);
+        }
+    }
+
+    private void lock(String key, PeShares shares) {
+        Tally held = new Tally();
+        int holder = 0;
+        for (int pe = 0; pe < job.pes.size(); pe++) {
+            held.add(job.pes.get(pe).locks());
+            holder = job.pes.get(pe).locks().sum > job.pes.get(holder).locks().sum ? pe : holder;
+        }
+        String holding = held.count == 0
+                ? ""
+                : " Locks were held " + plural(held.count, "time") + ", for " + time(held.sum / held.count)
+                        + " on average, " + percent(job.pes.get(holder).locks().sum, held.sum) + " of that by PE "
+                        + holder + ".";
+        found.add(new Finding(
+                "lock",
+                SiteKeys.site(key),
+                "Waiting for the lock at " + SiteKeys.line(key) + " takes " + shares.describe() + "." + holding,
+                "Do less while holding it, give each part of the data its own lock, or use an atomic.",
+                shares.of(shares.most)));
+    }
+
+    private void imbalance(String key, PeShares shares, Imbalance.Lateness lateness) {
+        int worst = lateness.worstPe();
+        Tally caused = lateness.causedBy(worst);
+        String operation = SiteKeys.operation(key);
+        String at = " at " + SiteKeys.line(key);
+        String calls = (operation.equals("barrier") ? "the barriers" : "the calls of " + operation) + at;
+        String often = percent(caused.count, lateness.compared);
+        String text;
+        String advice;
+        if (caused.sum >= MIN_BLAME * lateness.lateNanos) {
+            text = "PE " + worst + " is last at "
+                    + (lateness.compared == 1 ? "the " + operation + at : often + " of " + calls)
+                    + ", where the others wait for " + percent(shares.meanWithout(worst)) + " of their time.";
+            advice = extraWork(worst) + "Give it less of the work before that line.";
+        } else {
+            text = "Waiting for the last PE at " + calls + " takes " + percent(shares.mean())
+                    + " of the PEs' time. Which is last varies: PE " + worst + " causes "
+                    + percent(caused.sum, lateness.lateNanos) + " of it.";
+            advice = "Even out the work of each step, or meet less often.";
+        }
+        add("imbalance", key, text, advice, shares);
+    }
+
+    /** A sentence on the phase in which a PE is furthest behind the others, if any explains much. */
+    private String extraWork(int pe) {
+        long others = Math.max(1, job.mainThreads.count - 1);
+        String phase = "";
+        long most = job.pes.get(pe).main().nanos() / 20;
+        // An inner phase follows its outer one, and is named in its place unless it explains much less.
+        for (Map.Entry<String, Usage> entry : job.phases.entrySet()) {
+            long own = job.phaseOn(pe, entry.getKey()).workNanos();
+            long extra = own - (entry.getValue().workNanos() - own) / others;
+            boolean inner = !phase.isEmpty() && entry.getKey().startsWith(phase + " > ");
+            if (extra > (inner ? most * 3 / 4 : most)) {
+                phase = entry.getKey();
+                most = extra;
+            }
+        }
+        return phase.isEmpty()
+                ? ""
+                : "It works " + time(most) + " longer than the others in the phase \"" + phase + "\". ";
+    }
+
+    private void waiting(String key, PeShares shares, boolean arriveTogether) {
+        String operation = SiteKeys.operation(key);
+        String text = "Waiting in " + operation + " at " + SiteKeys.line(key) + " takes " + shares.describe() + ".";
+        String advice;
+        if (isWhereTheJobEnded(key)) {
+            advice = "PEs were still waiting there when the job ended: see what the others were doing.";
+        } else if (arriveTogether) {
+            advice =
+                    "The PEs arrive together, so the call itself takes the time. Make fewer, or overlap work with a nonblocking one.";
+        } else if (operation.startsWith("get") || operation.startsWith("put") || operation.equals("quiet")) {
+            advice = "Start transfers earlier in their Nbi form and compute meanwhile, or move less data.";
+        } else if (shares.of(shares.least) < shares.mean() / 2) {
+            advice = "PE " + shares.least + " waits least there, so look at what it does meanwhile in the timeline.";
+        } else {
+            advice = "The timeline shows what the other PEs do meanwhile.";
+        }
+        add("waiting", key, text, advice, shares);
+    }
+
+    private boolean isWhereTheJobEnded(String key) {
+        return job.pes.stream().anyMatch(pe -> pe.openWait().equals(key));
+    }
+
+    private void add(String kind, String key, String text, String advice, PeShares shares) {
+        found.add(new Finding(
+                kind, SiteKeys.site(key), text, advice + crowding(shares.most), WEIGHT_OF_WAITING * shares.mean()));
+    }
+
+    private String crowding(int pe) {
+        PeProfile profile = job.pes.get(pe);
+        int neighbours = job.hosts.getOrDefault(profile.host(), 0);
+        return profile.hostCpus() == 0 || neighbours <= profile.hostCpus()
+                ? ""
+                : " Note that " + neighbours + " PEs share " + plural(profile.hostCpus(), "CPU")
+                        + ", which alone makes them wait.";
+    }
+}

@@ -1,0 +1,180 @@
+package dev.jshmem.tools.profile.report;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jshmem.tools.profile.data.BarrierTimes;
+import dev.jshmem.tools.profile.data.Grid;
+import dev.jshmem.tools.profile.data.PeProfile;
+import dev.jshmem.tools.profile.data.PeTimeline;
+import dev.jshmem.tools.profile.data.ProfiledJob;
+import dev.jshmem.tools.profile.data.SiteKeys;
+import dev.jshmem.tools.profile.data.Tally;
+import dev.jshmem.tools.profile.data.ThreadTimes;
+import dev.jshmem.tools.profile.data.Usage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The findings for made-up jobs of four PEs that run for ten seconds. */
+class FindingsTest {
+    private static final long MS = 1_000_000;
+    private static final String BARRIER = "barrier Solver.step(Solver.java:41)";
+
+    private long runNanos = 10_000 * MS;
+    private int cpus = 4;
+    private final List<MadeUpPe> pes = Stream.generate(MadeUpPe::new).limit(4).toList();
+
+    @Test
+    void onePeThatIsMostlyLastIsNamedWithItsPhase() {
+        barriers(100, 60 * MS, MS, barrier -> barrier % 10 == 0 ? 1 : 3);
+        for (int pe = 0; pe < 4; pe++) {
+            for (String phase : List.of("step", "step > relax")) {
+                Usage.of(pes.get(pe).phases, phase, "").time.add((pe == 3 ? 9000 : 4000) * MS);
+            }
+        }
+        Finding finding = findings().getFirst();
+        assertEquals(
+                "PE 3 is last at 90% of the barriers at Solver.java:41, where the others wait for 58% of their time.",
+                finding.text());
+        assertTrue(
+                finding.advice().startsWith("It works 5.0 s longer than the others in the phase \"step > relax\"."),
+                finding.advice());
+        assertEquals("Solver.step(Solver.java:41)", finding.site());
+    }
+
+    @Test
+    void pesThatTakeTurnsShareTheBlame() {
+        barriers(100, 60 * MS, MS, barrier -> barrier % 4);
+        assertTrue(
+                findings().getFirst().text().endsWith("Which is last varies: PE 0 causes 25% of it."),
+                findings().toString());
+        Imbalance.Lateness overall = job().imbalance.overall;
+        assertEquals(
+                List.of(100L, 100 * 3 * 59 * MS, 25L),
+                List.of(overall.compared, overall.lateNanos, overall.causedBy(2).count));
+    }
+
+    @Test
+    void aSlowCollectiveIsNoImbalance() {
+        barriers(100, 60 * MS, 59 * MS, _ -> 3);
+        assertEquals(List.of("waiting"), kinds());
+        assertTrue(findings().getFirst().advice().startsWith("The PEs arrive together"));
+    }
+
+    @Test
+    void aCrowdedHostIsMentioned() {
+        barriers(100, 60 * MS, MS, _ -> 3);
+        cpus = 2;
+        assertTrue(findings().getFirst().advice().endsWith("4 PEs share 2 CPUs, which alone makes them wait."));
+    }
+
+    @Test
+    void littleWaitingIsNoFinding() {
+        barriers(100, 10 * MS, 0, _ -> 3);
+        assertEquals(List.of(), kinds());
+    }
+
+    @Test
+    void norIsTheUnevenStartOfAShortJob() {
+        runNanos = 30 * MS;
+        barriers(1, 20 * MS, 0, _ -> 3);
+        assertEquals(List.of(), kinds());
+    }
+
+    @Test
+    void aCauseOnOnePeComesBeforeTheWaitingOfAllOthers() {
+        barriers(100, 90 * MS, 0, _ -> 3);
+        Tally.of(pes.get(3).gets, "get Solver.find(Solver.java:17)").add(2_000_000, 200 * MS, 8);
+        pes.get(3).waited("get Solver.find(Solver.java:17)", 8800 * MS);
+        pes.get(3).collections.add(40, 4000 * MS, 0);
+        assertEquals(List.of("smallTransfers", "collections", "imbalance"), kinds());
+        assertEquals(
+                "About 2.0 million single gets at Solver.java:17 take up to 23% of the PEs' time, and 90% of PE 3's.",
+                findings().getFirst().text());
+    }
+
+    @Test
+    void otherThreadsMayIdleButNotQueueForALock() {
+        for (MadeUpPe pe : pes) {
+            Tally.of(pe.otherSites, "waitUntil Server.serve(Server.java:5)").add(20_000 * MS);
+            Tally.of(pe.otherSites, "lock Worker.add(Worker.java:9)").add(15_000 * MS);
+        }
+        assertEquals(
+                List.of("Waiting for the lock at Worker.java:9 takes 38% of the PEs' time."),
+                findings().stream().map(Finding::text).toList());
+    }
+
+    @Test
+    void waitsThatWereNotTracedNameNoLine() {
+        pes.forEach(pe -> pe.waited(SiteKeys.of("barrier", SiteKeys.FURTHER), 9000 * MS));
+        assertEquals(List.of(), kinds());
+    }
+
+    private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
+        for (int barrier = 0; barrier < count; barrier++) {
+            for (int pe = 0; pe < 4; pe++) {
+                long nanos = pe == lastPe.applyAsInt(barrier) ? lastNanos : othersNanos;
+                pes.get(pe)
+                        .samples
+                        .add(new BarrierTimes.Sample(barrier + 1, 4, nanos, pe == barrier % 4 ? BARRIER : ""));
+                pes.get(pe).waited(BARRIER, nanos);
+            }
+        }
+    }
+
+    private List<String> kinds() {
+        return findings().stream().map(Finding::kind).toList();
+    }
+
+    private List<Finding> findings() {
+        return job().findings;
+    }
+
+    private JobProfile job() {
+        ProfiledJob identity = new ProfiledJob("1", "Solver", 4, false, Path.of("a"), Path.of("b"));
+        return new JobProfile(
+                identity,
+                IntStream.range(0, 4).mapToObj(pe -> pes.get(pe).profile()).toList(),
+                "");
+    }
+
+    private final class MadeUpPe {
+        final Map<String, Tally> sites = new TreeMap<>();
+        final Map<String, Tally> otherSites = new TreeMap<>();
+        final Map<String, Tally> gets = new TreeMap<>();
+        final Map<String, Usage> phases = new TreeMap<>();
+        final List<BarrierTimes.Sample> samples = new ArrayList<>();
+        final Tally collections = new Tally();
+
+        void waited(String key, long nanos) {
+            Tally.of(sites, key).add(nanos);
+        }
+
+        PeProfile profile() {
+            PeProfile none = PeProfile.missing(new Grid(4));
+            return new PeProfile(
+                    PeProfile.State.FINALIZED,
+                    "node",
+                    cpus,
+                    none.traffic(),
+                    new ThreadTimes(1, runNanos, Map.of(), sites, List.of(Map.of(), gets, Map.of())),
+                    new ThreadTimes(
+                            4, 4 * runNanos, Map.of(), otherSites, none.others().smallTransfers()),
+                    new BarrierTimes(samples.size(), 0, samples),
+                    new Tally(),
+                    phases,
+                    Map.of(),
+                    collections,
+                    0,
+                    "",
+                    new PeTimeline(0, runNanos, 0, List.of()));
+        }
+    }
+}
