@@ -40,7 +40,7 @@ public final class ShutdownHooks {
     }
 
     /** The JVM handles a signal in a thread that is named after it. Returns the status that it will exit with, or 0. */
-    static int signalStatus() {
+    public static int signalStatus() {
         for (Thread thread : liveThreads()) {
             int signal = switch (thread.getName()) {
                 case "SIGHUP handler" -> 1;

@@ -50,6 +50,8 @@ class ShutdownHooksTest {
     @Test
     void theTimeIsInSeconds() {
         assertEquals(700, allowedMillis(Map.of()));
+        assertEquals(5000, allowedMillis(Map.of("profile", "1")));
+        assertEquals(1000, allowedMillis(Map.of("profile", "1", "odls_base_sigkill_timeout", "1")));
         assertEquals(0, allowedMillis(Map.of("odls_base_sigkill_timeout", "0")));
         assertEquals(3000, allowedMillis(Map.of("odls_base_sigkill_timeout", "3")));
     }

@@ -82,18 +82,26 @@ final class EmbeddedJob {
     /** Before the PEs are disposed of, and before the caller goes on while some of them still compute. */
     private void tellToolsOfFailure() {
         if (group.hasEnded()) {
-            Throwable cause = group.failure()
-                    .<Throwable>map(failure -> failure)
-                    .orElseGet(() -> new ShmemException("A PE called globalExit(0)."));
-            for (Lifecycle lifecycle : lifecycles) {
-                lifecycle.failing(cause);
-            }
+            Optional<JobFailedException> failure = group.failure();
+            tellTools(failure.isPresent() ? failure.get() : new ShmemException("A PE called globalExit(0)."));
+        }
+    }
+
+    /** The tools hear of it first, while the PEs are still where they hung. */
+    private void endFromOutside(Throwable cause) {
+        tellTools(new JobFailedException(0, cause));
+        group.end(0, cause);
+    }
+
+    private void tellTools(Throwable cause) {
+        for (Lifecycle lifecycle : lifecycles) {
+            lifecycle.failing(cause);
         }
     }
 
     /** Passes the interrupt on too, for PEs that sleep or block outside the library. */
     private void cancel() {
-        group.end(0, new InterruptedException("the caller of Shmem.run was interrupted." + whoWaits()));
+        endFromOutside(new InterruptedException("the caller of Shmem.run was interrupted." + whoWaits()));
         threads.forEach(Thread::interrupt);
     }
 
@@ -103,7 +111,7 @@ final class EmbeddedJob {
         switch (watch.check(waits)) {
             case GO_ON -> {}
             case REPORT -> StandardStreams.printErrorOrGiveUp("JShmem: " + watch.heading() + whoWaits());
-            case TIME_IS_UP -> group.end(0, new ShmemException(watch.heading() + whoWaits()));
+            case TIME_IS_UP -> endFromOutside(new ShmemException(watch.heading() + whoWaits()));
         }
     }
 

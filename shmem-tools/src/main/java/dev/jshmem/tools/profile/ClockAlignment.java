@@ -50,7 +50,7 @@ final class ClockAlignment {
         long[] ids = host.allGather(clockId);
         Set<Long> seen = new HashSet<>();
         for (int pe = 0; pe < ids.length; pe++) {
-            if (seen.add(ids[pe])) {
+            if ((pe == 0 || ids[pe] != ids[pe - 1]) && seen.add(ids[pe])) {
                 leaders.add(pe);
                 ownLeader = ids[pe] == clockId ? pe : ownLeader;
             }

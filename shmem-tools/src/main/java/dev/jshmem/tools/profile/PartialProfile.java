@@ -1,5 +1,6 @@
 package dev.jshmem.tools.profile;
 
+import dev.jshmem.bootstrap.ShutdownHooks;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.tools.profile.ProfileParts.Part;
 import dev.jshmem.tools.profile.data.Grid;
@@ -20,8 +21,14 @@ import java.util.List;
 public final class PartialProfile {
     static final String UNKNOWN_REASON = "The job was interrupted, or a PE exited or was killed.";
 
-    /** A PE that has died saves no more, so the others wait only while parts keep coming. mpirun kills after a second. */
-    private static final long PATIENCE_NANOS = 500_000_000;
+    /**
+     * A PE that has died saves no more, so the others wait only while parts keep coming. After a signal they hurry, since
+     * mpirun kills a second later.
+     */
+    private static final long PATIENCE_AFTER_SIGNAL_NANOS = 500_000_000;
+
+    /** Otherwise the peers may not have heard yet: a PE that calls System.exit tells them after half a second. */
+    private static final long PATIENCE_NANOS = 2_000_000_000;
 
     private static final long LONGEST_WAIT_NANOS = 3_000_000_000L;
     private static final long POLL_NANOS = 20_000_000;
@@ -66,6 +73,7 @@ public final class PartialProfile {
     /** Called by each PE that has saved its last part. The first that is tired of waiting for the others writes. */
     static void writeOnOnePe(ProfiledJob job, ProfileParts parts, int pe) throws IOException {
         long start = System.nanoTime();
+        long patience = ShutdownHooks.signalStatus() == 0 ? PATIENCE_NANOS : PATIENCE_AFTER_SIGNAL_NANOS;
         long changed = start;
         int ended = 0;
         while (!parts.isClaimed()) {
@@ -77,7 +85,7 @@ public final class PartialProfile {
             int before = ended;
             ended = parts.ended();
             changed = ended == before ? changed : now;
-            boolean due = ended == job.pes() || now - changed > PATIENCE_NANOS || now - start > LONGEST_WAIT_NANOS;
+            boolean due = ended == job.pes() || now - changed > patience || now - start > LONGEST_WAIT_NANOS;
             if (due) {
                 if (parts.claim()) {
                     writeClaimed(job, parts);

@@ -30,8 +30,8 @@ final class ProfileSaver {
     private static final int MAX_REASON_CHARS = 300;
 
     // Both intervals grow with the job's age, as the timeline gets coarser and a lost minute matters less.
-    private static final long SHORTEST_LOOK_NANOS = SECOND / 50;
-    private static final int LOOKS_PER_AGE = 256;
+    private static final long SHORTEST_LOOK_NANOS = SECOND / 25;
+    private static final int LOOKS_PER_AGE = 128;
     private static final long LONGEST_SAVE_NANOS = 60 * SECOND;
 
     /** The rest after a save is this many times as long as it took, or else as long as the job has run. */
@@ -48,9 +48,10 @@ final class ProfileSaver {
     private final Thread watch = new Thread(null, this::watch, "jshmem-profile", 0, false);
     private final Thread hook = new Thread(null, this::jobEnds, "jshmem-profile-exit", 0, false);
     private volatile String reason = "";
-    private volatile boolean over;
+    private volatile boolean watching = true;
+    private boolean over;
     private boolean hasSavedPart;
-    private boolean ending;
+    private boolean hasSavedEnd;
 
     private ProfileSaver(ProfiledJob job) {
         this.job = job;
@@ -87,6 +88,12 @@ final class ProfileSaver {
             String line = text.lines().findFirst().orElse("");
             reason = line.length() > MAX_REASON_CHARS ? line.substring(0, MAX_REASON_CHARS) + "..." : line;
         }
+    }
+
+    /** For the finalize, with which the thread would only compete. */
+    void stopWatching() {
+        watching = false;
+        LockSupport.unpark(watch);
     }
 
     /** All PEs have handed in their books. A shutdown waits for {@code publish}. */
@@ -137,7 +144,7 @@ final class ProfileSaver {
 
     private void stop() {
         over = true;
-        LockSupport.unpark(watch);
+        stopWatching();
         OF_EMBEDDED_JOBS.remove(job.id(), this);
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
@@ -150,7 +157,7 @@ final class ProfileSaver {
         long start = System.nanoTime();
         long shortestSave = (hasAllPes ? 10 : 2) * SECOND;
         long saveAt = start + shortestSave;
-        for (Threads.nap(SHORTEST_LOOK_NANOS); !over; ) {
+        for (Threads.nap(SHORTEST_LOOK_NANOS); watching; ) {
             long now = System.nanoTime();
             try {
                 Profiler looker = job.embedded()
@@ -183,12 +190,14 @@ final class ProfileSaver {
         }
     }
 
+    /** The part that is closest to the failure stands. */
     private void savePart(PeProfile.State state) throws IOException {
-        // Once the job is failing, a later save is no less final.
-        ending |= state == PeProfile.State.ENDED;
-        hasSavedPart = true;
-        PeProfile profile = profilers.firstEntry().getValue().soFar(ending ? PeProfile.State.ENDED : state);
-        parts.save(new ProfileParts.Part(job, profilers.firstKey(), reason, profile));
+        if (!hasSavedEnd) {
+            hasSavedPart = true;
+            PeProfile profile = profilers.firstEntry().getValue().soFar(state);
+            parts.save(new ProfileParts.Part(job, profilers.firstKey(), reason, profile));
+            hasSavedEnd = state == PeProfile.State.ENDED;
+        }
     }
 
     private JobProfile wholeJob(PeProfile.State state, String why) {

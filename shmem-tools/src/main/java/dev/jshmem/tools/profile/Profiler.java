@@ -69,7 +69,8 @@ final class Profiler extends PeRecorder {
 
     @Override
     public void finish() {
-        pcontrol(0);
+        saver.stopWatching();
+        stopRecording();
         PeProfile own = snapshot(PeProfile.State.FINALIZED, new JobClock(atStart, alignment.compare()));
         List<byte[]> gathered = host.gather(own.write(new ProfileWriter()).toBytes());
         saver.finalized(() -> {

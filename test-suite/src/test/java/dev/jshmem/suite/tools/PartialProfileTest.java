@@ -182,8 +182,9 @@ class PartialProfileTest {
     }
 
     /** No oshrun comes after these PEs, so one of them writes. */
-    @Test
-    void underAnotherLauncherAPeWritesIt() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"throw, PE 0 failed: java.lang.IllegalStateException: planted", "exit, a PE exited"})
+    void underAnotherLauncherAPeWritesIt(String how, String reason) throws IOException {
         assumeTrue(
                 Namespaces.areAvailable() && Files.exists(Path.of("/usr/bin/mpiexec.hydra")),
                 "it takes root and Hydra");
@@ -198,7 +199,7 @@ class PartialProfileTest {
                                     "-cp",
                                     System.getProperty("java.class.path"),
                                     Ends.class.getName(),
-                                    "throw",
+                                    how,
                                     "0"))
                     .environment("JSHMEM_MCA_profile", "1")
                     .environment("JSHMEM_MCA_odls_base_sigkill_timeout", "60")
@@ -213,7 +214,7 @@ class PartialProfileTest {
                             .count(),
                     result.err());
         }
-        assertPartial("PE 0 failed: java.lang.IllegalStateException: planted", List.of(), List.of());
+        assertPartial(reason, List.of(), List.of());
     }
 
     @ParameterizedTest
@@ -271,9 +272,9 @@ class PartialProfileTest {
         Profile.Partial partial = partial(profile);
         assertTrue(partial.reason().contains(reason), partial.toString());
         assertEquals(List.of(missing, stale), List.of(partial.missing(), partial.stale()));
-        long present = profile.pes().size() - missing.size();
+        int present = profile.pes().size() - missing.size();
         assertEquals(
-                new Profile.Amount(present, 8 * present),
+                new Profile.Amount(present, 8L * present),
                 Profile.named(profile.phases(), "open").put());
         assertEquals(
                 present,

@@ -185,7 +185,8 @@ class ProfilePageTest {
                 Integer.parseInt(browser.evaluate("AXIS + 3 - Math.floor(byId('timeline').clientHeight / 2)")));
         String readout = browser.text("#timeline-readout");
         assertTrue(
-                readout.matches("PE [0-4] at .*phase solve.*waiting in barrier at ProfilePageTest.*, for PE [0-9]+\\).*"),
+                readout.matches(
+                        "PE [0-4] at .*phase solve.*waiting in barrier at ProfilePageTest.*, for PE [0-9]+\\).*"),
                 readout);
 
         browser.type("#timeline", "+");
@@ -242,7 +243,7 @@ class ProfilePageTest {
 
     @Test
     void namesOfPhasesAndArraysStayText() throws Exception {
-        String name = MARKUP + "\u001b[31m";
+        String name = MARKUP + "\u001b[31m" + Character.toString(0x1F680);
         Profile.of(directory, 2, Map.of(), shmem -> {
             shmem.allocateLongs(1).named(name);
             shmem.phase(name).close();
@@ -328,7 +329,10 @@ class ProfilePageTest {
             case "isEmbedded" -> false;
             case "parameter" -> directory.toString();
             case "allGather" -> new long[] {(long) arguments[0]};
-            case "broadcast" -> broadcast[0] = pe == 0 ? (byte[]) arguments[0] : broadcast[0];
+            case "broadcast" -> {
+                broadcast[0] = pe == 0 ? (byte[]) arguments[0] : broadcast[0];
+                yield broadcast[0];
+            }
             case "gather" -> {
                 gathered.addFirst((byte[]) arguments[0]);
                 yield gathered;

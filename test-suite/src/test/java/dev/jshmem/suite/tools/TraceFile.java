@@ -1,6 +1,7 @@
 package dev.jshmem.suite.tools;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** A profile's trace, held to the rules that Perfetto has for the Trace Event format. */
 record TraceFile(List<Slice> slices) {
@@ -27,8 +29,9 @@ record TraceFile(List<Slice> slices) {
 
     static TraceFile read(Path directory) throws IOException {
         Gson strict = new GsonBuilder().setStrictness(Strictness.STRICT).create();
-        Document document =
-                strict.fromJson(Files.readString(directory.resolve("jshmem-profile.trace.json")), Document.class);
+        String text = Files.readString(directory.resolve("jshmem-profile.trace.json"));
+        assertFalse(Pattern.compile("\\\\ud[89a-f]").matcher(text).find(), "Perfetto refuses escaped surrogates");
+        Document document = strict.fromJson(text, Document.class);
         assertEquals("ns", document.displayTimeUnit);
         Map<Integer, String> processes = new HashMap<>();
         Map<Integer, String> threads = new HashMap<>();

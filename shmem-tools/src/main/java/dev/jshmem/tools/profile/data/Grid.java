@@ -37,7 +37,7 @@ public record Grid(int pes) {
         return KINDS * side() * 2;
     }
 
-    /** @param measure {@link #OPERATIONS} or {@link #BYTES} */
+    /** A place in a row. The {@code measure} is {@link #OPERATIONS} or {@link #BYTES}. */
     public int index(Traffic kind, int column, int measure) {
         return (kind.ordinal() * side() + column) * 2 + measure;
     }

@@ -8,7 +8,7 @@ import java.util.Map;
  * @param hostCpus how many CPUs its host has
  * @param locks how often and for how long its threads have held one
  * @param collections the JVM's pauses for garbage. Of an embedded job, only PE 0 has those and the compiler's time
- * @param openWait one of the {@link SiteKeys} if the main thread is waiting at this moment, or else empty
+ * @param openWait one of the {@link SiteKeys} if the main thread is waiting, or its last wait has failed. Otherwise empty
  */
 @SuppressWarnings("EnumOrdinal") // a file with another order has another version
 public record PeProfile(

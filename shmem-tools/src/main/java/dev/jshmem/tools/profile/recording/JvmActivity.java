@@ -69,10 +69,14 @@ final class JvmActivity {
         lookedAtNanos = now;
     }
 
-    synchronized Totals totals() {
+    synchronized void lookIfStarted() {
         if (started) {
             look();
         }
+    }
+
+    synchronized Totals totals() {
+        lookIfStarted();
         List<Track> tracks = pauseTrack.copy();
         tracks.addAll(compilationTrack.copy());
         return new Totals(collections.copy(), compilationNanos, tracks);

@@ -109,6 +109,9 @@ public class PeRecorder implements Listener {
     public final void unblocked(Blocking call, boolean normally) {
         Block block = call instanceof Blocking.Wait wait ? wait.elements().block() : null;
         end(call instanceof Blocking.Collective collective ? collective : null, block, Stretch.NO_PEER);
+        if (!normally && threads.current().isMain) {
+            waits.mainWaitFailed(call.operation());
+        }
     }
 
     @Override
@@ -154,6 +157,12 @@ public class PeRecorder implements Listener {
     /** For one PE of each JVM, every few hundredths of a second. */
     public final void lookAtJvm() {
         jvm.look();
+    }
+
+    /** Pauses for good, after a last look at the JVM. */
+    protected final void stopRecording() {
+        jvm.lookIfStarted();
+        pcontrol(0);
     }
 
     /** What has been recorded so far. Phases and waits that have not ended count up to now. */

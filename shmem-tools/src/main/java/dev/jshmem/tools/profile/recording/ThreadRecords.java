@@ -16,7 +16,10 @@ final class ThreadRecords {
     final ThreadRecord main = new ThreadRecord(Thread.currentThread(), true, 0);
 
     private final RecordedClock clock;
+
+    @SuppressWarnings("ThreadLocalUsage") // a thread of a pool may serve several embedded PEs
     private final ThreadLocal<@Nullable ThreadRecord> ofThread = new ThreadLocal<>();
+
     private final List<ThreadRecord> listed = new ArrayList<>(List.of(main));
     private final @Nullable Thread[] drawn = new Thread[TrackSet.OTHER_THREADS];
     private final AtomicLong otherNanos = new AtomicLong();

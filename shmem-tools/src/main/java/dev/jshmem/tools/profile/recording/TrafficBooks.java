@@ -108,7 +108,7 @@ final class TrafficBooks {
         }
     }
 
-    /** @param arrays how many of the {@link NamedArrays} are in use */
+    /** {@code arrays} is how many of the {@link NamedArrays} are in use. */
     PeTraffic totals(int arrays, IntFunction<String> transportTo) {
         TrafficCounts all = new TrafficCounts(me, pes);
         elements.addTo(all);

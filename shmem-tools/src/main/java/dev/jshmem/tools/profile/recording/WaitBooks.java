@@ -10,7 +10,6 @@ import dev.jshmem.tools.profile.data.Track;
 import dev.jshmem.tools.profile.data.Usage;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that one PE keeps of its threads' waits. One lock guards it, so that it can be copied while they run. */
@@ -21,15 +20,16 @@ final class WaitBooks {
     /** A copy, with the waits that have not ended. */
     record Totals(Waits main, Waits others, BarrierTimes barriers, Tally locks, String openWait, List<Track> tracks) {}
 
-    private static final Supplier<String> CALL_SITE = () -> CallSites.of(Thread.currentThread());
-
-    private final WaitTimes ofMain = new WaitTimes(CALL_SITE);
-    private final WaitTimes ofOthers = new WaitTimes(CALL_SITE);
-    private final Arrivals arrivals = new Arrivals(CALL_SITE);
+    private final WaitTimes ofMain = new WaitTimes(WaitBooks::callSite);
+    private final WaitTimes ofOthers = new WaitTimes(WaitBooks::callSite);
+    private final Arrivals arrivals = new Arrivals(WaitBooks::callSite);
     private final Tally locks = new Tally();
     private final @Nullable Usage[] byArray = new Usage[NamedArrays.NUMBERS];
     private final TrackSet tracks;
     private final Stretch event = new Stretch();
+
+    /** Empty unless the main thread's last wait has failed. */
+    private String failedWait = "";
 
     WaitBooks(TrackSet tracks) {
         this.tracks = tracks;
@@ -42,6 +42,9 @@ final class WaitBooks {
         event.set(stopwatch.operation, stopwatch.startNanos, now).peer = peer;
         stopwatch.stop(collective, peer);
         thread.waitedNanos += event.nanos;
+        if (thread.isMain && !failedWait.isEmpty()) {
+            failedWait = "";
+        }
         event.site = (thread.isMain ? ofMain : ofOthers).add(event.name, event.nanos);
         if (collective != null && collective.order() == Blocking.Order.ALL) {
             event.barrier = arrivals.add(collective, event.nanos);
@@ -55,6 +58,11 @@ final class WaitBooks {
             (array == thread.operand ? usage.time : usage.waits).add(event.nanos);
         }
         tracks.add(thread.track, 0, event);
+    }
+
+    /** The main thread's wait has ended by an exception, as when it learns that the job has failed. */
+    synchronized void mainWaitFailed(String operation) {
+        failedWait = SiteKeys.of(operation, callSite());
     }
 
     synchronized void heldLock(long nanos) {
@@ -72,7 +80,7 @@ final class WaitBooks {
         Waits main = new Waits(ofMain.operations(), ofMain.sites());
         Waits others = new Waits(ofOthers.operations(), ofOthers.sites());
         List<Track> copy = tracks.copy();
-        String openWait = "";
+        String openWait = failedWait;
         for (ThreadRecord thread : threads) {
             long start = thread.stopwatch.startNanos;
             if (start != Stopwatch.STOPPED && start < now && thread.thread.isAlive()) {
@@ -86,5 +94,9 @@ final class WaitBooks {
             }
         }
         return new Totals(main, others, arrivals.copy(), locks.copy(), openWait, copy);
+    }
+
+    private static String callSite() {
+        return CallSites.of(Thread.currentThread());
     }
 }

@@ -1,7 +1,7 @@
 package dev.jshmem.tools.profile.report;
 
 /**
- * Writes JSON in plain ASCII that may stand inside a script element. A library would come between a program and its own
+ * Writes JSON that may stand inside a script element. A library would come between a program and its own
  * choice of that library, for the sake of these few lines.
  */
 final class JsonWriter {
@@ -55,7 +55,11 @@ final class JsonWriter {
         text.append('"');
         for (int i = 0; i < value.length(); i++) {
             char c = value.charAt(i);
-            if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&') {
+            if (Character.isSurrogate(c)) {
+                // Perfetto refuses a file in which one is escaped, and half a pair has no form in UTF-8.
+                boolean paired = Character.isSupplementaryCodePoint(value.codePointAt(i));
+                text.append(paired ? value.substring(i, ++i + 1) : "?");
+            } else if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&') {
                 text.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
             } else {
                 text.append(c);

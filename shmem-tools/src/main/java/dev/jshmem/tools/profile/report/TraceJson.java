@@ -5,7 +5,6 @@ import dev.jshmem.tools.profile.data.SiteKeys;
 import dev.jshmem.tools.profile.data.Stretch;
 import dev.jshmem.tools.profile.data.Track;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -19,12 +18,6 @@ final class TraceJson {
 
     /** Readers parse microseconds as doubles, and their rounding must not make neighbours overlap. */
     private static final long GAP_NANOS = 2;
-
-    private static final Comparator<Track> TOP_DOWN = Comparator.<Track, Boolean>comparing(
-                    track -> track.content().compareTo(Track.Content.WAITS) > 0)
-            .thenComparingInt(Track::thread)
-            .thenComparing(Track::content)
-            .thenComparingInt(Track::depth);
 
     private final JobProfile job;
     private final JsonWriter json = new JsonWriter();
@@ -65,7 +58,7 @@ final class TraceJson {
         metadata("process_name", pid).field("name", name).close('}').close('}');
         metadata("process_sort_index", pid).field("sort_index", pe).close('}').close('}');
         List<Track> tracks = new ArrayList<>(profile.timeline().tracks());
-        tracks.sort(TOP_DOWN);
+        tracks.sort((a, b) -> Integer.compare(place(a), place(b)));
         for (Track track : tracks) {
             tid++;
             metadata("thread_name", tid).field("name", name(track)).close('}').close('}');
@@ -80,6 +73,16 @@ final class TraceJson {
                 free = start + stretch.nanos + GAP_NANOS;
             }
         }
+    }
+
+    /** By thread, its phases from the outermost and then its waits; and then the JVM's. */
+    private static int place(Track track) {
+        return switch (track.content()) {
+            case PHASES -> 10 * track.thread() + track.depth();
+            case WAITS -> 10 * track.thread() + 9;
+            case COLLECTIONS -> 98;
+            case COMPILATION -> 99;
+        };
     }
 
     private static String name(Track track) {
