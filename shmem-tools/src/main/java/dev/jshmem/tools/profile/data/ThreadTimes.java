@@ -10,8 +10,8 @@ import java.util.Map;
  * @param nanos the threads' time, of which shares are taken. Another thread's runs from its first call to its last
  * @param operations the waits, by operation
  * @param sites the same time by {@link SiteKeys}. The count is of samples
- * @param smallTransfers for puts, gets and atomics, by {@link SiteKeys}: about how many small ones went to other PEs, a
- *     bound of their time apart from waiting, and the most bytes in one
+ * @param smallTransfers for puts, gets and atomics, by {@link SiteKeys}: about how many small ones went to other PEs, an
+ *     estimate of their time apart from waiting, and the most bytes in one
  */
 public record ThreadTimes(
         long threads,

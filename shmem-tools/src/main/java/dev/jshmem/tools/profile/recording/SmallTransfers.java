@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * 60 stacks.
  *
  * <p>The burst's pace includes whatever the program does between two transfers. So it counts for no more than a transfer
- * can plausibly take, and the result is a bound of the time.
+ * can plausibly take.
  */
 final class SmallTransfers {
     /** A larger transfer is not small: it fills more than a cache line. */

@@ -88,8 +88,8 @@ final class Findings {
             found.add(new Finding(
                     "smallTransfers",
                     SiteKeys.site(key),
-                    "About " + Wording.roughly(all.count) + " " + what + " at " + SiteKeys.line(key) + " take up to "
-                            + shares.describe() + ".",
+                    "About " + Wording.roughly(all.count) + " " + what + " at " + SiteKeys.line(key)
+                            + " take an estimated " + shares.describe() + ".",
                     SMALL_TRANSFER_ADVICE.get(kind),
                     most));
             explained.add(SiteKeys.site(key));

@@ -96,7 +96,7 @@ class FindingsTest {
         pes.get(3).collections.add(40, 4000 * MS, 0);
         assertEquals(List.of("smallTransfers", "collections", "imbalance"), kinds());
         assertEquals(
-                "About 2.0 million single gets at Solver.java:17 take up to 23% of the PEs' time, and 90% of PE 3's.",
+                "About 2.0 million single gets at Solver.java:17 take an estimated 23% of the PEs' time, and 90% of PE 3's.",
                 findings().getFirst().text());
     }
 
