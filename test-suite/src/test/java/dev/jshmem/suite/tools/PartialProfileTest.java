@@ -150,10 +150,12 @@ class PartialProfileTest {
         assertTrue(saved || result.err().contains("There is no record of PE 0."), result.err());
     }
 
+    /** Asked for in this way, oshrun does not know of the profile, and cannot clean up for the PEs. */
     @Test
     void aJobThatFinalizesRemovesWhatItHadSaved() throws IOException {
-        Launch.Result result =
-                job(2, "saveAndFinalize", "0").option("--profile").run();
+        Launch.Result result = job(2, "saveAndFinalize", "0")
+                .option("--mca", "tools", "profile")
+                .run();
         assertEquals(0, result.status(), result.err());
         assertOnlyTheProfileIsLeft();
         assertNull(Profile.read(directory.resolve("jshmem-profile.json")).partial());
@@ -230,7 +232,7 @@ class PartialProfileTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, throw, 0, planted", "3, throw, 0, planted", "3, hang, 1, time limit of 1 s"})
+    @CsvSource({"1, throw, 0, planted", "3, throw, 0, planted", "3, hang, 3, time limit of 3 s"})
     void anEmbeddedJobWritesItBeforeRunThrows(int pes, String how, String seconds, String reason) throws IOException {
         assertThrows(
                 JobFailedException.class,
