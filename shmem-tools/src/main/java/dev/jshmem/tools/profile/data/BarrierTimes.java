@@ -15,7 +15,7 @@ public record BarrierTimes(long count, long nanos, List<Sample> samples) {
      * One member's time in one barrier.
      *
      * @param barrier the same on every member
-     * @param site one of the {@link SiteKeys} on one of the members, and empty on the others
+     * @param site one of the {@link SiteKeys} on at most one of the members, and otherwise empty
      */
     public record Sample(long barrier, int members, long nanos, String site) {}
 

@@ -11,11 +11,14 @@ import java.util.function.Supplier;
  * How long one PE has spent in barriers and the other collectives that wait for every member. For one thread at a time.
  *
  * <p>To compare PEs it keeps a sample of them: those whose hash ends in enough zeros, and one more zero each time that it
- * is full. So all members keep the same ones, and never have to agree on them. The hash also picks the one member that
- * pays for finding the line.
+ * is full. So all members keep the same ones, and never have to agree on them. The hash also picks the fewer of them
+ * whose line is found, and the one member that finds it.
  */
 final class Arrivals {
     private static final int CAPACITY = 512;
+
+    /** Finding a line takes tens of microseconds with cold caches, and holds up the whole team at its next barrier. */
+    private static final int LINES_PER_DOUBLING = 32;
 
     private final List<BarrierTimes.Sample> samples = new ArrayList<>();
     private final Supplier<String> callSite;
@@ -38,7 +41,8 @@ final class Arrivals {
             samples.removeIf(sample -> !isKept(sample.barrier()));
         }
         if (members > 1 && isKept(hash)) {
-            boolean traces = (hash >>> Integer.SIZE) % members == collective.member();
+            boolean traces = Long.lowestOneBit(hash) * LINES_PER_DOUBLING * 2 >= count
+                    && (hash >>> Integer.SIZE) % members == collective.member();
             String site = traces ? SiteKeys.of(collective.operation(), callSite.get()) : "";
             samples.add(new BarrierTimes.Sample(hash, members, waitedNanos, site));
         }

@@ -9,6 +9,7 @@ import dev.jshmem.tools.profile.data.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -52,11 +53,11 @@ class SamplingTest {
     }
 
     @Test
-    void allMembersKeepTheSameBarriersAndOneOfThemFindsTheLine() {
+    void allMembersKeepTheSameBarriersAndTakeFewStacks() {
         int[] members = {0, 1, 2};
         List<List<BarrierTimes.Sample>> kept = new ArrayList<>();
         for (int pe : members) {
-            Arrivals arrivals = new Arrivals(() -> site);
+            Arrivals arrivals = new Arrivals(() -> "line " + stacks++);
             for (int sequence = 0; sequence < 100_000; sequence++) {
                 arrivals.add(
                         new Blocking.Collective(
@@ -75,20 +76,21 @@ class SamplingTest {
                         .average()
                         .orElseThrow(),
                 0.1);
-        for (int i = 0; i < size; i++) {
-            int index = i;
-            assertEquals(
-                    1,
-                    kept.stream()
-                            .map(samples -> samples.get(index).barrier())
-                            .distinct()
-                            .count());
-            assertEquals(
-                    1,
-                    kept.stream()
-                            .filter(samples -> samples.get(index).site().equals("barrier line"))
-                            .count());
-        }
+        assertEquals(
+                1,
+                kept.stream()
+                        .map(samples -> samples.stream()
+                                .map(BarrierTimes.Sample::barrier)
+                                .toList())
+                        .distinct()
+                        .count());
+        List<Long> traced = kept.stream()
+                .flatMap(List::stream)
+                .filter(sample -> !sample.site().isEmpty())
+                .map(BarrierTimes.Sample::barrier)
+                .toList();
+        assertEquals(traced.size(), Set.copyOf(traced).size(), "one member finds a line");
+        assertTrue(traced.size() > 60 && stacks < 600, traced.size() + " lines are kept, of " + stacks);
     }
 
     @Test
