@@ -7,9 +7,9 @@ import static dev.jshmem.tools.profile.report.Wording.time;
 import dev.jshmem.tools.profile.data.PeProfile;
 import dev.jshmem.tools.profile.data.SiteKeys;
 import dev.jshmem.tools.profile.data.Tally;
-import dev.jshmem.tools.profile.data.Usage;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Says why much time is spent waiting at a line. */
 final class WaitFindings {
@@ -94,16 +94,24 @@ final class WaitFindings {
 
     /** A sentence on the phase in which a PE is furthest behind the others, if any explains much. */
     private String extraWork(int pe) {
-        long others = Math.max(1, job.mainThreads.count - 1);
+        // A PE whose record ends early has done less work in it, and would make any other look slow.
+        int[] others = IntStream.range(0, job.pes.size())
+                .filter(other -> other != pe
+                        && job.pes.get(other).state() == job.pes.get(pe).state())
+                .toArray();
         String phase = "";
         long most = job.pes.get(pe).main().nanos() / 20;
         // An inner phase follows its outer one, and is named in its place unless it explains much less.
-        for (Map.Entry<String, Usage> entry : job.phases.entrySet()) {
-            long own = job.phaseOn(pe, entry.getKey()).workNanos();
-            long extra = own - (entry.getValue().workNanos() - own) / others;
-            boolean inner = !phase.isEmpty() && entry.getKey().startsWith(phase + " > ");
+        for (String name : job.phases.keySet()) {
+            long own = job.phaseOn(pe, name).workNanos();
+            long extra = own
+                    - (long) Arrays.stream(others)
+                            .mapToLong(other -> job.phaseOn(other, name).workNanos())
+                            .average()
+                            .orElse((double) own);
+            boolean inner = !phase.isEmpty() && name.startsWith(phase + " > ");
             if (extra > (inner ? most * 3 / 4 : most)) {
-                phase = entry.getKey();
+                phase = name;
                 most = extra;
             }
         }
@@ -137,7 +145,18 @@ final class WaitFindings {
 
     private void add(String kind, String key, String text, String advice, PeShares shares) {
         found.add(new Finding(
-                kind, SiteKeys.site(key), text, advice + crowding(shares.most), WEIGHT_OF_WAITING * shares.mean()));
+                kind,
+                SiteKeys.site(key),
+                text,
+                advice + crowding(shares.most) + compilation(),
+                WEIGHT_OF_WAITING * shares.mean()));
+    }
+
+    private String compilation() {
+        double share = new PeShares(job, PeProfile::compilationNanos, _ -> 0).mean();
+        return share < Findings.MIN_DOUBTFUL_SHARE
+                ? ""
+                : " The JIT compiled for " + percent(share) + " of this run, so a longer one may differ.";
     }
 
     private String crowding(int pe) {

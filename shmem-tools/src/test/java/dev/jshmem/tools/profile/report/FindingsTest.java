@@ -29,6 +29,7 @@ class FindingsTest {
 
     private long runNanos = 10_000 * MS;
     private int cpus = 4;
+    private long compilationNanos;
     private final List<MadeUpPe> pes = Stream.generate(MadeUpPe::new).limit(4).toList();
 
     @Test
@@ -73,6 +74,13 @@ class FindingsTest {
         barriers(100, 60 * MS, MS, _ -> 3);
         cpus = 2;
         assertTrue(findings().getFirst().advice().endsWith("4 PEs share 2 CPUs, which alone makes them wait."));
+    }
+
+    @Test
+    void soIsARunThatIsMostlyWarmUp() {
+        barriers(100, 60 * MS, MS, _ -> 3);
+        compilationNanos = 4000 * MS;
+        assertTrue(findings().getFirst().advice().contains("The JIT compiled for 40% of this run"));
     }
 
     @Test
@@ -172,7 +180,7 @@ class FindingsTest {
                     phases,
                     Map.of(),
                     collections,
-                    0,
+                    compilationNanos,
                     "",
                     new PeTimeline(0, runNanos, 0, List.of()));
         }
