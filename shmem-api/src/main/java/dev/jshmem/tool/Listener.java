@@ -73,10 +73,11 @@ public interface Listener {
 
     /**
      * When the program gets a way to load and store the copy of a block on {@code pe}: when it asks for a segment, and when
-     * it exposes one. That segment has the scope of {@code whole}. Only if a listener {@linkplain #needsEveryAccess needs
+     * it exposes one. That segment has the scope of {@code whole}, and its array has elements of this width.
+     * Only if a listener {@linkplain #needsEveryAccess needs
      * every access}.
      */
-    default void segment(Block block, int pe, MemorySegment whole) {}
+    default void segment(Block block, int pe, MemorySegment whole, int width) {}
 
     /** Before a bulk access to this PE's own copy, or after a collective's access to an argument. */
     default void local(String operation, Span span, boolean write, boolean byCollective) {}

@@ -258,7 +258,7 @@ public final class ObservedAccess implements Access {
             Span first = array.span(0, 0);
             MemorySegment whole = array.allocation()
                     .segment(address - first.offset(), first.block().bytes());
-            listener.segment(first.block(), pe, whole);
+            listener.segment(first.block(), pe, whole, array.width());
         }
     }
 

@@ -115,8 +115,8 @@ record CompositeListener(List<Listener> all) implements Listener {
     }
 
     @Override
-    public void segment(Block block, int pe, MemorySegment whole) {
-        all.forEach(listener -> listener.segment(block, pe, whole));
+    public void segment(Block block, int pe, MemorySegment whole, int width) {
+        all.forEach(listener -> listener.segment(block, pe, whole, width));
     }
 
     @Override

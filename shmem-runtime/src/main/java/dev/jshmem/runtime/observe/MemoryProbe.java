@@ -58,7 +58,7 @@ final class MemoryProbe implements MemoryObserver {
         }
         listener.allocated(block);
         if (reports.detailed && !allocation.region.isHeap() && allocation.bytes > 0) {
-            listener.segment(block, members.pe.number, allocation.region.localBuffer());
+            listener.segment(block, members.pe.number, allocation.region.localBuffer(), 1);
         }
     }
 

@@ -76,8 +76,8 @@ public final class Recorder implements Listener {
     }
 
     @Override
-    public void segment(Block block, int pe, MemorySegment whole) {
-        blocks.segment(block, pe, whole);
+    public void segment(Block block, int pe, MemorySegment whole, int width) {
+        blocks.segment(block, pe, whole, width);
     }
 
     @Override

@@ -4,12 +4,17 @@ import dev.jshmem.tool.Block;
 import dev.jshmem.tools.check.log.Traits;
 import dev.jshmem.tools.check.watch.ElementWatch;
 import dev.jshmem.tools.check.watch.ProgramBuffers;
+import dev.jshmem.tools.check.watch.SegmentMarks;
+import dev.jshmem.tools.check.watch.ThreadRegistry;
 import dev.jshmem.tools.check.watch.Watch;
 import dev.jshmem.tools.check.watch.WatchedMemory;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Has the program's own loads and stores of one PE's blocks watched, through {@code getLocal} and through segments. */
@@ -22,8 +27,10 @@ final class WatchedBlocks {
         final WatchedMemory own;
         final Map<Watch, ElementWatch> elements = new HashMap<>();
 
-        /** What ends the watch on each segment, by the PE and the segment's scope. */
-        final Map<List<Object>, Runnable> segments = new HashMap<>();
+        /** The PE and the scope of each segment that is watched. */
+        final Set<List<Object>> segments = new HashSet<>();
+
+        final List<Runnable> ends = new ArrayList<>();
 
         Entry(int block) {
             own = new WatchedMemory(log.employer, block, me, 0, "getLocal", "setLocal");
@@ -42,20 +49,17 @@ final class WatchedBlocks {
                 watch -> new ElementWatch(watch, block.bytes(), log.initializer));
     }
 
-    synchronized void segment(Block block, int pe, MemorySegment whole) {
-        entries.computeIfAbsent(block.id(), Entry::new)
-                .segments
-                .computeIfAbsent(
-                        List.of(pe, whole.scope()),
-                        _ -> ProgramBuffers.addSymmetric(
-                                whole,
-                                new WatchedMemory(
-                                        log.employer,
-                                        block.id(),
-                                        pe,
-                                        Traits.UNTYPED,
-                                        "a segment's load",
-                                        "a segment's store")));
+    synchronized void segment(Block block, int pe, MemorySegment whole, int width) {
+        Entry entry = entries.computeIfAbsent(block.id(), Entry::new);
+        if (entry.segments.add(List.of(pe, whole.scope()))) {
+            WatchedMemory memory = new WatchedMemory(
+                    log.employer, block.id(), pe, Traits.UNTYPED, "a segment's load", "a segment's store");
+            entry.ends.add(ProgramBuffers.addSymmetric(whole, memory));
+            // What bytes hold is not known, and without the agent nothing would use the marks.
+            if (pe == me && width > 1 && ThreadRegistry.seesOrder()) {
+                entry.ends.add(SegmentMarks.add(log.initializer, whole, memory, width));
+            }
+        }
     }
 
     /** Outside a step. */
@@ -63,7 +67,7 @@ final class WatchedBlocks {
         Entry entry = entries.remove(block);
         if (entry != null) {
             entry.elements.values().forEach(ElementWatch::end);
-            entry.segments.values().forEach(Runnable::run);
+            entry.ends.forEach(Runnable::run);
         }
     }
 

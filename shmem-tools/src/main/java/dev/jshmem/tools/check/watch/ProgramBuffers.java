@@ -104,9 +104,16 @@ public final class ProgramBuffers {
 
     /** The same for bytes of any segment. */
     static void accessSegment(@Nullable MemorySegment segment, long offset, long bytes, boolean write, int location) {
-        if (segment == null || offset < 0 || bytes <= 0 || bytes > segment.byteSize() - offset) {
-            return;
+        if (segment != null
+                && offset >= 0
+                && bytes > 0
+                && offset <= segment.byteSize() - bytes
+                && !SegmentMarks.tryMark(segment, offset, bytes, write, location)) {
+            accessAnySegment(segment, offset, bytes, write, location);
         }
+    }
+
+    private static void accessAnySegment(MemorySegment segment, long offset, long bytes, boolean write, int location) {
         Object base = baseOf(segment);
         if (segment.isNative() || matters(base)) {
             ProgramThread thread = ThreadRegistry.current();

@@ -47,6 +47,10 @@ public final class ProgramThread implements Strand.Runner {
     @Nullable
     BufferVisit[] visits = BufferVisit.NONE;
 
+    /** By address. */
+    @Nullable
+    SegmentMarks[] segments = SegmentMarks.NONE;
+
     // By watch: the line that was last found for it, in which interval, and how often.
     private final @Nullable Watch[] guessedWatches = new Watch[GUESSES];
     private final int[] guessedLocations = new int[GUESSES];
