@@ -16,6 +16,9 @@ final class ArrayMarks {
     private static final AtomicLong BUDGET =
             new AtomicLong(Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16));
 
+    /** As long as the chunks of the longest array that fits the budget. */
+    private static final boolean[] CLEAR = new boolean[1 << 14];
+
     final Watch watch;
     private final int[] marks;
 
@@ -24,55 +27,48 @@ final class ArrayMarks {
 
     private final int chunkShift;
 
-    /** The same for each of its thread's arrays, and its own place there. */
-    private final boolean[] arrays;
+    private final Marks all;
 
-    final int number;
+    /** Whether any chunk is. Unlike an element of an array, the JIT stores a field once for a whole loop body. */
+    boolean marked;
 
-    private ArrayMarks(Watch watch, int length, boolean[] arrays, int number) {
+    private ArrayMarks(Watch watch, int length, Marks all) {
         this.watch = watch;
-        this.arrays = arrays;
-        this.number = number;
+        this.all = all;
         marks = new int[length];
         chunkShift = (Integer.SIZE - Integer.numberOfLeadingZeros(length)) / 2;
         chunks = new boolean[(length >>> chunkShift) + 1];
     }
 
     /** Returns null if there is no room. */
-    static @Nullable ArrayMarks create(Watch watch, long length, boolean[] arrays, int number) {
+    static @Nullable ArrayMarks create(Watch watch, long length, Marks all) {
         long bytes = length * Integer.BYTES;
         boolean fits = BUDGET.getAndUpdate(left -> left >= bytes ? left - bytes : left) >= bytes;
-        return fits ? new ArrayMarks(watch, (int) length, arrays, number) : null;
-    }
-
-    static int nextSet(boolean[] flags, int from, int to) {
-        int first = Arrays.mismatch(flags, from, to, Clear.FLAGS, 0, to - from);
-        return first < 0 ? to : from + first;
+        return fits ? new ArrayMarks(watch, (int) length, all) : null;
     }
 
     void mark(int element, int location) {
         marks[element] = location;
         chunks[element >>> chunkShift] = true;
-        arrays[number] = true;
+        marked = true;
+        all.hasMarkedArrays = true;
     }
 
     /** Another thread leaves the flags set, or a mark that is made meanwhile could lie there until much later. */
     void takeAll(MarkRuns runs, boolean byOwner) {
-        for (int chunk = nextSet(chunks, 0, chunks.length);
-                chunk < chunks.length;
-                chunk = nextSet(chunks, chunk + 1, chunks.length)) {
+        for (int chunk = nextChunk(0); chunk < chunks.length; chunk = nextChunk(chunk + 1)) {
             runs.take(watch, marks, chunk << chunkShift, Math.min(marks.length, (chunk + 1) << chunkShift), 0);
             chunks[chunk] = !byOwner;
         }
-        arrays[number] = !byOwner;
+        marked = !byOwner;
     }
 
     void discard() {
         BUDGET.addAndGet((long) marks.length * Integer.BYTES);
     }
 
-    private static final class Clear {
-        /** As long as the chunks of the longest array that fits the budget. */
-        static final boolean[] FLAGS = new boolean[1 << 14];
+    private int nextChunk(int from) {
+        int first = Arrays.mismatch(chunks, from, chunks.length, CLEAR, 0, chunks.length - from);
+        return first < 0 ? chunks.length : from + first;
     }
 }

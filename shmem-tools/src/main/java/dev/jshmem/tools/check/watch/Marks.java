@@ -9,8 +9,6 @@ final class Marks {
     /** A longer access is logged at once. */
     private static final int MOST_ELEMENTS = 16;
 
-    private static final boolean[] NO_FLAGS = {};
-
     private final ProgramThread thread;
     private final MarkPages pages = new MarkPages();
     private final MarkRuns runs;
@@ -24,8 +22,8 @@ final class Marks {
     boolean hasBurst;
 
     // Only the thread that initialized a PE has any of these.
-    private final List<@Nullable ArrayMarks> arrays = new ArrayList<>();
-    private boolean[] markedArrays = NO_FLAGS;
+    private final List<ArrayMarks> arrays = new ArrayList<>();
+    boolean hasMarkedArrays;
 
     /** Counts the times that its thread has been asked to log. */
     private int interval;
@@ -67,41 +65,34 @@ final class Marks {
 
     /** Returns null if there is no room. */
     synchronized @Nullable ArrayMarks addArray(Watch watch, long length) {
-        int number = arrays.contains(null) ? arrays.indexOf(null) : arrays.size();
-        if (number == ArrayMarks.LIMIT) {
-            return null;
-        }
-        markedArrays = markedArrays.length == 0 ? new boolean[ArrayMarks.LIMIT] : markedArrays;
-        ArrayMarks array = ArrayMarks.create(watch, length, markedArrays, number);
-        if (number < arrays.size()) {
-            arrays.set(number, array);
-        } else if (array != null) {
+        ArrayMarks array = arrays.size() < ArrayMarks.LIMIT ? ArrayMarks.create(watch, length, this) : null;
+        if (array != null) {
             arrays.add(array);
         }
         return array;
     }
 
     synchronized void removeArray(ArrayMarks array) {
-        arrays.set(array.number, null);
-        markedArrays[array.number] = false;
+        arrays.remove(array);
         array.discard();
     }
 
     void log() {
         interval++;
-        int count = arrays.size();
-        if (hasPages || (count > 0 && ArrayMarks.nextSet(markedArrays, 0, count) < count)) {
+        if (hasPages || hasMarkedArrays) {
             logAll();
         }
     }
 
     private synchronized void logAll() {
         boolean byOwner = thread.isCurrent();
-        for (int number = 0; number < arrays.size(); number++) {
-            ArrayMarks array = arrays.get(number);
-            if (array != null && markedArrays[number]) {
-                array.takeAll(runs, byOwner);
+        for (int i = 0; i < arrays.size(); i++) {
+            if (arrays.get(i).marked) {
+                arrays.get(i).takeAll(runs, byOwner);
             }
+        }
+        if (byOwner) {
+            hasMarkedArrays = false;
         }
         pages.takeAll(runs, byOwner);
         runs.finish();
