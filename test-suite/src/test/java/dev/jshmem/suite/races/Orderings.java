@@ -1,5 +1,7 @@
 package dev.jshmem.suite.races;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -313,7 +315,7 @@ final class Orderings {
 
     void notByAnOrdinaryList() {
         List<String> list = new ArrayList<>();
-        inTurn(() -> list.add("go"), () -> list.contains("go"));
+        inTurn(() -> list.add("go"), () -> assertTrue(list.contains("go")));
     }
 
     // Tasks.

@@ -60,8 +60,11 @@ interface Trials {
     static void main(String[] arguments) throws ReflectiveOperationException {
         PrintStream results = System.out;
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
-        for (Trial trial :
-                ((Trials) Class.forName(arguments[0]).getDeclaredConstructor().newInstance()).list()) {
+        Trials trials = Class.forName(arguments[0])
+                .asSubclass(Trials.class)
+                .getDeclaredConstructor()
+                .newInstance();
+        for (Trial trial : trials.list()) {
             ByteArrayOutputStream printed = new ByteArrayOutputStream();
             System.setErr(new PrintStream(printed, true, UTF_8));
             String verdict = "clean";
