@@ -1,9 +1,8 @@
 package dev.jshmem.suite.races;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.suite.races.Scene.Step;
 import java.lang.invoke.MethodHandles;

@@ -4,18 +4,23 @@ import dev.jshmem.tools.check.watch.MemoryHooks;
 import dev.jshmem.tools.check.watch.SyncHooks;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.ArrayLoadInstruction;
 import java.lang.classfile.instruction.ArrayStoreInstruction;
+import java.lang.classfile.instruction.ExceptionCatch;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LineNumber;
 import java.lang.classfile.instruction.MonitorInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
+import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
 import java.lang.constant.ConstantDescs;
@@ -23,7 +28,9 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Adds the hooks to one method of the program. They leave the stack and the method's own variables as they were. */
 final class MethodRewriter {
@@ -36,6 +43,11 @@ final class MethodRewriter {
     private final boolean withMemory;
     private int line = -1;
 
+    /** The handlers of {@code catch} clauses, and whether the next instruction is the first of one. */
+    private final Set<Label> catches = new HashSet<>();
+
+    private boolean atCatch;
+
     /** The constructors that have yet to run. While that includes this object's, no hook may be given it. */
     private int unconstructed;
 
@@ -46,6 +58,11 @@ final class MethodRewriter {
         elements = old.elementList();
         exits = new MonitorExits(type.type, method, old, elements, code);
         freeSlot = old.maxLocals();
+        for (ExceptionCatch range : old.exceptionHandlers()) {
+            if (range.catchType().isPresent()) {
+                catches.add(range.handler());
+            }
+        }
         // Tables in class initializers are what outgrows a method most often.
         this.withMemory = withMemory && !name.equals(ConstantDescs.CLASS_INIT_NAME);
         unconstructed = name.equals(ConstantDescs.INIT_NAME) ? 1 : 0;
@@ -76,6 +93,10 @@ final class MethodRewriter {
                     HookCall.invoke(code.dup(), SyncHooks.class, "enterMonitor");
                     code.with(monitor);
                 }
+                case LabelTarget target -> {
+                    atCatch |= catches.contains(target.label());
+                    code.with(target);
+                }
                 case FieldInstruction field -> access(field);
                 case NewObjectInstruction creation -> {
                     unconstructed += unconstructed > 0 ? 1 : 0;
@@ -86,6 +107,12 @@ final class MethodRewriter {
                 default -> code.with(element);
             }
             exits.after(element);
+            if (atCatch && element instanceof Instruction first) {
+                atCatch = false;
+                if (first instanceof StoreInstruction || first.opcode() == Opcode.POP) {
+                    HookCall.invoke(code, SyncHooks.class, "caught");
+                }
+            }
         }
         exits.end();
     }

@@ -30,7 +30,7 @@ record SyncCalls(List<HookCall> before, List<HookCall> after, int source) {
             Pattern.compile("\\w*(Plain|Opaque)|getClass|notify|notifyAll|signal|signalAll");
     private static final Pattern READS = Pattern.compile(
             "get(?!And)\\w*|(is|has|contains|peek|lock|tryLock|acquire|tryAcquire)\\w*"
-                    + "|\\w+Value|size|element|next|iterator|stream|keySet|values|entrySet|toArray|toString|sum|\\w+Lock|validate");
+                    + "|\\w+Value|size|element|next|iterator|stream|keySet|values|entrySet|toArray|toString|sum|(?!tryConvert)\\w+Lock|validate");
     private static final Pattern WRITES =
             Pattern.compile("(unlock|release)\\w*|countDown|lazySet|setRelease|setVolatile");
     private static final Pattern HANDLE_READS =
@@ -67,11 +67,15 @@ record SyncCalls(List<HookCall> before, List<HookCall> after, int source) {
             addForReceiver(call, before, after);
             source = 0;
         }
-        // The JDK may read a concurrent collection on the program's behalf, as in new ArrayList<>(queue).
+        // The JDK may use a concurrent collection on the program's behalf, as in new ArrayList<>(queue).
         List<ClassDesc> operands = owner.startsWith("java/util/") ? call.operands() : List.of();
         for (int i = call.hasReceiver() ? 1 : 0; i < operands.size(); i++) {
             if (operands.get(i).descriptorString().matches("Ljava/util/(Collection|Map|List|Set|Deque);")) {
                 after.add(HookCall.sync("acquire", i));
+                if (name.equals("drainTo")
+                        || (owner.equals("java/util/Collections") && name.matches("addAll|copy|fill"))) {
+                    before.add(HookCall.sync("release", i));
+                }
                 source = owner.equals("java/util/Collections") ? i : source;
             }
         }

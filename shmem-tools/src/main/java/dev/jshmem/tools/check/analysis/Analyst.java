@@ -73,8 +73,8 @@ public final class Analyst {
                 nap = FIRST_NAP_NANOS;
                 log.consumed(position, reports.count(), ended == host.nPes());
             }
-        } catch (RuntimeException e) {
-            fail(e instanceof ShmemException ? e : new ShmemException("PE 0: the checker failed: " + e, e));
+        } catch (RuntimeException | Error e) { // the writers would wait for it for ever
+            fail(e instanceof ShmemException own ? own : new ShmemException("PE 0: the checker failed: " + e, e));
         }
     }
 
@@ -112,6 +112,7 @@ public final class Analyst {
                 deadlocks.stuck(event, reports.takeScratch(pe)).ifPresent(report -> {
                     throw Reports.failure(report);
                 });
+            case BURST_ENDED -> detector.burstEnded(pe, event.low(1), event.word(2));
             case END -> ended++;
             default -> throw new AssertionError(event.type());
         }
@@ -120,7 +121,7 @@ public final class Analyst {
     private void handle(Origin origin, Event event) {
         switch (event.type()) {
             case THREAD -> origin.name = reports.takeScratch(origin.pe);
-            case LEARNED -> origin.follow(origins.get(origin.pe, event.low(1)), event.word(2));
+            case LEARNED -> origin.acquire(origins.get(origin.pe, event.low(1)).clockAt(event.word(2)));
             case MERGED -> origin.acquire(origins.knownOn(origin.pe));
             case ACCESS -> detector.access(origin, event);
             case BURST -> detector.burst(origin, event);

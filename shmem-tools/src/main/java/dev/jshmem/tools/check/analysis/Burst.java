@@ -20,16 +20,9 @@ final class Burst {
         this.announcement = announcement.copy();
     }
 
-    /** Whether some of its elements may not be in the log yet. */
-    boolean isOpen() {
-        return !origin.hasLoggedAllOf(announcement.tick());
-    }
-
-    boolean includes(Origin by, Event access) {
-        return origin.equals(by)
-                && announcement.tick() == access.tick()
-                && announcement.site() == access.site()
-                && announcement.word(6) == access.word(6);
+    /** Each PE numbers its own. */
+    boolean is(int pe, long number) {
+        return origin.pe == pe && announcement.word(4) == number;
     }
 
     /** One record stands for all its atomics on a PE. */

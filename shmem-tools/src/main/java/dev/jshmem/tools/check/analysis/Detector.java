@@ -14,7 +14,7 @@ final class Detector {
     private final Shadows shadows;
     private final Insertion insertion = new Insertion();
 
-    /** By block. */
+    /** Those that are open, by block. */
     private final Map<Integer, List<Burst>> bursts = new HashMap<>();
 
     Detector(Origins origins, Reports reports) {
@@ -49,20 +49,23 @@ final class Detector {
     }
 
     void burst(Origin origin, Event event) {
-        List<Burst> ofBlock = bursts.computeIfAbsent(event.high(1), _ -> new ArrayList<>());
-        ofBlock.removeIf(burst -> !burst.isOpen());
-        ofBlock.add(new Burst(origin, event));
+        bursts.computeIfAbsent(event.high(1), _ -> new ArrayList<>()).add(new Burst(origin, event));
+    }
+
+    void burstEnded(int pe, int block, long number) {
+        bursts.computeIfPresent(block, (_, open) -> {
+            open.removeIf(burst -> burst.is(pe, number));
+            return open.isEmpty() ? null : open;
+        });
     }
 
     void observed(Origin reader, Event event) {
         for (Burst burst : bursts.isEmpty() ? List.<Burst>of() : bursts.getOrDefault(event.high(1), List.of())) {
-            if (burst.isOpen()) {
-                burst.seen(reader, event.low(1), event.word(2));
-            }
+            burst.seen(reader, event.low(1), event.word(2));
         }
         Flag flag = shadows.of(event.high(1), event.low(1), false).get(event.word(2)).flag;
         if (flag != null) {
-            flag.seen(reader, event.word(2), event.word(3), event.word(4) == 1);
+            flag.seen(reader, event.word(2), event.word(3));
         }
     }
 
@@ -74,7 +77,7 @@ final class Detector {
     private RecordedAccess record(Origin origin, Event event) {
         if ((event.traits() & Traits.OF_BURST) != 0) {
             for (Burst burst : bursts.getOrDefault(event.high(1), List.of())) {
-                if (burst.includes(origin, event)) {
+                if (burst.is(origin.pe, event.word(4))) {
                     return burst.accessTo(event.target());
                 }
             }

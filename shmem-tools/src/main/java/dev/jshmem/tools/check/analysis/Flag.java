@@ -20,14 +20,22 @@ final class Flag {
 
     private final boolean valueIsKnown;
     private final long value;
+    private final boolean updated;
     private final Clock clock;
     private final @Nullable Arrival arrivals;
     private final @Nullable Flag previous;
     private final int stores;
 
-    private Flag(boolean valueIsKnown, long value, Clock clock, @Nullable Arrival arrivals, @Nullable Flag previous) {
+    private Flag(
+            boolean valueIsKnown,
+            long value,
+            boolean updated,
+            Clock clock,
+            @Nullable Arrival arrivals,
+            @Nullable Flag previous) {
         this.valueIsKnown = valueIsKnown;
         this.value = value;
+        this.updated = updated;
         this.clock = clock;
         this.arrivals = arrivals;
         this.previous = previous;
@@ -41,25 +49,34 @@ final class Flag {
         if (before != null && write.is(Traits.UPDATE)) {
             Clock all = before.clock.join(clock);
             Arrival arrivals = add(add(before.arrivals, payload), write);
-            boolean same = !before.valueIsKnown && all.equals(before.clock) && arrivals == before.arrivals;
-            return same ? before : new Flag(false, 0, all, arrivals, before.previous);
+            boolean same = before.updated && all.equals(before.clock) && arrivals == before.arrivals;
+            return same ? before : new Flag(before.valueIsKnown, before.value, true, all, arrivals, before.previous);
         }
         Flag previous = before != null && before.stores == MAX_STORES ? before.latest(MAX_STORES / 2) : before;
-        return new Flag(write.is(Traits.KNOWN_VALUE), value, clock, add(add(null, payload), write), previous);
+        return new Flag(write.is(Traits.KNOWN_VALUE), value, false, clock, add(add(null, payload), write), previous);
     }
 
     /**
-     * Lets a thread learn from the latest store that can have given the value that it saw at an offset. One that changed
-     * the element itself has its own write in the log already, and learns from that.
+     * Lets a thread learn from the stores that can have given the value that it saw at an offset, back to the latest that
+     * stored this very value. The later ones may have come only after it looked.
      */
-    void seen(Origin reader, long offset, long bits, boolean modified) {
+    void seen(Origin reader, long offset, long bits) {
         for (Flag flag = this; flag != null; flag = flag.previous) {
-            if (modified || !flag.valueIsKnown || flag.value == bits) {
+            boolean stored = flag.valueIsKnown && flag.value == bits;
+            if (stored || flag.updated || !flag.valueIsKnown) {
                 reader.acquire(flag.clock);
-                Arrival arrival = flag.arrivals;
-                while (arrival != null && arrival.access.addWitness(reader, offset)) {
-                    arrival = arrival.next; // a thread that has witnessed one has witnessed all before it
-                }
+                flag.addWitness(reader, offset);
+            }
+            if (stored) {
+                return;
+            }
+        }
+    }
+
+    private void addWitness(Origin reader, long offset) {
+        for (Arrival arrival = arrivals; arrival != null; arrival = arrival.next) {
+            // A thread that has witnessed one has witnessed all before it, unless it saw a burst while that was open.
+            if (!arrival.access.addWitness(reader, offset) && !arrival.access.is(Traits.OF_BURST)) {
                 return;
             }
         }
@@ -85,14 +102,14 @@ final class Flag {
     /** Keeps so many stores. The oldest of those stands for all before it. */
     private Flag latest(int kept) {
         if (kept > 1 && previous != null) {
-            return new Flag(valueIsKnown, value, clock, arrivals, previous.latest(kept - 1));
+            return new Flag(valueIsKnown, value, updated, clock, arrivals, previous.latest(kept - 1));
         }
         Clock all = clock;
         for (Flag dropped = previous; dropped != null; dropped = dropped.previous) {
             all = all.join(dropped.clock);
             forget(dropped.arrivals);
         }
-        return new Flag(false, 0, all, arrivals, null);
+        return new Flag(false, 0, true, all, arrivals, null);
     }
 
     private static @Nullable Arrival add(@Nullable Arrival arrivals, @Nullable RecordedAccess access) {

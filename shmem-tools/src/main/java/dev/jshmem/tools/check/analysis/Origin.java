@@ -47,7 +47,6 @@ final class Origin {
     private Clock clock = Clock.START;
     private long tick;
     private long lastStore;
-    private long followedTick;
 
     Origin(int pe, Origins job, List<Origin> siblings) {
         this.pe = pe;
@@ -80,16 +79,6 @@ final class Origin {
 
     void acquire(Clock other) {
         know(clock.join(other));
-    }
-
-    /** By Java's rules, what a sibling did up to a tick comes before. */
-    void follow(Origin sibling, long siblingTick) {
-        sibling.followedTick = Math.max(sibling.followedTick, siblingTick);
-        acquire(sibling.clockAt(siblingTick));
-    }
-
-    boolean hasLoggedAllOf(long earlierTick) {
-        return tick > earlierTick || followedTick >= earlierTick;
     }
 
     /** Its clock at a tick. If that is too long ago it is a later one, which can hide a race but not invent one. */

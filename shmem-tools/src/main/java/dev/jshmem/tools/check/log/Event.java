@@ -32,6 +32,8 @@ public final class Event {
         NOTE,
         /** The wait's serial number, what kind, its hash or block. Its description is the scratch text. */
         STUCK,
+        /** block, the number of a burst whose elements are all in the log now */
+        BURST_ENDED,
         /** This PE will log nothing more. */
         END,
         /** The sequence now belongs to the thread that the scratch text describes. */
@@ -40,11 +42,11 @@ public final class Event {
         LEARNED,
         /** From here on, all threads of this PE count as this one. */
         MERGED,
-        /** block/owner, offset, run, stride or known value, {@link #runsAndTarget}, {@link #kind} */
+        /** block/owner, offset, run, stride or known value or number of its burst, {@link #runsAndTarget}, {@link #kind} */
         ACCESS,
         /** As the first access of a long row of atomics, whose elements are logged only at its end. */
         BURST,
-        /** block/owner, offset, bits, whether the reader also changed it */
+        /** block/owner, offset, bits */
         OBSERVED,
         /** context, whether it covers stores */
         FENCE,

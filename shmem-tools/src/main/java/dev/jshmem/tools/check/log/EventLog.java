@@ -36,6 +36,9 @@ public final class EventLog {
     private long knownConsumed;
     private long flushedUpTo;
 
+    /** Whether the batch has its room. If the program survives a stack overflow then, the next call must fill that room. */
+    private boolean claimed;
+
     // On PE 0 alone.
     private volatile @Nullable Thread reader;
     private long published;
@@ -52,7 +55,7 @@ public final class EventLog {
     // The writing side, for one thread at a time.
 
     public void add(long head, long w1, long w2, long w3, long w4, long w5, long w6, long w7) {
-        if (count == BATCH) {
+        if (count == BATCH || claimed) {
             flush();
         }
         int at = count++ * Event.WORDS;
@@ -87,16 +90,18 @@ public final class EventLog {
 
     /** Gives the collected events their place in the order of all. */
     public void flush() {
-        int events = count;
-        if (events == 0) {
+        if (count == 0) {
             return;
         }
-        count = 0;
-        long position = state.atomicFetchAdd(CLAIMED, events, HOME);
-        flushedUpTo = position + events;
+        if (!claimed) {
+            flushedUpTo = state.atomicFetchAdd(CLAIMED, count, HOME) + count;
+            claimed = true;
+        }
         awaitConsumed(flushedUpTo - CAPACITY);
-        long slot = position % CAPACITY;
-        ring.putSignal(slot * Event.WORDS, batch, 0, events * Event.WORDS, ends, slot, flushedUpTo, SignalOp.SET, HOME);
+        long slot = (flushedUpTo - count) % CAPACITY;
+        ring.putSignal(slot * Event.WORDS, batch, 0, count * Event.WORDS, ends, slot, flushedUpTo, SignalOp.SET, HOME);
+        count = 0;
+        claimed = false;
     }
 
     /** Waits until all that this PE has logged is analysed, and returns the number of findings so far. */

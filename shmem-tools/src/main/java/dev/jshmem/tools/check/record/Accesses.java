@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Accesses implements UpdateBurst.Announcer {
     private final ThreadLog log;
     private final int me;
+    private long bursts;
 
     Accesses(ThreadLog log, int me) {
         this.log = log;
@@ -102,14 +103,22 @@ final class Accesses implements UpdateBurst.Announcer {
                     Event.pair(block, first.pe()),
                     first.remote().offset(),
                     width,
-                    0,
+                    ++bursts,
                     Event.runsAndTarget(1, first.pe()),
                     Event.kind(first.context(), traits, width));
             log.flush();
             return new UpdateBurst.Announced(
                     location,
                     new WatchedMemory(
-                            log.employer, block, first.pe(), traits, operation, operation, first.context(), tick));
+                            log.employer,
+                            block,
+                            first.pe(),
+                            traits,
+                            operation,
+                            operation,
+                            first.context(),
+                            tick,
+                            bursts));
         }
     }
 

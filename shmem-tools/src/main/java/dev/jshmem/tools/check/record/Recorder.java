@@ -127,12 +127,7 @@ public final class Recorder implements Listener {
     @Override
     public void observed(Span element, int pe, long bits, boolean modified) {
         try (var _ = log.step()) {
-            log.add(
-                    Event.Type.OBSERVED,
-                    Event.pair(element.block().id(), pe),
-                    element.offset(),
-                    bits,
-                    modified ? 1 : 0);
+            log.add(Event.Type.OBSERVED, Event.pair(element.block().id(), pe), element.offset(), bits, 0);
             log.flush(); // the later its place, the more writes it would seem to have seen
         }
     }

@@ -78,7 +78,7 @@ final class ThreadLog implements AccessLog, AutoCloseable {
     ThreadLog step() {
         ProgramThread current = ThreadRegistry.current();
         current.employer = employer;
-        current.logAccesses();
+        current.logNow();
         if (!ThreadRegistry.seesOrder()) {
             logAllAccesses();
         }
@@ -107,7 +107,7 @@ final class ThreadLog implements AccessLog, AutoCloseable {
 
     /** Outside a step. */
     void logAllAccesses() {
-        initializer.logAccesses();
+        initializer.logNow();
         employer.logAllAccesses();
     }
 
@@ -124,12 +124,21 @@ final class ThreadLog implements AccessLog, AutoCloseable {
                     Event.pair(memory.id, memory.owner),
                     offset,
                     bytes,
-                    0,
+                    memory.burst,
                     Event.runsAndTarget(1, memory.owner),
                     Event.kind(
                             memory.context, memory.traits | (watch.write ? Traits.WRITE | store : 0), watch.width()));
         } catch (ShmemException | IllegalStateException jobEnded) {
             // This can be any line of the program, even a monitor's exit. Its next call of the library finds out.
+        }
+    }
+
+    @Override
+    public void burstEnded(WatchedMemory announced) {
+        try (var _ = hold()) {
+            addWithText("", Event.Type.BURST_ENDED, 0, announced.id, announced.burst, 0);
+        } catch (ShmemException | IllegalStateException jobEnded) {
+            // as above
         }
     }
 
@@ -242,7 +251,7 @@ final class ThreadLog implements AccessLog, AutoCloseable {
     /** Outside a step: the calling thread begins a message's handler. Most handlers log nothing, and so cost no event. */
     void received(long mailbox, int sender, long message) {
         ProgramThread current = ThreadRegistry.current();
-        current.logAccesses();
+        current.logNow();
         try (var _ = hold()) {
             Strand by = strandOf(current);
             if (current.burst.end()) {

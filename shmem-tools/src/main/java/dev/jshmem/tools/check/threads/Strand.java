@@ -13,6 +13,7 @@ public final class Strand {
         /** Logs the loads and stores that have been collected. Any thread may call it. */
         void logAccesses();
 
+        /** Whether all its steps are over and logged. */
         boolean hasEnded();
     }
 
@@ -22,8 +23,11 @@ public final class Strand {
     private final Runner runner;
     private volatile Clock known;
 
-    /** What it is waiting for. The call may run the program's code or throw, so it counts as acquired all along. */
+    /** What it is waiting for. The wait may throw or have no hook after it, so it counts as acquired all along. */
     private volatile @Nullable SyncPoint entered;
+
+    /** The same for a call that runs the program's code, which may wait for other things meanwhile. */
+    private volatile @Nullable SyncPoint calling;
 
     private volatile @Nullable Sequence sequence;
     private boolean sharesSequence;
@@ -51,8 +55,7 @@ public final class Strand {
 
     /** The other strands' ticks that come before its next step. */
     public Clock known() {
-        SyncPoint point = entered;
-        return point == null ? known : known.join(point.clock());
+        return with(with(known, entered), calling);
     }
 
     public int sequence() {
@@ -77,11 +80,13 @@ public final class Strand {
 
     /** The tick of a step that others may learn of at once. Such steps with nothing between them share one. */
     public long repeatedTick() {
-        if (repeatedTick == 0 || repeatedTick != usedTick) {
-            repeatedTick = tick();
+        long tick = repeatedTick;
+        if (tick == 0 || tick != usedTick) {
+            tick = tick();
+            repeatedTick = tick;
             endTick();
         }
-        return repeatedTick;
+        return tick;
     }
 
     /** Others may now know of its latest step, so the next gets a later tick. */
@@ -116,17 +121,34 @@ public final class Strand {
     }
 
     /** Begins a wait, which replaces any other. */
-    void enter(SyncPoint point) {
+    void enter(SyncPoint point, boolean runsProgramCode) {
         runner.logAccesses();
         known = known();
-        entered = point;
+        if (runsProgramCode) {
+            calling = point;
+        } else {
+            entered = point;
+        }
     }
 
-    /** Ends the wait, if there is one. With {@code acquired} it follows all that the point has been told so far. */
-    void leave(boolean acquired) {
-        if (entered != null) {
+    /** The program has caught an exception, which may have ended a wait or a call with no hook. */
+    public void caught() {
+        SyncPoint call = calling;
+        if (call != null) {
+            call.endCall(this, true);
+        }
+        leave(false, true);
+    }
+
+    /** Ends the wait or the call, if there is one. With {@code acquired} it follows all that it has been told so far. */
+    void leave(boolean ranProgramCode, boolean acquired) {
+        if ((ranProgramCode ? calling : entered) != null) {
             known = acquired ? known() : known;
-            entered = null;
+            if (ranProgramCode) {
+                calling = null;
+            } else {
+                entered = null;
+            }
         }
     }
 
@@ -143,6 +165,10 @@ public final class Strand {
 
     long usedTick() {
         return usedTick;
+    }
+
+    private static Clock with(Clock clock, @Nullable SyncPoint point) {
+        return point == null ? clock : clock.join(point.clock());
     }
 
     private Sequence ownSequence() {

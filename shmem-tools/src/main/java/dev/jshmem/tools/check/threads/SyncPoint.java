@@ -51,12 +51,12 @@ public final class SyncPoint {
 
     /** Before a wait that may end by an exception, or that has no hook after it. */
     public void enter(Strand strand) {
-        strand.enter(this);
+        strand.enter(this, false);
     }
 
     /** Before a monitor is given up. */
     public void exit(Strand strand) {
-        strand.leave(true);
+        strand.leave(false, true);
         release(strand);
     }
 
@@ -70,7 +70,7 @@ public final class SyncPoint {
                 hasCallers = true;
             }
         }
-        strand.enter(this);
+        strand.enter(this, runsProgramCode);
     }
 
     public void endCall(Strand strand, boolean ranProgramCode) {
@@ -80,7 +80,7 @@ public final class SyncPoint {
                 hasCallers = callers != null && (callers.remove(strand) ? !callers.isEmpty() : hasCallers);
             }
         }
-        strand.leave(true);
+        strand.leave(ranProgramCode, true);
         acquire(strand);
     }
 
@@ -108,7 +108,7 @@ public final class SyncPoint {
         if (round == null) {
             endCall(strand, true);
         } else {
-            strand.leave(false);
+            strand.leave(true, false);
             strand.learn(round);
         }
     }

@@ -5,6 +5,9 @@ public interface AccessLog {
     /** A run of bytes that a thread has loaded or stored since it last logged. */
     void accessed(ProgramThread thread, Watch watch, int location, long offset, long bytes);
 
+    /** All atomics of an {@link UpdateBurst}'s line have been passed on. */
+    void burstEnded(WatchedMemory announced);
+
     /** Says something that the checker cannot see. */
     void note(String text);
 

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A PE, as the threads that work for it know it. They may outlive its job, and then keep only this much alive. */
 public final class Employer {
-    private static final int MAX_UNLOGGED_THREADS = 4096;
+    private static final long MOST_PAGE_BYTES =
+            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     /** Other PEs are threads of this JVM, and the order between them is not Java's to give. */
     private final boolean embedded;
@@ -24,7 +25,7 @@ public final class Employer {
     /** Logs what every thread has collected. */
     public void logAllAccesses() {
         if (!unlogged.isEmpty()) {
-            unlogged.forEach(ProgramThread::logAccesses);
+            unlogged.forEach(ProgramThread::logNow);
         }
     }
 
@@ -44,6 +45,10 @@ public final class Employer {
         return !embedded || equals(other);
     }
 
+    boolean hasUnloggedBesides(ProgramThread thread) {
+        return unlogged.size() > (unlogged.contains(thread) ? 1 : 0);
+    }
+
     void addUnlogged(ProgramThread thread) {
         unlogged.add(thread);
     }
@@ -52,9 +57,9 @@ public final class Employer {
         unlogged.remove(thread);
     }
 
-    /** Threads that end with nobody waiting for them must not pile up. */
+    /** The marks of many threads, or of those that end with nobody waiting for them, must not pile up. */
     void limitUnlogged() {
-        if (unlogged.size() > MAX_UNLOGGED_THREADS) {
+        if (MarkPages.bytesInUse() > MOST_PAGE_BYTES) {
             logAllAccesses();
         }
     }

@@ -3,6 +3,7 @@ package dev.jshmem.tools.check.watch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,12 @@ final class MarkPages {
     private static final int PAGE_MARKS = 1 << PAGE_SHIFT;
     private static final int FIRST_SLOTS = 16;
     private static final int MOST_SLOTS = 4096;
+
+    /** An ended thread may be remembered for long, so only the main thread keeps more pages than this for later use. */
+    private static final int SPARE_PAGES = 16;
+
+    /** Those of all threads that hold marks. */
+    private static final AtomicInteger IN_USE = new AtomicInteger();
 
     private static final Comparator<Page> BY_POSITION =
             Comparator.<Page>comparingInt(page -> page.watch.serial).thenComparingLong(page -> page.number);
@@ -33,6 +40,10 @@ final class MarkPages {
     // Guarded by the thread's monitor, as are changes to the slots.
     private final List<Page> used = new ArrayList<>();
     private final List<Page> spare = new ArrayList<>();
+
+    static long bytesInUse() {
+        return (long) IN_USE.get() * PAGE_MARKS * Integer.BYTES;
+    }
 
     /** Returns false if the element's page is not there. */
     boolean tryMark(Watch watch, long element, int location) {
@@ -58,6 +69,7 @@ final class MarkPages {
             page = spare.isEmpty() ? new Page(watch) : spare.removeLast();
             slots[slot] = page;
             used.add(page);
+            IN_USE.incrementAndGet();
         } else {
             take(page, runs);
             runs.finish();
@@ -69,14 +81,19 @@ final class MarkPages {
 
     /** Pages are used again only if their own thread takes them, since it may be writing to one while another does. */
     void takeAll(MarkRuns runs, boolean byOwner) {
+        if (used.isEmpty()) {
+            return;
+        }
         used.sort(BY_POSITION);
         for (Page page : used) {
             slots[hash(page.watch, page.number) & (slots.length - 1)] = null;
             take(page, runs);
         }
         if (byOwner) {
-            spare.addAll(used);
+            int room = ThreadRegistry.isOnFirstThread() ? MOST_SLOTS : SPARE_PAGES;
+            spare.addAll(used.subList(0, Math.min(used.size(), room - spare.size())));
         }
+        IN_USE.addAndGet(-used.size());
         used.clear();
     }
 

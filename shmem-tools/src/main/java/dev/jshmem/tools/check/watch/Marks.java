@@ -1,5 +1,6 @@
 package dev.jshmem.tools.check.watch;
 
+import dev.jshmem.tools.check.log.Traits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,12 @@ final class Marks {
 
     private volatile boolean hasPages;
 
-    /** Whether atomics of an {@link UpdateBurst} are among its pages. Guarded by this. */
-    boolean hasBurst;
+    /** A bit for a hash of each memory that has any of {@link #pages}. */
+    private long pagedMemories;
+
+    // The atomics of an UpdateBurst, and the lines that have announced them. Guarded by this.
+    private final MarkPages updates = new MarkPages();
+    private final List<WatchedMemory> bursts = new ArrayList<>();
 
     // Only the thread that initialized a PE has any of these.
     private final List<ArrayMarks> arrays = new ArrayList<>();
@@ -50,17 +55,40 @@ final class Marks {
     }
 
     void add(Watch watch, long element, int location) {
-        if (!pages.tryMark(watch, element, location) && install(watch, element, location)) {
-            watch.memory.employer.limitUnlogged();
+        if (!pages.tryMark(watch, element, location)) {
+            addPage(watch, element, location);
         }
     }
 
-    /** The caller holds this monitor. */
+    boolean hasUnlogged() {
+        return hasPages || hasMarkedArrays;
+    }
+
+    // For an UpdateBurst, which holds this monitor.
+
+    boolean hasBurst() {
+        return !bursts.isEmpty();
+    }
+
+    void beginBurst(WatchedMemory announced) {
+        bursts.add(announced);
+        tell(announced.employer);
+    }
+
     void addToBurst(Watch watch, long element, int location) {
-        hasBurst = true;
-        if (!pages.tryMark(watch, element, location)) {
-            install(watch, element, location);
+        if (!updates.tryMark(watch, element, location)) {
+            updates.mark(watch, element, location, runs);
         }
+    }
+
+    /** Whether it may have loads or stores of a block. */
+    boolean mayTouch(int block) {
+        for (int i = 0; hasMarkedArrays && i < arrays.size(); i++) {
+            if (arrays.get(i).marked && arrays.get(i).watch.memory.id == block) {
+                return true;
+            }
+        }
+        return (pagedMemories & (1L << block)) != 0;
     }
 
     /** Returns null if there is no room. */
@@ -79,13 +107,14 @@ final class Marks {
 
     void log() {
         interval++;
-        if (hasPages || hasMarkedArrays) {
+        if (hasUnlogged()) {
             logAll();
         }
     }
 
     private synchronized void logAll() {
         boolean byOwner = thread.isCurrent();
+        updates.takeAll(runs, byOwner); // first, since any load or store of their blocks came after them
         for (int i = 0; i < arrays.size(); i++) {
             if (arrays.get(i).marked) {
                 arrays.get(i).takeAll(runs, byOwner);
@@ -96,23 +125,34 @@ final class Marks {
         }
         pages.takeAll(runs, byOwner);
         runs.finish();
+        for (WatchedMemory burst : bursts) {
+            AccessLog log = burst.employer.log();
+            if (log != null) {
+                log.burstEnded(burst);
+            }
+        }
+        bursts.clear();
         // Last, so that a thread that finds nothing to log knows that it is in the log.
         told.forEach(employer -> employer.removeUnlogged(thread));
         told.clear();
-        hasBurst = false;
+        pagedMemories = 0;
         hasPages = false;
     }
 
-    /** Returns whether it is the first page of its PE's. */
-    private synchronized boolean install(Watch watch, long element, int location) {
-        Employer employer = watch.memory.employer;
-        pages.mark(watch, element, location, runs);
-        hasPages = true;
-        if (told.contains(employer)) {
-            return false;
+    private void addPage(Watch watch, long element, int location) {
+        synchronized (this) {
+            pages.mark(watch, element, location, runs);
+            pagedMemories |= (watch.memory.traits & Traits.BUFFER) == 0 ? 1L << watch.memory.id : 0;
+            tell(watch.memory.employer);
         }
-        told.add(employer);
-        employer.addUnlogged(thread);
-        return true;
+        watch.memory.employer.limitUnlogged();
+    }
+
+    private void tell(Employer employer) {
+        if (!hasPages || !told.contains(employer)) {
+            told.add(employer);
+            employer.addUnlogged(thread);
+            hasPages = true;
+        }
     }
 }

@@ -38,7 +38,7 @@ public final class ProgramThread implements Strand.Runner {
     /** How many class initializers it is in. */
     int initializers;
 
-    /** Grows with each access or call of it that is logged. */
+    /** Grows with each of its events. */
     public long steps;
 
     long stepsBeforeInitializer;
@@ -73,13 +73,21 @@ public final class ProgramThread implements Strand.Runner {
 
     @Override
     public void logAccesses() {
+        // A virtual thread keeps its carrier in an initializer. The log's holder may need that carrier to go on.
+        if (initializers == 0 || !isCurrent() || !Thread.currentThread().isVirtual()) {
+            marks.log();
+        }
+    }
+
+    /** For a call of the library, which may wait in any case. */
+    public void logNow() {
         marks.log();
     }
 
     @Override
     public boolean hasEnded() {
         Thread alive = thread.get();
-        return alive == null || alive.getState() == Thread.State.TERMINATED;
+        return (alive == null || alive.getState() == Thread.State.TERMINATED) && !marks.hasUnlogged();
     }
 
     boolean isCurrent() {

@@ -101,6 +101,12 @@ public final class SyncHooks {
         }
     }
 
+    public static void caught() {
+        if (ThreadRegistry.hasSeveral) {
+            strand().caught();
+        }
+    }
+
     public static void beginInitializer() {
         if (ThreadRegistry.hasSeveral) {
             ProgramThread thread = ThreadRegistry.current();

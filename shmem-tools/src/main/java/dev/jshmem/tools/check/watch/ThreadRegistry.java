@@ -49,7 +49,12 @@ public final class ThreadRegistry {
         return recent != null && recent.id == thread.threadId() ? recent : lookUp(thread);
     }
 
+    static boolean isOnFirstThread() {
+        return Thread.currentThread().equals(FIRST_THREAD);
+    }
+
     public static void agentStarted() {
+        SyncObject.of(FIRST_THREAD); // others may interrupt it or wait for it, though no hook has seen it start
         blindness = null;
     }
 
@@ -123,6 +128,7 @@ public final class ThreadRegistry {
         if (seesOrder() && !isOfLibrary(thread)) {
             // The JVM or native code has started it, as for a signal or a cleaner, so anything may have come before.
             expectSeveral();
+            SyncObject.of(thread);
             for (ProgramThread other : ALL.values()) {
                 known = known.join(other.strand().release());
             }

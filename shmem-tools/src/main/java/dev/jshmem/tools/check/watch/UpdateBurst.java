@@ -86,7 +86,8 @@ public final class UpdateBurst {
         }
         // Under the monitor, no other thread can log the marks between the announcement and the mark.
         synchronized (thread.marks) {
-            Line line = lines.isEmpty() || thread.marks.hasBurst ? lineOf(announcer, transfer, floating) : null;
+            boolean logged = !lines.isEmpty() && !thread.marks.hasBurst();
+            Line line = logged || followsUnlogged(transfer) ? null : lineOf(announcer, transfer, floating);
             if (line == null) {
                 return false;
             }
@@ -114,6 +115,13 @@ public final class UpdateBurst {
         return announced;
     }
 
+    /** Marks have no order among them, so an atomic must not join loads or stores of its block that came before it. */
+    private boolean followsUnlogged(Transfer transfer) {
+        Employer employer = thread.employer;
+        return thread.marks.mayTouch(transfer.remote().block().id())
+                || (!ThreadRegistry.seesOrder() && employer != null && employer.hasUnloggedBesides(thread));
+    }
+
     private @Nullable Line lineOf(Announcer announcer, Transfer transfer, boolean floating) {
         for (int i = 0; i < lines.size(); i++) {
             if (lines.get(i).includes(announcer, transfer, floating, thread.location)) {
@@ -124,6 +132,7 @@ public final class UpdateBurst {
             return null;
         }
         lines.add(new Line(announcer, thread, transfer, floating));
+        thread.marks.beginBurst(lines.getLast().announced.memory);
         return lines.getLast();
     }
 }

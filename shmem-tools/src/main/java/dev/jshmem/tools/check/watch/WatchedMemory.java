@@ -21,6 +21,7 @@ public final class WatchedMemory {
     // For the atomics of an UpdateBurst. Otherwise 0.
     public final int context;
     public final long tick;
+    public final long burst;
 
     private final @Nullable Watch[] watches = new Watch[2 * WIDTHS];
     private final String reads;
@@ -28,13 +29,22 @@ public final class WatchedMemory {
 
     /** {@code reads} and {@code writes} name the operations in reports. */
     public WatchedMemory(Employer employer, int id, int owner, int traits, String reads, String writes) {
-        this(employer, id, owner, traits, reads, writes, 0, 0);
+        this(employer, id, owner, traits, reads, writes, 0, 0, 0);
     }
 
     public WatchedMemory(
-            Employer employer, int id, int owner, int traits, String reads, String writes, int context, long tick) {
+            Employer employer,
+            int id,
+            int owner,
+            int traits,
+            String reads,
+            String writes,
+            int context,
+            long tick,
+            long burst) {
         this.context = context;
         this.tick = tick;
+        this.burst = burst;
         this.employer = employer;
         this.id = id;
         this.owner = owner;
@@ -45,7 +55,7 @@ public final class WatchedMemory {
 
     /** The same on another PE. */
     WatchedMemory on(int pe) {
-        return new WatchedMemory(employer, id, pe, traits, reads, writes, context, tick);
+        return new WatchedMemory(employer, id, pe, traits, reads, writes, context, tick, burst);
     }
 
     /** For elements of two to the power of {@code shift} bytes. Threads that race may get one each, which does no harm. */

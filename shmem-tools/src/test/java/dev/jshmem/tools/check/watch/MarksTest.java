@@ -29,6 +29,11 @@ class MarksTest implements AccessLog {
     }
 
     @Override
+    public void burstEnded(WatchedMemory announced) {
+        throw new AssertionError();
+    }
+
+    @Override
     public void note(String text) {
         throw new AssertionError(text);
     }
