@@ -3,6 +3,7 @@ package dev.jshmem.suite.races;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.Context;
+import dev.jshmem.Mailbox;
 import dev.jshmem.Pending;
 import dev.jshmem.Reduction;
 import dev.jshmem.SymmetricLock;
@@ -118,6 +119,26 @@ class AdviceTest implements Trials {
                     s.on(0, () -> s.shared.getIntoNbi(0, s.local, 1), remedy(way, s.shmem::quiet));
                     s.shmem.syncAll();
                     s.on(1, () -> s.shared.setLocal(0, 1));
+                });
+            case QUIET_ON_ITS_THREAD ->
+                new Example(2, (s, way) -> {
+                    Step put =
+                            () -> Scene.run(() -> s.shared.put(0, 1, 1), pick(way, () -> {}, s.shmem::quiet, () -> {}));
+                    s.on(0, () -> Scene.together(put), pick(way, () -> {}, () -> {}, s.shmem::quiet));
+                    s.shmem.syncAll();
+                    s.on(1, () -> s.shared.getLocal(0));
+                });
+            case ORDER_BY_MESSAGE ->
+                new Example(2, (s, way) -> {
+                    try (Mailbox mailbox = s.shmem.world().createMailbox((_, _) -> s.shared.getLocal(0))) {
+                        Step put = () -> s.on(0, () -> s.shared.put(0, 1, 1), s.shmem::quiet);
+                        Step send = () -> s.on(0, () -> mailbox.send(0, 1));
+                        Scene.run(
+                                way == 2 ? put : send,
+                                remedy(way % 2, mailbox::finish),
+                                way == 2 ? send : put,
+                                mailbox::finish);
+                    }
                 });
             case ORDER -> new Example(2, (s, way) -> onTwoPes(s, way, () -> s.shared.put(0, s.local, 0)));
             case ORDER_OR_ATOMICS ->

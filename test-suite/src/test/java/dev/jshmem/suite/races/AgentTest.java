@@ -104,4 +104,26 @@ class AgentTest {
                 """, "--check").run();
         assertEquals(new Launch.Result(0, "false\nfalse\n", ""), result);
     }
+
+    @Test
+    void aStackThatOverflowsInsideTheLibraryLeavesNoHoleInTheLog() throws IOException {
+        Launch.Result result = job("""
+                Runnable[] deeper = new Runnable[1];
+                deeper[0] = () -> { data.atomicFetchAdd(0, 1, 0); deeper[0].run(); };
+                try { deeper[0].run(); } catch (StackOverflowError e) { System.out.println("caught"); }
+                """, "--check").run();
+        assertEquals(new Launch.Result(0, "caught\ncaught\n", ""), result);
+    }
+
+    @Test
+    void threadsThatHaveEndedTakeLittleMemory() throws IOException {
+        Launch.Result result = job("""
+                SymmetricBytes bytes = shmem.allocateBytes(1 << 19);
+                for (int round = 0; round < 100; round++) Thread.ofVirtual().start(() -> {
+                    for (int i = 0; i < bytes.length(); i += 64) bytes.setLocal(i, (byte) 1);
+                }).join();
+                bytes.free();
+                """, "--check", "-Xmx96m").run();
+        assertEquals(new Launch.Result(0, "", ""), result);
+    }
 }

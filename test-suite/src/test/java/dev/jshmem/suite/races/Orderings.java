@@ -1,6 +1,7 @@
 package dev.jshmem.suite.races;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -39,8 +40,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -112,6 +116,12 @@ final class Orderings {
             }
         });
         Scene.run(first::run, sleeper::interrupt, sleeper::join);
+    }
+
+    void byAnInterruptOfThisThread() {
+        Thread own = Thread.currentThread();
+        Thread worker = Thread.ofPlatform().start(() -> Scene.run(first::run, own::interrupt));
+        Scene.run(until(Thread::interrupted), second::run, worker::join);
     }
 
     void notByAJoinThatTimesOut() throws Exception {
@@ -283,6 +293,45 @@ final class Orderings {
                 () -> Scene.run(until(() -> map.containsKey("go")), second::run));
     }
 
+    void byTwoFunctionsOfAMap() {
+        Map<String, String> map = new ConcurrentHashMap<>();
+        Function<Runnable, Step> merge = step -> () -> map.compute("key", (key, _) -> {
+            step.run();
+            return key;
+        });
+        Scene.together(
+                merge.apply(() -> Scene.run(handshake::give, () -> Thread.sleep(20), first::run)),
+                () -> Scene.run(handshake::await, merge.apply(second)));
+    }
+
+    void notByAFunctionThatThrewEarlier() {
+        Map<String, String> map = new ConcurrentHashMap<>();
+        Scene.together(
+                () -> {
+                    try {
+                        map.computeIfAbsent("key", key -> key.substring(9));
+                    } catch (IndexOutOfBoundsException e) {
+                        Scene.run(first::run, handshake::give);
+                    }
+                },
+                () -> Scene.run(handshake::await, () -> assertNull(map.get("key")), second::run));
+    }
+
+    void byAnAdditionThatTheJdkMakes() {
+        Collection<String> queue = new ConcurrentLinkedQueue<>();
+        signalled(() -> Collections.addAll(queue, "go"), until(() -> !queue.isEmpty()));
+    }
+
+    void byAConvertedStamp() {
+        StampedLock lock = new StampedLock();
+        inTurn(() -> lock.tryConvertToReadLock(lock.writeLock()), lock::readLock);
+    }
+
+    void byATreeOfPhasers() {
+        Phaser root = new Phaser();
+        signalled(new Phaser(root, 1)::arriveAndAwaitAdvance, new Phaser(root, 1)::arriveAndAwaitAdvance);
+    }
+
     void byAnExchanger() {
         Exchanger<String> exchanger = new Exchanger<>();
         signalled(() -> exchanger.exchange("a"), () -> exchanger.exchange("b"));
@@ -369,6 +418,13 @@ final class Orderings {
         second.run();
     }
 
+    void byTheFirstResultOfVirtualThreads() throws Exception {
+        try (ExecutorService pool = Executors.newVirtualThreadPerTaskExecutor()) {
+            pool.invokeAny(List.of(Executors.callable(first, "")));
+            second.run();
+        }
+    }
+
     void byADependentFuture() {
         CompletableFuture<String> start = new CompletableFuture<>();
         CompletableFuture<Void> end = start.thenRunAsync(second);
@@ -424,6 +480,26 @@ final class Orderings {
                 64,
                 IntStream.range(0, 64).parallel().map(i -> runFirstAt(17, i)).sum());
         second.run();
+    }
+
+    void byTheOrderOfAStream() {
+        IntStream.range(0, 64).parallel().map(i -> i).forEachOrdered(i -> {
+            runFirstAt(3, i);
+            if (i == 60) {
+                second.run();
+            }
+        });
+    }
+
+    void byAConcurrentCollector() {
+        IntStream.range(0, 64)
+                .parallel()
+                .boxed()
+                .collect(Collectors.toConcurrentMap(_ -> 0, _ -> 1, (count, _) -> {
+                    Scene.run(count == 3 ? first::run : count == 60 ? second::run : () -> {});
+                    return count + 1;
+                }))
+                .clear();
     }
 
     private int runFirstAt(int at, int i) {

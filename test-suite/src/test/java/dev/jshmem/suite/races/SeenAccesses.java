@@ -181,6 +181,11 @@ final class SeenAccesses {
         s.on(0, () -> Scene.together(() -> lock.withLock(update), mended ? () -> lock.withLock(update) : update::run));
     }
 
+    void threadsThatShareTheArrayOfACopy() {
+        int[] other = mended ? new int[2] : s.local;
+        Scene.together(() -> s.shared.copyTo(0, s.local, 0, 2), () -> s.shared.copyTo(0, other, 0, 2));
+    }
+
     void aSecondThreadsAwait() {
         Pending sum = s.shmem.world().reduceNb(Reduction.SUM, s.local);
         Handshake done = new Handshake();
@@ -256,6 +261,18 @@ final class SeenAccesses {
                 () -> Scene.run(() -> s.shared.put(0, 1, 1), s.shmem::fence), () -> LockSupport.parkNanos(100_000_000));
         s.on(1, () -> table.waitUntil(LONG_ROW - 1, Cmp.EQ, 1), () -> s.shared.getLocal(0));
         s.on(1, () -> table.setLocal(mended ? LONG_ROW - 1 : LONG_ROW - 2, 0), s.shmem::quiet, () -> s.raise(1));
+    }
+
+    void aLoadAfterARowOfItsOwnAtomics() {
+        SymmetricLongs table = s.shmem.allocateLongs(10 * LONG_ROW);
+        IntStream.range(0, 10 * LONG_ROW)
+                .forEach(i -> table.atomicAdd(i, i < 2 * LONG_ROW ? table.getLocal(i) : 1, s.me));
+        Scene.run(mend(s.shmem::quiet), () -> table.getLocal(10 * LONG_ROW - 1));
+    }
+
+    void aCounterThatTwoRowsFill() {
+        IntStream.range(0, LONG_ROW).forEach(_ -> s.flags.atomicAdd(1, 1, 0));
+        s.on(0, mend(() -> s.flags.waitUntil(1, Cmp.EQ, 2 * LONG_ROW)), () -> s.flags.getLocal(1));
     }
 
     void aRowOfAnotherType() {

@@ -23,6 +23,8 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
@@ -152,6 +154,18 @@ class CheckerTest {
                         && report.contains("PE 0 -> PE 1 -> PE 0")
                         && report.contains("PE 2 waits in waitUntil on element 0"),
                 report);
+    }
+
+    @Test
+    void theIdleWorkersOfAStreamHideNoDeadlock() {
+        try (ForkJoinPool pool = new ForkJoinPool(
+                1, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, false, 0, 1, 1, null, 1, TimeUnit.DAYS)) {
+            String report = failure(1, CHECK, shmem -> {
+                pool.execute(() -> {});
+                shmem.allocateLongs(1).waitUntil(0, Cmp.EQ, 1);
+            });
+            assertTrue(report.contains("deadlock"), report);
+        }
     }
 
     /** PE 0 waits for room, PE 1 for the end, and PE 2 has gone on. */

@@ -9,6 +9,8 @@ import static dev.jshmem.tools.check.watch.TaskHook.RAN;
 import static dev.jshmem.tools.check.watch.TaskHook.RELEASE;
 import static dev.jshmem.tools.check.watch.TaskHook.RUN;
 import static dev.jshmem.tools.check.watch.TaskHook.START;
+import static dev.jshmem.tools.check.watch.TaskHook.STREAM_BEGUN;
+import static dev.jshmem.tools.check.watch.TaskHook.STREAM_ENDED;
 import static dev.jshmem.tools.check.watch.TaskHook.SUBMIT;
 
 import dev.jshmem.tools.check.watch.TaskHook;
@@ -57,12 +59,15 @@ record JdkRule(TaskHook hook, JdkRule.Position position, String name, int slot) 
         String pool = CONCURRENT + "ThreadPoolExecutor";
         add(pool, SUBMIT, Position.ENTRY, 1, "execute");
         add(pool, RUN, Position.CALL, 0, "run");
+        add(pool, ACQUIRE, Position.RESULT, 0, "getTask"); // for beforeExecute
         add(pool, RELEASE, Position.ENTRY, 0, "processWorkerExit");
         add(pool, ACQUIRE, Position.ENTRY, 0, "runWorker"); // it may replace a worker that has ended
         add(pool, ACQUIRE, Position.RETURN, 0, "awaitTermination isTerminated");
         add(CONCURRENT + "ScheduledThreadPoolExecutor", SUBMIT, Position.ENTRY, 1, "delayedExecute reExecutePeriodic");
         add(CONCURRENT + "ThreadPerTaskExecutor", RELEASE, Position.ENTRY, 0, "taskComplete");
         add(CONCURRENT + "ThreadPerTaskExecutor", ACQUIRE, Position.RETURN, 0, "awaitTermination isTerminated");
+        add(CONCURRENT + "ThreadPerTaskExecutor$AnyResultHolder", RELEASE, Position.ENTRY, 0, "complete");
+        add(CONCURRENT + "ThreadPerTaskExecutor$AnyResultHolder", ACQUIRE, Position.RETURN, 0, "result");
         add(CONCURRENT + "FutureTask", RELEASE, Position.ENTRY, 0, "set setException");
         add(CONCURRENT + "FutureTask", ACQUIRE, Position.READ, 0, "state");
         add(CONCURRENT + "ExecutorCompletionService", ACQUIRE, Position.RESULT, 0, "take poll");
@@ -95,6 +100,15 @@ record JdkRule(TaskHook hook, JdkRule.Position position, String name, int slot) 
         add(subscription, RELEASE, Position.ENTRY, 0, "offer retryOffer onSubscribe onComplete onError");
         add(subscription, RELEASE, Position.RETURN, 0, "consumeNext consumeSubscribe");
         add(subscription, ACQUIRE, Position.ENTRY, 0, "consumeNext consumeSubscribe consumeComplete consumeError");
+
+        for (String kind : List.of("Reference", "Int", "Long", "Double")) {
+            add("java/util/stream/" + kind + "Pipeline", STREAM_BEGUN, Position.ENTRY, 0, "forEachOrdered");
+            add("java/util/stream/" + kind + "Pipeline", STREAM_ENDED, Position.RETURN, 0, "forEachOrdered");
+        }
+        add("java/util/stream/ReferencePipeline", STREAM_BEGUN, Position.ENTRY, 1, "collect");
+        add("java/util/stream/ReferencePipeline", STREAM_ENDED, Position.RETURN, 0, "collect");
+        add("java/util/stream/GathererOp", STREAM_BEGUN, Position.ENTRY, 0, "evaluate");
+        add("java/util/stream/GathererOp", STREAM_ENDED, Position.RETURN, 0, "evaluate");
 
         add("java/util/Timer", SUBMIT, Position.ENTRY, 1, "sched");
         add("java/util/TimerThread", RUN, Position.CALL, 0, "run");

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The methods of the JDK and the library that load or store the elements of their arguments, and which ones. */
 final class MemoryCalls {
@@ -49,7 +50,15 @@ final class MemoryCalls {
             Symmetric | scatter scatterAdd | xAAA | read whole 1, read allElements 2 1, read allElements 3 1
             Team | reduce | xxA. | write whole 2
             Team | broadcast | xAI. | read whole 1
+            Team | allGather gather | xxA | read whole 2
+            ValueMailbox | send | xA | read whole 1
+            Global | getInto | xJAII | write elements 2 3 4
+            Global | put | xJAII | read elements 2 3 4
+            Global | gather | xAA | read whole 1, write allElements 2 1
+            Global | scatter scatterAdd | xAA | read whole 1, read allElements 2 1
             """;
+
+    private static final Set<String> LIBRARY = Set.of("Symmetric", "Global", "Team", "ValueMailbox");
 
     private record Row(String operands, List<HookCall> hooks) {}
 
@@ -64,6 +73,9 @@ final class MemoryCalls {
                 List<Object> arguments = new ArrayList<>();
                 for (int i = 2; i < words.length; i++) {
                     arguments.add(Integer.valueOf(words[i]));
+                }
+                if (LIBRARY.contains(columns[0])) {
+                    hooks.add(new HookCall(MemoryHooks.class, "passed", List.of(arguments.getFirst())));
                 }
                 hooks.add(access(words[1], words[0].equals("write"), arguments));
             }
@@ -140,9 +152,11 @@ final class MemoryCalls {
 
     private static String family(String owner) {
         return switch (owner) {
-            case SEGMENT, "java/lang/System", "java/util/Arrays", "dev/jshmem/Team" ->
+            case SEGMENT, "java/lang/System", "java/util/Arrays", "dev/jshmem/Team", "dev/jshmem/ValueMailbox" ->
                 owner.substring(owner.lastIndexOf('/') + 1);
-            default -> owner.startsWith("dev/jshmem/Symmetric") ? "Symmetric" : owner.startsWith("[") ? "array" : "";
+            case String name when name.startsWith("dev/jshmem/Symmetric") -> "Symmetric";
+            case String name when name.startsWith("dev/jshmem/global/Global") -> "Global";
+            default -> owner.startsWith("[") ? "array" : "";
         };
     }
 

@@ -17,10 +17,17 @@ public enum Advice {
     ORDER_WITH_THREADS(
             "nothing orders them. Put a barrierAll() between them. That orders only the threads that call it,"
                     + " so order any other thread with those, as with start(), join() or a latch."),
-    FENCE_STORE("%1$s must call fence() between its store and the flag that announces it."),
+    FENCE_STORE(
+            "%1$s must call fence() between its store and the flag that announces it, on a context without NOSTORE."),
     FENCE_OR_QUIET_FIRST("%1$s synchronized while the first was not complete. It must call %3$s before it"
             + " synchronizes, or fence() if it does so by a flag to the same PE on the same context."),
     QUIET_FIRST("%1$s synchronized while the first was not complete. It must call %3$s before it synchronizes."),
+    QUIET_ON_ITS_THREAD(
+            "%1$s synchronized while the first was not complete. It must call %3$s before that, on the first"
+                    + " one's thread or on one that has waited for it."),
+    ORDER_BY_MESSAGE(
+            "nothing orders them. Put the mailbox's finish() between them. Or complete the one that is outside the"
+                    + " handler with quiet(), and send the handler's message after that."),
     ORDER("nothing orders them. Put a barrierAll() between them, or take a lock around each."),
     ORDER_OR_ATOMICS("nothing orders them. Put a barrierAll() between them, take a lock around each, or use atomics"
             + " for both."),
@@ -58,10 +65,14 @@ public enum Advice {
             return earlier.sharesTargetWith(later) ? FENCE_OR_QUIET : QUIET;
         } else if (followsCall && earlier.is(Traits.STORE)) {
             return FENCE_STORE;
+        } else if (followsCall && first.hasSiblings()) {
+            return QUIET_ON_ITS_THREAD;
         } else if (followsCall) {
             return earlier.is(Traits.FENCED) ? FENCE_OR_QUIET_FIRST : QUIET_FIRST;
         } else if (onePe) {
             return earlier.is(Traits.PENDING) || later.is(Traits.PENDING) ? QUIET_AND_ORDER_THREADS : ORDER_THREADS;
+        } else if (earlier.afterMessage || later.afterMessage) {
+            return ORDER_BY_MESSAGE;
         } else if (earlier.context() > 0 || later.context() > 0) {
             return QUIET_AND_ORDER;
         } else if (first.hasSiblings() || later.origin.hasSiblings()) {

@@ -46,6 +46,7 @@ final class Meetings {
             reports.mismatch(meeting.firstPe, meeting.firstSite, event.pe(), event.site());
         }
         origin.publishStores();
+        origin.afterMessage = false;
         meeting.entries[event.high(2)] =
                 event.type() == Event.Type.BARRIER_STARTED ? origin.startBarrier() : origin.clock();
         meeting.pes[event.high(2)] = event.pe();

@@ -32,6 +32,7 @@ final class MessageOrder {
 
     /** A PE's handlers run one after another, so each also follows the sends of the messages before its own. */
     void received(Origin receiver, Event event) {
+        receiver.afterMessage = true;
         Route route = new Route(event.word(1), event.low(2), receiver.pe);
         Deque<Send> sends = onTheirWay.get(route);
         while (sends != null && !sends.isEmpty() && sends.getFirst().message <= event.word(3)) {

@@ -37,6 +37,9 @@ final class Origin {
     /** For reports. Empty for the thread that initialized the PE. */
     String name = "";
 
+    /** Whether it has run a handler since its last collective. */
+    boolean afterMessage;
+
     /** The access that waits for the next one: a payload for its signal, or a source for its put. */
     @Nullable
     RecordedAccess unpaired;

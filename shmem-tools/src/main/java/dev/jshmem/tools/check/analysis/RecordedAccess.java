@@ -25,6 +25,10 @@ final class RecordedAccess {
 
     final Origin origin;
     final String thread;
+
+    /** Whether it may be a handler's. */
+    final boolean afterMessage;
+
     final int site;
     final int traits;
     final int width;
@@ -55,6 +59,7 @@ final class RecordedAccess {
         this.origin = origin;
         this.stream = stream;
         thread = origin.name;
+        afterMessage = origin.afterMessage;
         site = event.site();
         traits = event.traits();
         width = event.width();

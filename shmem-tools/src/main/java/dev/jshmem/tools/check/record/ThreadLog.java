@@ -78,6 +78,7 @@ final class ThreadLog implements AccessLog, AutoCloseable {
     ThreadLog step() {
         ProgramThread current = ThreadRegistry.current();
         current.employer = employer;
+        current.strand().followCallers();
         current.logNow();
         if (!ThreadRegistry.seesOrder()) {
             logAllAccesses();
@@ -130,6 +131,16 @@ final class ThreadLog implements AccessLog, AutoCloseable {
                             memory.context, memory.traits | (watch.write ? Traits.WRITE | store : 0), watch.width()));
         } catch (ShmemException | IllegalStateException jobEnded) {
             // This can be any line of the program, even a monitor's exit. Its next call of the library finds out.
+        }
+    }
+
+    @Override
+    public void addBuffer(Object array) {
+        try (var _ = step()) {
+            ProgramBuffers.Use use = ProgramBuffers.useArray(array, employer, me);
+            ProgramBuffers.reportPastOf(array, employer, run -> addPast(run, use));
+        } catch (ShmemException | IllegalStateException jobEnded) {
+            // as above
         }
     }
 

@@ -12,10 +12,12 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -144,7 +146,9 @@ final class Watchdog {
                     || group.getName().equals("InnocuousThreadGroup")
                     || entry.getValue().length == 0;
             boolean ofAnotherPe = host.isEmbedded() && name.startsWith("PE ") && !other.equals(main);
-            boolean parked = other.getState() == Thread.State.WAITING || other.getState() == Thread.State.BLOCKED;
+            boolean parked = isIdleWorker(entry.getValue())
+                    || other.getState() == Thread.State.WAITING
+                    || other.getState() == Thread.State.BLOCKED;
             if (!(ofVirtualThreads
                     || ofTheJvm
                     || ofAnotherPe
@@ -156,6 +160,13 @@ final class Watchdog {
             }
         }
         return hasVirtualThreads && hasOtherVirtualThread(waiting);
+    }
+
+    /** A worker of a fork-join pool waits for tasks with a timeout, but only to end itself then. */
+    private static boolean isIdleWorker(StackTraceElement[] stack) {
+        return Arrays.stream(stack)
+                .anyMatch(frame -> frame.getClassName().equals(ForkJoinPool.class.getName())
+                        && frame.getMethodName().equals("awaitWork"));
     }
 
     /** Only a thread dump shows virtual threads. One that is parked may be waiting for I/O, so any at all counts. */

@@ -1,6 +1,7 @@
 package dev.jshmem.tools.check.threads;
 
 import dev.jshmem.tools.check.log.Clock;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,10 @@ public final class Strand {
         boolean hasEnded();
     }
 
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    public final long serial = SERIALS.incrementAndGet();
+
     /** For reports. */
     public final String name;
 
@@ -28,6 +33,9 @@ public final class Strand {
 
     /** The same for a call that runs the program's code, which may wait for other things meanwhile. */
     private volatile @Nullable SyncPoint calling;
+
+    /** The same for a parallel stream whose tasks the JDK orders by locks that have no hooks. */
+    private volatile @Nullable SyncPoint stream;
 
     private volatile @Nullable Sequence sequence;
     private boolean sharesSequence;
@@ -55,7 +63,7 @@ public final class Strand {
 
     /** The other strands' ticks that come before its next step. */
     public Clock known() {
-        return with(with(known, entered), calling);
+        return with(with(with(known, entered), calling), stream);
     }
 
     public int sequence() {
@@ -100,6 +108,41 @@ public final class Strand {
 
     /** What another strand learns by following this one. If another thread calls it, that may be a few steps more. */
     public Clock release() {
+        followCallers();
+        return releaseAlone();
+    }
+
+    /** Before it logs anything: the program's code that others ran in the same object may have come first. */
+    public void followCallers() {
+        SyncPoint call = calling;
+        SyncPoint shared = stream;
+        if (call != null) {
+            call.releaseCallers();
+        }
+        if (shared != null) {
+            shared.releaseCallers();
+        }
+    }
+
+    public @Nullable SyncPoint stream() {
+        return stream;
+    }
+
+    /** Makes it count as ordered with all other strands of a stream, or with null ends that. */
+    public void setStream(@Nullable SyncPoint next) {
+        SyncPoint old = stream;
+        if (old != null) {
+            old.removeCaller(this);
+            known = known();
+        }
+        if (next != null) {
+            next.release(this);
+            next.addCaller(this);
+        }
+        stream = next;
+    }
+
+    Clock releaseAlone() {
         runner.logAccesses();
         repeatedTick = 0;
         long tick = usedTick;
@@ -110,6 +153,7 @@ public final class Strand {
 
     public void acquire(Clock other) {
         if (!known.covers(other)) {
+            followCallers();
             runner.logAccesses(); // those do not follow it
             learn(other);
         }
@@ -122,6 +166,7 @@ public final class Strand {
 
     /** Begins a wait, which replaces any other. */
     void enter(SyncPoint point, boolean runsProgramCode) {
+        followCallers();
         runner.logAccesses();
         known = known();
         if (runsProgramCode) {
@@ -154,6 +199,7 @@ public final class Strand {
 
     /** For a task. Returns what follows from it. */
     public Clock end() {
+        setStream(null);
         Clock last = release();
         ended = true;
         return last;

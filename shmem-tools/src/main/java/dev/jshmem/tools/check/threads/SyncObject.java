@@ -20,6 +20,9 @@ public final class SyncObject {
     /** For a thread or a task: what its creator works for. */
     public volatile @Nullable Object employer;
 
+    /** For a task: its creator's {@link Strand#stream}. */
+    public volatile @Nullable SyncPoint stream;
+
     public static SyncObject of(Object object) {
         SyncObject present = ALL.get(object);
         return present != null ? present : ALL.putIfAbsent(object, new SyncObject());

@@ -64,21 +64,14 @@ public final class SyncPoint {
     public void beginCall(Strand strand, boolean runsProgramCode) {
         release(strand);
         if (runsProgramCode) {
-            synchronized (this) {
-                callers = callers == null ? new HashSet<>() : callers;
-                callers.add(strand);
-                hasCallers = true;
-            }
+            addCaller(strand);
         }
         strand.enter(this, runsProgramCode);
     }
 
     public void endCall(Strand strand, boolean ranProgramCode) {
         if (ranProgramCode) {
-            release(strand);
-            synchronized (this) {
-                hasCallers = callers != null && (callers.remove(strand) ? !callers.isEmpty() : hasCallers);
-            }
+            removeCaller(strand);
         }
         strand.leave(ranProgramCode, true);
         acquire(strand);
@@ -113,10 +106,28 @@ public final class SyncPoint {
         }
     }
 
-    private synchronized void releaseCallers() {
+    synchronized void addCaller(Strand strand) {
+        callers = callers == null ? new HashSet<>() : callers;
+        callers.add(strand);
+        hasCallers = true;
+    }
+
+    synchronized void removeCaller(Strand strand) {
+        releaseCallers();
+        add(strand.releaseAlone());
         if (callers != null) {
-            callers.forEach(this::release);
-            callers.removeIf(Strand::isEnded); // a call that throws does not end here
+            callers.remove(strand);
+            hasCallers = !callers.isEmpty();
+        }
+    }
+
+    /** Each follows those before it, so that no two count as unordered. */
+    synchronized void releaseCallers() {
+        if (callers != null) {
+            for (Strand caller : callers) {
+                add(caller.releaseAlone());
+            }
+            callers.removeIf(Strand::isEnded); // as by an exception that nobody caught
         }
     }
 }

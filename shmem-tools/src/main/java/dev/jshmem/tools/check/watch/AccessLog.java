@@ -8,6 +8,9 @@ public interface AccessLog {
     /** All atomics of an {@link UpdateBurst}'s line have been passed on. */
     void burstEnded(WatchedMemory announced);
 
+    /** A call that is no transfer is about to use a Java array, which makes it a buffer too. */
+    void addBuffer(Object array);
+
     /** Says something that the checker cannot see. */
     void note(String text);
 

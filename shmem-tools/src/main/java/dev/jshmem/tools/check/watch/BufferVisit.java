@@ -37,7 +37,10 @@ final class BufferVisit extends WeakReference<Object> {
     private volatile long[] runs = new long[WORDS];
     private long serial;
     private int at;
-    private @Nullable Strand strand;
+
+    /** Of the latest run. The strand itself would keep all that its thread has alive. */
+    private long strandSerial = -1;
+
     private volatile String threadName = "";
 
     /** For each run, the serial and the end that have been logged. Guarded by this. */
@@ -62,7 +65,7 @@ final class BufferVisit extends WeakReference<Object> {
     /** By its own thread. */
     void remember(Strand current, long from, long to) {
         long[] words = runs;
-        if (current.equals(strand)
+        if (current.serial == strandSerial
                 && current.isAt(words[at + TICK])
                 && from <= words[at + TO]
                 && to >= words[at + FROM]) {
@@ -99,8 +102,8 @@ final class BufferVisit extends WeakReference<Object> {
         if (serial == 1) {
             runs = Arrays.copyOf(runs, RUNS * WORDS); // most visits never need a second run
         }
-        if (!current.equals(strand)) {
-            strand = current;
+        if (current.serial != strandSerial) {
+            strandSerial = current.serial;
             threadName = current.name;
         }
         long[] words = runs;

@@ -102,6 +102,13 @@ public final class MemoryHooks {
         }
     }
 
+    /** Before the hooks of an array that is an argument of the library. */
+    public static void passed(@Nullable Object array) {
+        if (array != null && isPrimitive(array)) {
+            ProgramBuffers.passArray(array);
+        }
+    }
+
     public static void byteBuffer(@Nullable MemorySegment segment) {
         ProgramBuffers.accessUnseen(segment, "a ByteBuffer");
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds what a Java array or a segment is to the checker: symmetric memory, the buffer of a call, or nothing yet. */
 public final class ProgramBuffers {
     /** So many arrays that no call has used are remembered. */
-    private static final int MAX_UNUSED = 1 << 15;
+    private static final int MAX_UNUSED =
+            (int) Math.min(1 << 15, Runtime.getRuntime().maxMemory() >> 14);
 
     private static final int VISITS = 256;
     private static final long ALL_LENGTHS = -1;
@@ -59,19 +60,20 @@ public final class ProgramBuffers {
         if (nonblocking && !ThreadRegistry.hasSeveral) {
             lengths |= bitOf(base);
         }
-        while (true) {
-            ProgramBuffer buffer = of(base);
-            part = buffer.usedBy(employer, pe);
-            if (part != null) {
-                return new Use(part.memory, segment.address(), 1 << buffer.shift);
-            }
-        }
+        return use(base, segment.address(), employer, pe);
+    }
+
+    public static Use useArray(Object array, Employer employer, int pe) {
+        return use(array, 0, employer, pe);
     }
 
     /** Passes on what threads did to a call's buffer before it was one. */
     public static void reportPast(MemorySegment segment, Employer employer, PastAccesses past) {
-        ProgramBuffer buffer =
-                ThreadRegistry.hasSeveral && ThreadRegistry.seesOrder() ? ALL.get(baseOf(segment)) : null;
+        reportPastOf(baseOf(segment), employer, past);
+    }
+
+    public static void reportPastOf(Object base, Employer employer, PastAccesses past) {
+        ProgramBuffer buffer = ThreadRegistry.hasSeveral && ThreadRegistry.seesOrder() ? ALL.get(base) : null;
         if (buffer != null) {
             buffer.visits().forEach(visit -> visit.report(employer, past));
         }
@@ -81,6 +83,15 @@ public final class ProgramBuffers {
     public static void watchNone() {
         if (!ThreadRegistry.hasSeveral) {
             lengths = 0;
+        }
+    }
+
+    /** The program passes an array to the library. With one thread, that matters only if a pending call has it already. */
+    static void passArray(Object array) {
+        Employer employer = ThreadRegistry.hasSeveral ? ThreadRegistry.current().employer : null;
+        AccessLog log = employer == null ? null : employer.log();
+        if (log != null && of(array).partAt(0, employer) == null) {
+            log.addBuffer(array);
         }
     }
 
@@ -133,6 +144,16 @@ public final class ProgramBuffers {
         AccessLog log = part == null || !part.isSymmetric() ? null : part.memory.employer.log();
         if (log != null) {
             log.note("accesses to symmetric memory through " + way + " are not seen. Use the segment's get and set.");
+        }
+    }
+
+    private static Use use(Object base, long offset, Employer employer, int pe) {
+        while (true) {
+            ProgramBuffer buffer = of(base);
+            ProgramBuffer.Part part = buffer.usedBy(employer, pe);
+            if (part != null) {
+                return new Use(part.memory, offset, 1 << buffer.shift);
+            }
         }
     }
 

@@ -14,6 +14,7 @@ public final class ProgramThread implements Strand.Runner {
     private static final int EXACT_GUESSES = 16;
 
     private static final int GUESSES = 8;
+    private static final WeakReference<Object> NO_STREAM = new WeakReference<>(null);
 
     final long id;
     final Marks marks = new Marks(this);
@@ -34,6 +35,9 @@ public final class ProgramThread implements Strand.Runner {
 
     /** What the tasks that it has run to their end did. */
     private Clock endedTasks = Clock.START;
+
+    /** The last stream for which it began to order the tasks. */
+    WeakReference<Object> orderedStream = NO_STREAM;
 
     /** How many class initializers it is in. */
     int initializers;
@@ -87,7 +91,7 @@ public final class ProgramThread implements Strand.Runner {
     @Override
     public boolean hasEnded() {
         Thread alive = thread.get();
-        return (alive == null || alive.getState() == Thread.State.TERMINATED) && !marks.hasUnlogged();
+        return (alive == null || alive.getThreadGroup() == null) && !marks.hasUnlogged();
     }
 
     boolean isCurrent() {

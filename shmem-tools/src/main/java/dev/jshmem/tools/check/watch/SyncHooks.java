@@ -5,7 +5,9 @@ import dev.jshmem.tools.check.threads.SyncObject;
 import dev.jshmem.tools.check.threads.SyncPoint;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Phaser;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,9 +64,9 @@ public final class SyncHooks {
     }
 
     public static void acquire(@Nullable Object receiver) {
-        SyncPoint point = point(receiver);
-        if (point != null) {
-            point.acquire(strand());
+        SyncObject released = isWatched(receiver) ? SyncObject.find(rootOf(receiver)) : null;
+        if (released != null) {
+            released.monitor.acquire(strand());
         }
     }
 
@@ -130,9 +132,16 @@ public final class SyncHooks {
     }
 
     private static @Nullable SyncPoint point(@Nullable Object receiver) {
-        return ThreadRegistry.hasSeveral && receiver != null && isConcurrent(receiver)
-                ? SyncObject.of(receiver).monitor
-                : null;
+        return isWatched(receiver) ? SyncObject.of(rootOf(receiver)).monitor : null;
+    }
+
+    private static boolean isWatched(@Nullable Object receiver) {
+        return ThreadRegistry.hasSeveral && receiver != null && isConcurrent(receiver);
+    }
+
+    /** A tree of phasers advances as one. */
+    private static Object rootOf(@Nullable Object receiver) {
+        return receiver instanceof Phaser phaser ? phaser.getRoot() : Objects.requireNonNull(receiver);
     }
 
     private static boolean isConcurrent(Object object) {

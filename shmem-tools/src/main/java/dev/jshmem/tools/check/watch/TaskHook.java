@@ -3,9 +3,12 @@ package dev.jshmem.tools.check.watch;
 import dev.jshmem.tools.check.threads.Strand;
 import dev.jshmem.tools.check.threads.SyncObject;
 import dev.jshmem.tools.check.threads.SyncPoint;
+import java.lang.ref.WeakReference;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BiConsumer;
+import java.util.stream.BaseStream;
+import java.util.stream.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +30,7 @@ public enum TaskHook {
         @Override
         void run(Object object, @Nullable Object unused) {
             Thread thread = (Thread) object;
-            if (ThreadRegistry.hasSeveral
-                    && SyncObject.find(thread) != null
-                    && thread.getState() == Thread.State.TERMINATED) {
+            if (ThreadRegistry.hasSeveral && SyncObject.find(thread) != null && thread.getThreadGroup() == null) {
                 ProgramThread ended = ThreadRegistry.find(thread);
                 ACQUIRE.run(thread, null);
                 if (ended != null) {
@@ -41,7 +42,7 @@ public enum TaskHook {
     INTERRUPT {
         @Override
         void run(Object thread, @Nullable Object unused) {
-            if (!thread.equals(Thread.currentThread()) && SyncObject.find(thread) != null) {
+            if (((Thread) thread).threadId() != Thread.currentThread().threadId() && SyncObject.find(thread) != null) {
                 RELEASE.run(thread, null);
             }
         }
@@ -75,6 +76,7 @@ public enum TaskHook {
                 ProgramThread thread = ThreadRegistry.current();
                 if (task.getClass().getName().startsWith("java.util.stream.")) {
                     thread.beginTask(task, submitted.monitor.clock());
+                    thread.strand().setStream(submitted.stream);
                 }
                 submitted.monitor.acquire(thread.strand());
                 thread.employer = submitted.employer instanceof Employer employer ? employer : thread.employer;
@@ -99,6 +101,31 @@ public enum TaskHook {
         void run(Object unused, @Nullable Object alsoUnused) {
             if (ThreadRegistry.hasSeveral) {
                 QUIESCENCE.acquire(strand());
+            }
+        }
+    },
+    /** A stream begins an operation that may order its tasks. The subject is its collector, if it has one. */
+    STREAM_BEGUN {
+        @Override
+        void run(Object subject, @Nullable Object stream) {
+            if (stream instanceof BaseStream<?, ?> pipeline
+                    && pipeline.isParallel()
+                    && (subject instanceof BaseStream<?, ?>
+                            || (subject instanceof Collector<?, ?, ?> collector
+                                    && collector.characteristics().contains(Collector.Characteristics.CONCURRENT)))
+                    && strand().stream() == null) {
+                ThreadRegistry.expectSeveral();
+                strand().setStream(new SyncPoint());
+                ThreadRegistry.current().orderedStream = new WeakReference<>(stream);
+            }
+        }
+    },
+    STREAM_ENDED {
+        @Override
+        void run(Object stream, @Nullable Object unused) {
+            ProgramThread thread = ThreadRegistry.hasSeveral ? ThreadRegistry.current() : null;
+            if (thread != null && thread.orderedStream.refersTo(stream)) {
+                thread.strand().setStream(null);
             }
         }
     },
@@ -147,6 +174,7 @@ public enum TaskHook {
         ProgramThread thread = ThreadRegistry.current();
         SyncObject object = SyncObject.of(work);
         object.monitor.release(thread.strand());
+        object.stream = thread.strand().stream();
         object.employer = thread.employer == null ? NOBODY : thread.employer;
     }
 

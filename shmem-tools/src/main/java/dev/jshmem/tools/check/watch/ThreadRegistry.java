@@ -50,7 +50,7 @@ public final class ThreadRegistry {
     }
 
     static boolean isOnFirstThread() {
-        return Thread.currentThread().equals(FIRST_THREAD);
+        return Thread.currentThread().threadId() == FIRST.id;
     }
 
     public static void agentStarted() {

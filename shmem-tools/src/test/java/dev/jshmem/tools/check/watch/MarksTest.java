@@ -34,6 +34,11 @@ class MarksTest implements AccessLog {
     }
 
     @Override
+    public void addBuffer(Object array) {
+        throw new AssertionError();
+    }
+
+    @Override
     public void note(String text) {
         throw new AssertionError(text);
     }
