@@ -1,6 +1,7 @@
 package dev.jshmem.tools.profile;
 
 import dev.jshmem.bootstrap.ShutdownHooks;
+import dev.jshmem.bootstrap.StandardStreams;
 import dev.jshmem.linux.Threads;
 import dev.jshmem.tools.profile.ProfileParts.Part;
 import dev.jshmem.tools.profile.data.Grid;
@@ -62,7 +63,7 @@ public final class PartialProfile {
         // Parts that came late must not replace the profile, unless its writer was killed at work.
         if (!found.isEmpty()
                 && (parts.isClaimed() || !Output.isWritten(found.getLast().job()))) {
-            Output.publish(join(found, reason));
+            Output.publish(join(found, reason), System.err::println);
         }
         if (!found.isEmpty() || problems.isEmpty()) {
             parts.removeAll();
@@ -99,7 +100,7 @@ public final class PartialProfile {
     private static void writeClaimed(ProfiledJob job, ProfileParts parts) throws IOException {
         List<Part> found = parts.readAll(new ArrayList<>());
         if (!found.isEmpty() && !Output.isWritten(job)) {
-            Output.publish(join(found, ""));
+            Output.publish(join(found, ""), StandardStreams::printErrorOrGiveUp);
         }
         parts.removeAll();
     }

@@ -96,7 +96,7 @@ final class ProfileSaver {
         LockSupport.unpark(watch);
     }
 
-    /** All PEs have handed in their books. A shutdown waits for {@code publish}. */
+    /** All PEs have handed in their books. A shutdown or a time limit waits for {@code publish}, so it must not print. */
     synchronized void finalized(Runnable publish) {
         try {
             publish.run();
@@ -124,7 +124,8 @@ final class ProfileSaver {
         try {
             if (hasAllPes) {
                 Output.publish(
-                        wholeJob(PeProfile.State.ENDED, reason.isEmpty() ? PartialProfile.UNKNOWN_REASON : reason));
+                        wholeJob(PeProfile.State.ENDED, reason.isEmpty() ? PartialProfile.UNKNOWN_REASON : reason),
+                        StandardStreams::printErrorOrGiveUp);
             } else {
                 savePart(PeProfile.State.ENDED);
                 if (!launcherWrites) {

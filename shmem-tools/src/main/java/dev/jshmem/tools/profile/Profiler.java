@@ -15,6 +15,7 @@ import dev.jshmem.tools.profile.report.Output;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One PE's recorder, and what becomes of its books when the job ends. */
 final class Profiler extends PeRecorder {
@@ -73,11 +74,16 @@ final class Profiler extends PeRecorder {
         stopRecording();
         PeProfile own = snapshot(PeProfile.State.FINALIZED, new JobClock(atStart, alignment.compare()));
         List<byte[]> gathered = host.gather(own.write(new ProfileWriter()).toBytes());
-        saver.finalized(() -> {
-            if (host.myPe() == 0) {
-                publish(gathered);
-            }
-        });
+        List<String> summary = new ArrayList<>();
+        try {
+            saver.finalized(() -> {
+                if (host.myPe() == 0) {
+                    publish(gathered, summary::add);
+                }
+            });
+        } finally {
+            summary.forEach(System.err::println);
+        }
     }
 
     @Override
@@ -85,13 +91,13 @@ final class Profiler extends PeRecorder {
         saver.jobEnds();
     }
 
-    private void publish(List<byte[]> gathered) {
+    private void publish(List<byte[]> gathered, Consumer<String> printer) {
         List<PeProfile> pes = new ArrayList<>();
         for (byte[] bytes : gathered) {
             pes.add(PeProfile.read(new ProfileReader(bytes)));
         }
         try {
-            Output.publish(new JobProfile(job, pes, ""));
+            Output.publish(new JobProfile(job, pes, ""), printer);
         } catch (IOException e) {
             throw new ShmemException(
                     "PE 0: close: " + Output.cannotWrite(job.stem().toString(), e), e);

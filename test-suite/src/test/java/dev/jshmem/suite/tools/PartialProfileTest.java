@@ -5,24 +5,30 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jshmem.Cmp;
 import dev.jshmem.JobFailedException;
+import dev.jshmem.Program;
 import dev.jshmem.Shmem;
 import dev.jshmem.SymmetricLongs;
 import dev.jshmem.oshrun.testing.Launch;
 import dev.jshmem.oshrun.testing.Namespaces;
 import dev.jshmem.suite.harness.StandardError;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -30,6 +36,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job that does not finalize leaves the profile that it has, and nothing else. */
 @Timeout(180)
@@ -255,6 +262,31 @@ class PartialProfileTest {
             assertPartial("PE 0 called globalExit(0).", List.of(), List.of());
         } finally {
             checked.countDown();
+        }
+    }
+
+    /** As under a pager. The first job hangs, and the second finalizes and is held up by its own summary. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBlockedStandardErrorDoesNotLiftTheTimeLimit(boolean hangs) {
+        Semaphore reader = new Semaphore(0);
+        System.setErr(new PrintStream(new OutputStream() {
+            @Override
+            public void write(int b) {
+                reader.acquireUninterruptibly();
+                reader.release();
+            }
+        }));
+        Program program = hangs ? shmem -> Ends.run(shmem, "hang", 0) : _ -> {};
+        try {
+            assertTimeoutPreemptively(
+                    Duration.ofSeconds(60),
+                    () -> assertThrows(
+                            JobFailedException.class,
+                            () -> Profile.of(directory, 1, Map.of("job_timeout", "3"), program)));
+            assertOnlyTheProfileIsLeft();
+        } finally {
+            reader.release();
         }
     }
 

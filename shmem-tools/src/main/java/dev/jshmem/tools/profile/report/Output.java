@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /** The files of a profile. Their paths have one stem, and differ in their endings. */
 public final class Output {
@@ -49,16 +50,16 @@ public final class Output {
         }
     }
 
-    /** Writes the files, and prints the summary even if they cannot be written. */
-    public static void publish(JobProfile job) throws IOException {
+    /** Writes the files. {@code printer} gets the summary, without its last line break, even if they cannot be written. */
+    public static void publish(JobProfile job, Consumer<String> printer) throws IOException {
+        String wrote = "";
         try {
             write(job);
+            wrote = Wording.printable(
+                    "profile: wrote " + job.identity.stem() + PAGE + ", and " + DATA + " and " + TRACE + " beside it");
         } finally {
-            System.err.print(Summary.of(job));
+            printer.accept((Summary.of(job) + wrote).stripTrailing());
         }
-        Path stem = job.identity.stem();
-        System.err.println(
-                Wording.printable("profile: wrote " + stem + PAGE + ", and " + DATA + " and " + TRACE + " beside it"));
     }
 
     public static void write(JobProfile job) throws IOException {
