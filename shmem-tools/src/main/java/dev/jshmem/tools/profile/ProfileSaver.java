@@ -73,6 +73,7 @@ final class ProfileSaver {
         profilers.put(pe, profiler);
         if (first) {
             watch.setDaemon(true);
+            watch.setUncaughtExceptionHandler((_, _) -> {}); // the default one would end the job
             watch.start();
             try {
                 Runtime.getRuntime().addShutdownHook(hook);
@@ -158,24 +159,25 @@ final class ProfileSaver {
         long start = System.nanoTime();
         long shortestSave = (hasAllPes ? 10 : 2) * SECOND;
         long saveAt = start + shortestSave;
-        for (Threads.nap(SHORTEST_LOOK_NANOS); watching; ) {
+        long napNanos = SHORTEST_LOOK_NANOS;
+        for (Threads.nap(napNanos); watching; Threads.nap(napNanos)) {
             long now = System.nanoTime();
             try {
+                napNanos = Math.clamp((now - start) / LOOKS_PER_AGE, SHORTEST_LOOK_NANOS, SECOND);
+                if (now - saveAt >= 0) {
+                    saveQuietly(PeProfile.State.STALE);
+                    long rest = Math.clamp((now - start) / 4, shortestSave, LONGEST_SAVE_NANOS);
+                    saveAt = now + Math.max(rest, Math.min(REST_PER_SAVE * (System.nanoTime() - now), now - start));
+                }
                 Profiler looker = job.embedded()
                         ? profilers.get(0)
                         : profilers.firstEntry().getValue();
                 if (looker != null) {
                     looker.lookAtJvm();
                 }
-            } catch (OutOfMemoryError e) {
-                // The program has filled the heap, and may yet recover.
+            } catch (Throwable e) {
+                // The program has filled the heap, and may yet recover. A class that was first used then stays broken.
             }
-            if (now - saveAt >= 0) {
-                saveQuietly(PeProfile.State.STALE);
-                long rest = Math.clamp((now - start) / 4, shortestSave, LONGEST_SAVE_NANOS);
-                saveAt = now + Math.max(rest, Math.min(REST_PER_SAVE * (System.nanoTime() - now), now - start));
-            }
-            Threads.nap(Math.clamp((now - start) / LOOKS_PER_AGE, SHORTEST_LOOK_NANOS, SECOND));
         }
     }
 
@@ -186,7 +188,7 @@ final class ProfileSaver {
             } else if (!over) {
                 savePart(state);
             }
-        } catch (IOException | OutOfMemoryError e) {
+        } catch (Throwable e) {
             // The end of the job tries again, and says so if it fails.
         }
     }
