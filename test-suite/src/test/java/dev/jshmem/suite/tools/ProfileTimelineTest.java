@@ -89,6 +89,20 @@ class ProfileTimelineTest {
                 seen);
     }
 
+    @Test
+    void aPhaseThatOutlivesItsThreadKeepsItsTrack() throws IOException {
+        Profile.of(directory, 1, Map.of(), shmem -> {
+            Thread.ofPlatform().start(() -> shmem.phase("first")).join();
+            Thread.ofPlatform().start(() -> shmem.phase("second")).join();
+        });
+        assertEquals(
+                List.of("phases of other thread 1: first", "phases of other thread 2: second"),
+                TraceFile.read(directory).slices().stream()
+                        .filter(slice -> slice.thread().startsWith("phases"))
+                        .map(slice -> slice.thread() + ": " + slice.name())
+                        .toList());
+    }
+
     /** It collects garbage in one phase, and gives the JIT work, until the profiler's thread must have seen both. */
     static final class Collects {
         private Collects() {}

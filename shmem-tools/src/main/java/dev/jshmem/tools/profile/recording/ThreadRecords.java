@@ -21,7 +21,7 @@ final class ThreadRecords {
     private final ThreadLocal<@Nullable ThreadRecord> ofThread = new ThreadLocal<>();
 
     private final List<ThreadRecord> listed = new ArrayList<>(List.of(main));
-    private final @Nullable Thread[] drawn = new Thread[TrackSet.OTHER_THREADS];
+    private final @Nullable ThreadRecord[] drawn = new ThreadRecord[TrackSet.OTHER_THREADS];
     private final AtomicLong otherNanos = new AtomicLong();
     private long others;
 
@@ -41,7 +41,7 @@ final class ThreadRecords {
     ThreadRecord currentDrawn() {
         ThreadRecord record = current();
         if (record.track == ThreadRecord.NOT_YET_DRAWN) {
-            record.track = takeTrack();
+            record.track = takeTrack(record);
         }
         return record;
     }
@@ -86,12 +86,12 @@ final class ThreadRecords {
         return record;
     }
 
-    /** A thread that has ended passes its track on. */
-    private synchronized int takeTrack() {
+    /** A thread that has ended passes its track on, unless it has left a phase open there. */
+    private synchronized int takeTrack(ThreadRecord record) {
         for (int i = 0; i < drawn.length; i++) {
-            Thread owner = drawn[i];
-            if (owner == null || !owner.isAlive()) {
-                drawn[i] = Thread.currentThread();
+            ThreadRecord owner = drawn[i];
+            if (owner == null || (!owner.thread.isAlive() && owner.innermost == null)) {
+                drawn[i] = record;
                 return i + 1;
             }
         }
