@@ -32,6 +32,7 @@ public final class PartialProfile {
     private static final long PATIENCE_NANOS = 2_000_000_000;
 
     private static final long LONGEST_WAIT_NANOS = 3_000_000_000L;
+    private static final long LONGEST_WRITING_NANOS = 10_000_000_000L;
     private static final long POLL_NANOS = 20_000_000;
 
     private PartialProfile() {}
@@ -80,7 +81,7 @@ public final class PartialProfile {
         while (!parts.isClaimed()) {
             if (Output.isWritten(job)) {
                 parts.remove(pe);
-                return;
+                break;
             }
             long now = System.nanoTime();
             int before = ended;
@@ -90,10 +91,24 @@ public final class PartialProfile {
             if (due) {
                 if (parts.claim()) {
                     writeClaimed(job, parts);
+                    return;
                 }
-                return;
+                break;
             }
             Threads.nap(POLL_NANOS);
+        }
+        awaitWriter(job, parts);
+    }
+
+    /** The job may be aborted as soon as the other PEs' hooks end: nobody waits for those of a PE in System.exit. */
+    private static void awaitWriter(ProfiledJob job, ProfileParts parts) throws IOException {
+        for (long start = System.nanoTime(); parts.isClaimed(); Threads.nap(POLL_NANOS)) {
+            if (System.nanoTime() - start > LONGEST_WRITING_NANOS) {
+                return;
+            }
+        }
+        if (Output.isWritten(job)) {
+            parts.removeAll(); // the writer may not get to finish that
         }
     }
 
