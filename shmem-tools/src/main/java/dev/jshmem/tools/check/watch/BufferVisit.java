@@ -62,8 +62,8 @@ final class BufferVisit extends WeakReference<Object> {
                 && Objects.equals(employer, thread.employer);
     }
 
-    /** By its own thread. */
-    void remember(Strand current, long from, long to) {
+    /** By its own thread. Returns whether it began a new run, which every thread can see by then. */
+    boolean remember(Strand current, long from, long to) {
         long[] words = runs;
         if (current.serial == strandSerial
                 && current.isAt(words[at + TICK])
@@ -71,9 +71,11 @@ final class BufferVisit extends WeakReference<Object> {
                 && to >= words[at + FROM]) {
             words[at + FROM] = Math.min(words[at + FROM], from);
             words[at + TO] = Math.max(words[at + TO], to);
-        } else {
-            startRun(current, from, to);
+            return false;
         }
+        startRun(current, from, to);
+        VarHandle.fullFence();
+        return true;
     }
 
     /** Passes on the runs that are new since the last call, if the thread worked for this PE. */

@@ -165,10 +165,14 @@ public final class ProgramBuffers {
         }
         if (part == null) {
             // Other threads may rely on what a class initializer stores, with no synchronization that a hook could see.
-            if (ThreadRegistry.hasSeveral && thread.initializers == 0) {
-                visit.remember(thread.strand(), address, address + bytes);
+            if (ThreadRegistry.hasSeveral
+                    && thread.initializers == 0
+                    && visit.remember(thread.strand(), address, address + bytes)) {
+                // A call that began meanwhile may have looked for this run too early.
+                part = visit.buffer.partAt(address, thread.employer);
             }
-        } else if (lengths != 0 || part.isSymmetric()) {
+        }
+        if (part != null && (lengths != 0 || part.isSymmetric())) {
             long inside = Math.min(bytes, part.to - address);
             thread.marks.add(part.memory.watch(shift, visit.write), address - part.from, inside, visit.location);
         }
