@@ -89,7 +89,7 @@ final class Accesses implements UpdateBurst.Announcer {
     /** Their values are not logged, so a set counts as an update too. The tick stays open for as long as they last. */
     @Override
     public UpdateBurst.Announced announce(ProgramThread thread, Transfer first, boolean floating) {
-        try (var _ = log.continueStep(thread)) {
+        try (var _ = log.stepOf(thread)) {
             int block = first.remote().block().id();
             String operation = first.operation();
             int location = log.location(block, operation);

@@ -1,6 +1,5 @@
 package dev.jshmem.tools.check.record;
 
-import dev.jshmem.ShmemException;
 import dev.jshmem.tool.ToolHost;
 import dev.jshmem.tools.check.log.Clock;
 import dev.jshmem.tools.check.log.Event;
@@ -8,15 +7,12 @@ import dev.jshmem.tools.check.log.EventLog;
 import dev.jshmem.tools.check.log.Traits;
 import dev.jshmem.tools.check.threads.Sequence;
 import dev.jshmem.tools.check.threads.Strand;
-import dev.jshmem.tools.check.watch.AccessLog;
 import dev.jshmem.tools.check.watch.Employer;
 import dev.jshmem.tools.check.watch.Locations;
 import dev.jshmem.tools.check.watch.PastAccesses;
 import dev.jshmem.tools.check.watch.ProgramBuffers;
 import dev.jshmem.tools.check.watch.ProgramThread;
 import dev.jshmem.tools.check.watch.ThreadRegistry;
-import dev.jshmem.tools.check.watch.Watch;
-import dev.jshmem.tools.check.watch.WatchedMemory;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Objects;
@@ -30,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Where Java's order cannot be seen, every step counts as that of one thread, and follows every thread's accesses.
  */
-final class ThreadLog implements AccessLog, AutoCloseable {
+final class ThreadLog implements AutoCloseable {
     final Employer employer;
     final ProgramThread initializer = ThreadRegistry.current();
 
@@ -69,7 +65,7 @@ final class ThreadLog implements AccessLog, AutoCloseable {
         this.log = log;
         me = host.myPe();
         sites = new Sites(log);
-        employer = new Employer(this, host.isEmbedded());
+        employer = new Employer(new OwnAccesses(this, me), host.isEmbedded());
         initializer.employer = employer;
         Arrays.fill(followed, Clock.START);
     }
@@ -83,16 +79,11 @@ final class ThreadLog implements AccessLog, AutoCloseable {
         if (!ThreadRegistry.seesOrder()) {
             logAllAccesses();
         }
-        begin(current);
+        stepOf(current);
         if (current.burst.end()) {
             strand.endTick();
         }
         return this;
-    }
-
-    /** As {@link #step}, but what the thread has collected stays with it. */
-    ThreadLog continueStep(ProgramThread current) {
-        return begin(current);
     }
 
     /** For events that belong to no thread. */
@@ -112,66 +103,18 @@ final class ThreadLog implements AccessLog, AutoCloseable {
         employer.logAllAccesses();
     }
 
-    @Override
-    public void accessed(ProgramThread by, Watch watch, int location, long offset, long bytes) {
-        try (var _ = begin(by)) {
-            WatchedMemory memory = watch.memory;
-            boolean ofBurst = (memory.traits & Traits.OF_BURST) != 0;
-            int store = (memory.traits & Traits.BUFFER) == 0 && !ofBurst ? Traits.STORE : 0;
-            add(
-                    Event.Type.ACCESS,
-                    sites.of(watch.operation, location),
-                    ofBurst ? memory.tick : tick(),
-                    Event.pair(memory.id, memory.owner),
-                    offset,
-                    bytes,
-                    memory.burst,
-                    Event.runsAndTarget(1, memory.owner),
-                    Event.kind(
-                            memory.context, memory.traits | (watch.write ? Traits.WRITE | store : 0), watch.width()));
-        } catch (ShmemException | IllegalStateException jobEnded) {
-            // This can be any line of the program, even a monitor's exit. Its next call of the library finds out.
-        }
-    }
-
-    @Override
-    public void addBuffer(Object array) {
-        try (var _ = step()) {
-            ProgramBuffers.Use use = ProgramBuffers.useArray(array, employer, me);
-            ProgramBuffers.reportPastOf(array, employer, run -> addPast(run, use));
-        } catch (ShmemException | IllegalStateException jobEnded) {
-            // as above
-        }
-    }
-
-    @Override
-    public void burstEnded(WatchedMemory announced) {
-        try (var _ = hold()) {
-            addWithText("", Event.Type.BURST_ENDED, 0, announced.id, announced.burst, 0);
-        } catch (ShmemException | IllegalStateException jobEnded) {
-            // as above
-        }
-    }
-
-    @Override
-    public void note(String text) {
-        try (var _ = hold()) {
-            if (notes.add(text)) {
-                addWithText(text, Event.Type.NOTE, 0, 0, 0, 0);
-            }
-        } catch (ShmemException | IllegalStateException jobEnded) {
-            // as above
-        }
-    }
-
-    @Override
-    public int guessLocation(ProgramThread by, Watch watch) {
-        try (var _ = hold()) {
-            return sites.guess(watch.memory.id, watch.operation);
-        }
-    }
-
     // The rest are for the holder.
+
+    /** Says once what the checker cannot see. */
+    void note(String text) {
+        if (notes.add(text)) {
+            addWithText(text, Event.Type.NOTE, 0, 0, 0, 0);
+        }
+    }
+
+    int guessLocation(int block, String operation) {
+        return sites.guess(block, operation);
+    }
 
     /** The number of a text such as "put at App.main(App.java:7)", for this step's call. */
     int site(int block, String operation) {
@@ -284,7 +227,8 @@ final class ThreadLog implements AccessLog, AutoCloseable {
         }
     }
 
-    private ThreadLog begin(ProgramThread by) {
+    /** As {@link #step}, for any thread, and without first logging what that has collected. */
+    ThreadLog stepOf(ProgramThread by) {
         lock.lock();
         try {
             thread = by;
