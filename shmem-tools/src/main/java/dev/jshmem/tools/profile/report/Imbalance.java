@@ -1,11 +1,15 @@
 package dev.jshmem.tools.profile.report;
 
 import dev.jshmem.tools.profile.data.BarrierTimes;
+import dev.jshmem.tools.profile.data.SiteKeys;
 import dev.jshmem.tools.profile.data.Stretch;
 import dev.jshmem.tools.profile.data.Tally;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,9 @@ final class Imbalance {
 
         /** The part of it that was spent waiting for the last. */
         long lateNanos;
+
+        /** The PEs that took part in any of them. */
+        final BitSet members = new BitSet();
 
         private final Map<Integer, Tally> byLastPe = new TreeMap<>();
 
@@ -43,6 +50,7 @@ final class Imbalance {
         private void add(Barrier barrier) {
             long late = barrier.nanos - barrier.samples * barrier.leastNanos;
             compared++;
+            members.or(barrier.pes);
             nanos += barrier.nanos;
             lateNanos += late;
             byLastPe.computeIfAbsent(barrier.last, _ -> new Tally()).add(late);
@@ -50,6 +58,7 @@ final class Imbalance {
     }
 
     private static final class Barrier {
+        final BitSet pes = new BitSet();
         int members;
         int samples;
         long nanos;
@@ -62,6 +71,7 @@ final class Imbalance {
 
     private final Map<String, Lateness> bySite = new HashMap<>();
     private final Map<Long, Barrier> barriers = new HashMap<>();
+    private final Set<String> operations = new HashSet<>(List.of("barrier", "sync"));
 
     Imbalance(List<BarrierTimes> pes) {
         for (int pe = 0; pe < pes.size(); pe++) {
@@ -69,6 +79,7 @@ final class Imbalance {
                 Barrier barrier = barriers.computeIfAbsent(sample.barrier(), _ -> new Barrier());
                 barrier.members = sample.members();
                 barrier.samples++;
+                barrier.pes.set(pe);
                 barrier.nanos += sample.nanos();
                 barrier.site = sample.site().isEmpty() ? barrier.site : sample.site();
                 if (sample.nanos() < barrier.leastNanos) {
@@ -81,7 +92,15 @@ final class Imbalance {
         for (Barrier barrier : barriers.values()) {
             overall.add(barrier);
             bySite.computeIfAbsent(barrier.site, _ -> new Lateness()).add(barrier);
+            if (!barrier.site.isEmpty()) {
+                operations.add(SiteKeys.operation(barrier.site));
+            }
         }
+    }
+
+    /** Whether an operation is known to wait for every member. */
+    boolean waitsForAll(String operation) {
+        return operations.contains(operation);
     }
 
     @Nullable

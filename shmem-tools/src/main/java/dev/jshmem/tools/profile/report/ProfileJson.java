@@ -174,8 +174,13 @@ final class ProfileJson {
             site(entry.getKey());
             Imbalance.Lateness lateness = job.imbalance.at(entry.getKey());
             if (lateness != null) {
-                json.name("last").open('{').field("pe", lateness.worstPe());
-                json.field("times", lateness.causedBy(lateness.worstPe()).count)
+                // Little time at a line is a matter of chance, since short waits are sampled.
+                int cause = entry.getValue().sum < Findings.MIN_NANOS
+                        ? LineWaits.NOBODY
+                        : new LineWaits(job, entry.getKey()).cause();
+                int last = cause == LineWaits.NOBODY ? lateness.worstPe() : cause;
+                json.name("last").open('{').field("pe", last);
+                json.field("times", lateness.causedBy(last).count)
                         .field("compared", lateness.compared)
                         .close('}');
             }

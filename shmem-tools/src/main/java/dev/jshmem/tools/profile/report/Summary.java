@@ -119,14 +119,44 @@ final class Summary {
     }
 
     private void imbalance() {
+        long[] caused = new long[job.pes.size()];
+        for (Map.Entry<String, Tally> site : job.sites) {
+            if (isFoundUneven(site.getKey())) {
+                LineWaits line = new LineWaits(job, site.getKey());
+                int cause = line.cause();
+                if (cause != LineWaits.NOBODY) {
+                    caused[cause] += line.causedBy(cause);
+                }
+            }
+        }
+        int cause = 0;
+        long inBarriers = 0;
+        for (int pe = 0; pe < caused.length; pe++) {
+            cause = caused[pe] > caused[cause] ? pe : cause;
+            inBarriers += job.pes.get(pe).barriers().nanos();
+        }
         Imbalance.Lateness all = job.imbalance.overall;
-        if (all.lateNanos > 0) {
-            int worst = all.worstPe();
+        if (caused[cause] > 0) {
             line(
                     "imbalance",
-                    percent(all.lateNanos, all.nanos) + " of the time in barriers was spent waiting for the last PE, "
-                            + percent(all.causedBy(worst).sum, all.lateNanos) + " of that for PE " + worst);
+                    "at least " + percent(caused[cause], inBarriers)
+                            + " of the time in barriers was spent waiting for PE " + cause);
+        } else if (all.lateNanos > 0) {
+            int worst = all.worstPe();
+            // The barriers that were compared may have missed the waits that matter.
+            boolean waitsLong = job.pes.get(worst).barriers().nanos() > inBarriers / job.pes.size();
+            String blame = ", " + percent(all.causedBy(worst).sum, all.lateNanos) + " of that for PE " + worst;
+            line(
+                    "imbalance",
+                    percent(all.lateNanos, all.nanos) + " of the time in barriers was spent waiting for the last PE"
+                            + (waitsLong ? "" : blame));
         }
+    }
+
+    private boolean isFoundUneven(String key) {
+        return job.findings.stream()
+                .anyMatch(finding ->
+                        finding.kind().equals("imbalance") && finding.site().equals(SiteKeys.site(key)));
     }
 
     private void line(String label, String content) {

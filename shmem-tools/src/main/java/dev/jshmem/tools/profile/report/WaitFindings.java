@@ -10,6 +10,7 @@ import dev.jshmem.tools.profile.data.Tally;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Says why much time is spent waiting at a line. */
 final class WaitFindings {
@@ -40,10 +41,14 @@ final class WaitFindings {
             return;
         }
         Imbalance.Lateness lateness = job.imbalance.at(key);
+        LineWaits line = new LineWaits(job, key);
+        int cause = line.cause();
         if (operation.equals("lock")) {
             lock(key, shares);
-        } else if (lateness != null && 2 * lateness.lateNanos > lateness.nanos) {
-            imbalance(key, shares, lateness);
+        } else if (cause != LineWaits.NOBODY && !isMostlyLast(cause, lateness)) {
+            heldUp(key, shares, line, cause);
+        } else if (lateness != null && (cause != LineWaits.NOBODY || 2 * lateness.lateNanos > lateness.nanos)) {
+            imbalance(key, shares, line, lateness);
         } else if (shares.mean() >= Findings.MIN_DOUBTFUL_SHARE) {
             waiting(key, shares, lateness != null);
         }
@@ -69,27 +74,52 @@ final class WaitFindings {
                 shares.of(shares.most)));
     }
 
-    private void imbalance(String key, PeShares shares, Imbalance.Lateness lateness) {
+    /** Whether the barriers that were compared show that a PE is the cause, and is so in most of them. */
+    private static boolean isMostlyLast(int pe, Imbalance.@Nullable Lateness lateness) {
+        return lateness != null
+                && lateness.worstPe() == pe
+                && lateness.causedBy(pe).sum >= MIN_BLAME * lateness.lateNanos
+                && 2 * lateness.causedBy(pe).count > lateness.compared;
+    }
+
+    /** For a cause that only the PEs' times at the line show. */
+    private void heldUp(String key, PeShares shares, LineWaits line, int pe) {
+        String text = "PE " + pe + " holds up " + calls(key) + ": it waits " + time(line.of(pe))
+                + " there, and the others wait for " + percent(shares.meanWithout(pe)) + " of their time.";
+        add("imbalance", key, text, lessWork(pe), shares);
+    }
+
+    private void imbalance(String key, PeShares shares, LineWaits line, Imbalance.Lateness lateness) {
         int worst = lateness.worstPe();
         Tally caused = lateness.causedBy(worst);
-        String operation = SiteKeys.operation(key);
-        String at = " at " + SiteKeys.line(key);
-        String calls = (operation.equals("barrier") ? "the barriers" : "the calls of " + operation) + at;
-        String often = percent(caused.count, lateness.compared);
         String text;
         String advice;
-        if (caused.sum >= MIN_BLAME * lateness.lateNanos) {
+        if (caused.sum >= MIN_BLAME * lateness.lateNanos && line.leadOver(worst) > 0) {
             text = "PE " + worst + " is last at "
-                    + (lateness.compared == 1 ? "the " + operation + at : often + " of " + calls)
+                    + (lateness.compared == 1
+                            ? "the " + SiteKeys.operation(key) + " at " + SiteKeys.line(key)
+                            : percent(caused.count, lateness.compared) + " of " + calls(key))
                     + ", where the others wait for " + percent(shares.meanWithout(worst)) + " of their time.";
-            advice = extraWork(worst) + "Give it less of the work before that line.";
+            advice = lessWork(worst);
         } else {
-            text = "Waiting for the last PE at " + calls + " takes " + percent(shares.mean())
-                    + " of the PEs' time. Which is last varies: PE " + worst + " causes "
-                    + percent(caused.sum, lateness.lateNanos) + " of it.";
+            text = "Waiting for the last PE at " + calls(key) + " takes " + percent(shares.mean())
+                    + " of the PEs' time. Which is last varies"
+                    + (line.leadOver(worst) < 0
+                            ? "."
+                            : ": PE " + worst + " causes " + percent(caused.sum, lateness.lateNanos) + " of it.");
             advice = "Even out the work of each step, or meet less often.";
         }
         add("imbalance", key, text, advice, shares);
+    }
+
+    private static String calls(String key) {
+        String operation = SiteKeys.operation(key);
+        return (operation.equals("barrier") ? "the barriers" : "the calls of " + operation) + " at "
+                + SiteKeys.line(key);
+    }
+
+    private String lessWork(int pe) {
+        return extraWork(pe) + "Give it less of the work before that line.";
     }
 
     /** A sentence on the phase in which a PE is furthest behind the others, if any explains much. */

@@ -9,8 +9,10 @@ import dev.jshmem.tools.profile.data.PeProfile;
 import dev.jshmem.tools.profile.data.PeTimeline;
 import dev.jshmem.tools.profile.data.ProfiledJob;
 import dev.jshmem.tools.profile.data.SiteKeys;
+import dev.jshmem.tools.profile.data.Stretch;
 import dev.jshmem.tools.profile.data.Tally;
 import dev.jshmem.tools.profile.data.ThreadTimes;
+import dev.jshmem.tools.profile.data.Track;
 import dev.jshmem.tools.profile.data.Usage;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -125,6 +127,48 @@ class FindingsTest {
         assertEquals(List.of(), kinds());
     }
 
+    @Test
+    void longWaitsThatTheComparedBarriersMissDecideTheBlame() {
+        barriers(100, MS / 10, 0, _ -> 0);
+        List.of(0, 1, 3).forEach(pe -> pes.get(pe).waited(BARRIER, 5000 * MS));
+        assertEquals(
+                "PE 2 holds up the barriers at Solver.java:41: it waits 10.0 ms there, and the others wait for 50% of their time.",
+                findings().getFirst().text());
+        String summary = Summary.of(job());
+        assertTrue(summary.endsWith("at least 100% of the time in barriers was spent waiting for PE 2\n"), summary);
+    }
+
+    @Test
+    void aLineWithNoComparedBarrierHasItsImbalanceFound() {
+        List.of(0, 1, 3).forEach(pe -> pes.get(pe).waited(BARRIER, 2000 * MS));
+        assertTrue(findings().getFirst().text().startsWith("PE 2 holds up"), findings().toString());
+    }
+
+    @Test
+    void thePeThatWaitsMostIsNeverBlamed() {
+        barriers(100, MS / 10, 0, _ -> 0);
+        IntStream.range(0, 4).forEach(pe -> pes.get(pe).waited(BARRIER, (pe == 0 ? 5000 : 4000) * MS));
+        assertEquals(List.of("imbalance"), kinds());
+        String summary = Summary.of(job());
+        assertTrue(!summary.contains("PE 0"), summary);
+    }
+
+    @Test
+    void norIsAPeOfAnotherTeam() {
+        for (int pe : List.of(0, 1, 3)) {
+            pes.get(pe).waited(BARRIER, 5000 * MS);
+            pes.get(pe).unsampledBarriers = 1;
+        }
+        assertEquals(List.of("waiting"), kinds());
+    }
+
+    @Test
+    void norIsAPeThatWaitsInTheSameBarrierAtAnotherLine() {
+        pes.get(0).waited("barrier Solver.lead(Solver.java:30)", 0, 5000 * MS);
+        List.of(1, 2).forEach(pe -> pes.get(pe).waited(BARRIER, 0, 5000 * MS));
+        assertTrue(findings().getFirst().text().startsWith("PE 3 holds up"), findings().toString());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
@@ -160,6 +204,15 @@ class FindingsTest {
         final Map<String, Usage> phases = new TreeMap<>();
         final List<BarrierTimes.Sample> samples = new ArrayList<>();
         final Tally collections = new Tally();
+        final List<Stretch> waits = new ArrayList<>();
+        int unsampledBarriers;
+
+        /** Also in the timeline. */
+        void waited(String key, long start, long end) {
+            waited(key, end - start);
+            waits.add(new Stretch().set(SiteKeys.operation(key), start, end));
+            waits.getLast().site = key;
+        }
 
         void waited(String key, long nanos) {
             Tally.of(sites, key).add(nanos);
@@ -175,14 +228,14 @@ class FindingsTest {
                     new ThreadTimes(1, runNanos, Map.of(), sites, List.of(Map.of(), gets, Map.of())),
                     new ThreadTimes(
                             4, 4 * runNanos, Map.of(), otherSites, none.others().smallTransfers()),
-                    new BarrierTimes(samples.size(), 0, samples),
+                    new BarrierTimes(samples.size() + unsampledBarriers, Tally.total(sites).sum, samples),
                     new Tally(),
                     phases,
                     Map.of(),
                     collections,
                     compilationNanos,
                     "",
-                    new PeTimeline(0, runNanos, 0, List.of()));
+                    new PeTimeline(0, runNanos, 0, List.of(new Track(Track.Content.WAITS, 0, 0, waits))));
         }
     }
 }

@@ -1,0 +1,128 @@
+package dev.jshmem.tools.profile.report;
+
+import dev.jshmem.tools.profile.data.PeProfile;
+import dev.jshmem.tools.profile.data.SiteKeys;
+import dev.jshmem.tools.profile.data.Stretch;
+import dev.jshmem.tools.profile.data.Tally;
+import dev.jshmem.tools.profile.data.Track;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Compares the PEs' time at one line of a barrier. The PE that waits least there is the one that the others wait for.
+ * These times include every long wait, while the barriers that {@link Imbalance} compares may miss the rare ones.
+ */
+final class LineWaits {
+    static final int NOBODY = -1;
+
+    /** A PE that waits less than this part of what the others do is the one to look at. */
+    private static final double MAX_SHARE_OF_CAUSE = 0.4;
+
+    private final JobProfile job;
+    private final String key;
+    private final long[] nanos;
+
+    /** The PE that waits most. */
+    private final int most;
+
+    /** The PEs whose times can be compared. */
+    private final int[] members;
+
+    LineWaits(JobProfile job, String key) {
+        this.job = job;
+        this.key = key;
+        nanos = job.pes.stream()
+                .mapToLong(pe -> Tally.sumOf(pe.main().sites(), key)
+                        + Tally.sumOf(pe.others().sites(), key))
+                .toArray();
+        most = IntStream.range(0, nanos.length)
+                .reduce((a, b) -> nanos[b] > nanos[a] ? b : a)
+                .orElseThrow();
+        members = IntStream.range(0, nanos.length).filter(this::isMember).toArray();
+    }
+
+    /** The PE that waits far less than the others, or {@link #NOBODY}. */
+    int cause() {
+        if (members.length < 2 || !job.imbalance.waitsForAll(SiteKeys.operation(key))) {
+            return NOBODY;
+        }
+        int least =
+                IntStream.of(members).reduce((a, b) -> nanos[b] < nanos[a] ? b : a).orElseThrow();
+        return nanos[least] < MAX_SHARE_OF_CAUSE * meanWithout(least) ? least : NOBODY;
+    }
+
+    long of(int pe) {
+        return nanos[pe];
+    }
+
+    /** How much longer than this PE the others wait, on average. It is negative if they wait less. */
+    long leadOver(int pe) {
+        return meanWithout(pe) - nanos[pe];
+    }
+
+    /** The same, of all the others together. */
+    long causedBy(int pe) {
+        return leadOver(pe) * (members.length - 1);
+    }
+
+    private long meanWithout(int pe) {
+        return (long) IntStream.of(members)
+                .filter(other -> other != pe)
+                .mapToLong(other -> nanos[other])
+                .average()
+                .orElse((double) nanos[pe]);
+    }
+
+    private boolean isMember(int pe) {
+        PeProfile profile = job.pes.get(pe);
+        PeProfile waiter = job.pes.get(most);
+        if (profile.state() != waiter.state()) {
+            return false; // a record that ends early has less waiting in it
+        }
+        if (nanos[pe] > 0) {
+            return true;
+        }
+        // Short waits may leave no trace at a line. But neither does a PE that is in another team, has paused its
+        // profile, or joins the barrier from another line.
+        Imbalance.Lateness sampled = job.imbalance.at(key);
+        boolean takesPart = (sampled != null && sampled.members.get(pe))
+                || profile.barriers().count() == waiter.barriers().count();
+        return takesPart && !waitsMeanwhile(pe);
+    }
+
+    /** Whether the timeline shows a PE waiting for most of the time in which another waits at this line. */
+    private boolean waitsMeanwhile(int pe) {
+        List<Stretch> own = waits(pe);
+        long all = 0;
+        long meanwhile = 0;
+        for (Stretch wait : waits(most)) {
+            if (wait.site.equals(key)) {
+                all += wait.end - wait.start;
+                meanwhile += timeBetween(own, wait.start, wait.end);
+            }
+        }
+        return 2 * meanwhile > all;
+    }
+
+    /** Those of the main thread. */
+    private List<Stretch> waits(int pe) {
+        return job.pes.get(pe).timeline().tracks().stream()
+                .filter(track -> track.content() == Track.Content.WAITS && track.thread() == 0)
+                .findFirst()
+                .map(Track::stretches)
+                .orElse(List.of());
+    }
+
+    /** The events of a merged stretch are taken to be spread evenly over it. */
+    private static long timeBetween(List<Stretch> stretches, long start, long end) {
+        double sum = 0;
+        for (Stretch stretch : stretches) {
+            if (stretch.start >= end) {
+                break;
+            }
+            long overlap = Math.min(end, stretch.end) - Math.max(start, stretch.start);
+            sum += overlap > 0 ? (double) overlap * stretch.nanos / (stretch.end - stretch.start) : 0;
+        }
+        return (long) sum;
+    }
+}
