@@ -14,7 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Picks the few things that a user should look at first.
@@ -33,6 +34,9 @@ final class Findings {
 
     private static final int MAX_FINDINGS = 5;
     private static final long MIN_SMALL_TRANSFERS = 1000;
+
+    /** A line that costs this many times less than the largest of its method is left out of their finding. */
+    private static final int NEGLIGIBLE = 20;
 
     /** For puts, gets and atomics. */
     private static final List<String> SMALL_TRANSFER_ADVICE = List.of(
@@ -55,11 +59,11 @@ final class Findings {
     }
 
     private List<Finding> find() {
-        for (int kind = 0; kind < ThreadTimes.ONE_SIDED_KINDS; kind++) {
-            for (Map.Entry<String, Tally> site : job.smallTransfers.get(kind).entrySet()) {
-                smallTransfers(kind, site.getKey(), site.getValue());
-            }
+        Map<String, List<SmallLine>> byMethod = new TreeMap<>();
+        for (SmallLine line : SmallLine.of(job)) {
+            byMethod.computeIfAbsent(line.method(), _ -> new ArrayList<>()).add(line);
         }
+        byMethod.values().forEach(this::smallTransfers);
         collections();
         WaitFindings waits = new WaitFindings(job, found);
         for (Map.Entry<String, Tally> site : job.sites) {
@@ -73,31 +77,45 @@ final class Findings {
         return List.copyOf(found.subList(0, Math.min(MAX_FINDINGS, found.size())));
     }
 
-    private void smallTransfers(int kind, String key, Tally all) {
-        // The elements of a gather or a scatter are small too, but they go in batches already.
-        if (all.count < MIN_SMALL_TRANSFERS
-                || !SiteKeys.isTraced(key)
-                || !Pattern.matches("(put|get|atomic).*", SiteKeys.operation(key))) {
+    /** For the lines of one method, the largest first. A loop's time may be spread over several. */
+    private void smallTransfers(List<SmallLine> ofMethod) {
+        SmallLine largest = ofMethod.getFirst();
+        List<SmallLine> lines = ofMethod.stream()
+                .filter(line -> line.nanos() >= largest.nanos() / NEGLIGIBLE)
+                .toList();
+        Tally all = new Tally();
+        lines.forEach(line -> all.add(line.transfers()));
+        PeShares shares = new PeShares(job, pe -> cost(pe.main(), lines), pe -> cost(pe.others(), lines));
+        double most = shares.of(shares.most);
+        if (all.count < MIN_SMALL_TRANSFERS || most < MIN_DOUBTFUL_SHARE || shares.nanos() < MIN_NANOS) {
             return;
         }
-        PeShares shares = new PeShares(job, pe -> cost(pe.main(), kind, key), pe -> cost(pe.others(), kind, key));
-        double most = shares.of(shares.most);
-        if (most >= MIN_DOUBTFUL_SHARE && shares.nanos() >= MIN_NANOS) {
-            String name = TrafficSums.NAMES.get(kind) + "s";
-            String what = all.most <= Long.BYTES ? "single " + name : name + " of at most " + Wording.bytes(all.most);
-            found.add(new Finding(
-                    "smallTransfers",
-                    SiteKeys.site(key),
-                    "About " + Wording.roughly(all.count) + " " + what + " at " + SiteKeys.line(key)
-                            + " take an estimated " + shares.describe() + ".",
-                    SMALL_TRANSFER_ADVICE.get(kind),
-                    most));
-            explained.add(SiteKeys.site(key));
-        }
+        List<Integer> kinds = lines.stream().map(SmallLine::kind).distinct().toList();
+        Set<String> sites =
+                lines.stream().map(line -> SiteKeys.site(line.key())).collect(Collectors.toSet());
+        String name = kinds.stream().map(kind -> TrafficSums.NAMES.get(kind) + "s").collect(Collectors.joining(" and "));
+        String what = all.most <= Long.BYTES ? "single " + name : name + " of at most " + Wording.bytes(all.most);
+        String where = SiteKeys.line(largest.key())
+                + (sites.size() == 1 ? "" : " and " + plural(sites.size() - 1, "more line") + " of its method");
+        found.add(new Finding(
+                "smallTransfers",
+                SiteKeys.site(largest.key()),
+                "About " + Wording.roughly(all.count) + " " + what + " at " + where + " take an estimated "
+                        + shares.describe() + ".",
+                SMALL_TRANSFER_ADVICE.get(largest.kind()),
+                most));
+        explained.addAll(sites);
     }
 
-    private static long cost(ThreadTimes times, int kind, String key) {
-        return Tally.sumOf(times.smallTransfers().get(kind), key) + Tally.sumOf(times.sites(), key);
+    private static long cost(ThreadTimes times, List<SmallLine> lines) {
+        long nanos = 0;
+        // A put with signal is of two kinds, but waits only once.
+        Set<String> keys = new HashSet<>();
+        for (SmallLine line : lines) {
+            nanos += Tally.sumOf(times.smallTransfers().get(line.kind()), line.key());
+            nanos += keys.add(line.key()) ? Tally.sumOf(times.sites(), line.key()) : 0;
+        }
+        return nanos;
     }
 
     private void collections() {

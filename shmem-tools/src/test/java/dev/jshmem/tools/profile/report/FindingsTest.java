@@ -169,6 +169,22 @@ class FindingsTest {
         assertTrue(findings().getFirst().text().startsWith("PE 3 holds up"), findings().toString());
     }
 
+    @Test
+    void theSmallTransfersOfOneMethodAddUp() {
+        for (MadeUpPe pe : pes) {
+            for (int line = 11; line <= 15; line++) {
+                String key = "get Solver.find(Solver.java:" + line + ")";
+                Tally.of(pe.gets, key).add(100, 100 * MS, 8);
+                pe.waited(key, (line == 13 ? 1900 : 900) * MS);
+            }
+            Tally.of(pe.gets, "get Solver.other(Solver.java:70)").add(1_000_000, 1000 * MS, 8);
+        }
+        assertEquals(
+                List.of(
+                        "About 2.0 thousand single gets at Solver.java:13 and 4 more lines of its method take an estimated 60% of the PEs' time."),
+                findings().stream().map(Finding::text).toList());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
