@@ -65,6 +65,29 @@ final class LineWaits {
         return leadOver(pe) * (members.length - 1);
     }
 
+    /**
+     * Whether a PE's phase may be what the others wait for at this line. It is not if the timeline shows that the PE is
+     * in that phase at other times, but hardly between the previous barrier and this one.
+     */
+    boolean mayFollow(String phase, int pe) {
+        List<Stretch> inPhase = job.pes.get(pe).timeline().tracks().stream()
+                .filter(track -> track.content() == Track.Content.PHASES && track.thread() == 0)
+                .flatMap(track -> track.stretches().stream())
+                .filter(stretch -> stretch.name.equals(phase))
+                .toList();
+        long previous = job.pes.get(most).timeline().start();
+        long waited = 0;
+        long before = 0;
+        for (Stretch wait : waits(most)) {
+            if (wait.site.equals(key)) {
+                waited += wait.nanos;
+                before += timeBetween(inPhase, Math.min(previous, wait.start), wait.end);
+            }
+            previous = job.imbalance.waitsForAll(wait.name) ? wait.end : previous;
+        }
+        return inPhase.isEmpty() || 4 * before >= waited;
+    }
+
     private long meanWithout(int pe) {
         return (long) IntStream.of(members)
                 .filter(other -> other != pe)

@@ -20,6 +20,10 @@ final class WaitFindings {
     /** A PE that causes this much of the waiting at a barrier is the one to look at. */
     private static final double MIN_BLAME = 0.7;
 
+    // A PE's extra work in a phase explains the waiting at a line if it is between these multiples of it.
+    private static final double MIN_FIT = 0.5;
+    private static final double MAX_FIT = 1.25;
+
     private final JobProfile job;
     private final List<Finding> found;
 
@@ -86,7 +90,7 @@ final class WaitFindings {
     private void heldUp(String key, PeShares shares, LineWaits line, int pe) {
         String text = "PE " + pe + " holds up " + calls(key) + ": it waits " + time(line.of(pe))
                 + " there, and the others wait for " + percent(shares.meanWithout(pe)) + " of their time.";
-        add("imbalance", key, text, lessWork(pe), shares);
+        add("imbalance", key, text, lessWork(pe, line), shares);
     }
 
     private void imbalance(String key, PeShares shares, LineWaits line, Imbalance.Lateness lateness) {
@@ -100,7 +104,7 @@ final class WaitFindings {
                             ? "the " + SiteKeys.operation(key) + " at " + SiteKeys.line(key)
                             : percent(caused.count, lateness.compared) + " of " + calls(key))
                     + ", where the others wait for " + percent(shares.meanWithout(worst)) + " of their time.";
-            advice = lessWork(worst);
+            advice = lessWork(worst, line);
         } else {
             text = "Waiting for the last PE at " + calls(key) + " takes " + percent(shares.mean())
                     + " of the PEs' time. Which is last varies"
@@ -118,19 +122,21 @@ final class WaitFindings {
                 + SiteKeys.line(key);
     }
 
-    private String lessWork(int pe) {
-        return extraWork(pe) + "Give it less of the work before that line.";
+    private String lessWork(int pe, LineWaits line) {
+        return extraWork(pe, line) + "Give it less of the work before that line.";
     }
 
-    /** A sentence on the phase in which a PE is furthest behind the others, if any explains much. */
-    private String extraWork(int pe) {
+    /** A sentence on the phase in which a PE is behind the others by about as much as they wait at a line, if there is one. */
+    private String extraWork(int pe, LineWaits line) {
         // A PE whose record ends early has done less work in it, and would make any other look slow.
         int[] others = IntStream.range(0, job.pes.size())
                 .filter(other -> other != pe
                         && job.pes.get(other).state() == job.pes.get(pe).state())
                 .toArray();
         String phase = "";
-        long most = job.pes.get(pe).main().nanos() / 20;
+        String outermost = "";
+        long most = 0;
+        long waited = line.leadOver(pe);
         // An inner phase follows its outer one, and is named in its place unless it explains much less.
         for (String name : job.phases.keySet()) {
             long own = job.phaseOn(pe, name).workNanos();
@@ -139,8 +145,14 @@ final class WaitFindings {
                             .mapToLong(other -> job.phaseOn(other, name).workNanos())
                             .average()
                             .orElse((double) own);
-            boolean inner = !phase.isEmpty() && name.startsWith(phase + " > ");
-            if (extra > (inner ? most * 3 / 4 : most)) {
+            if (extra <= MIN_FIT * waited || extra > MAX_FIT * waited || !line.mayFollow(name, pe)) {
+                continue;
+            }
+            if (!phase.isEmpty() && !name.startsWith(outermost + " > ")) {
+                return ""; // either could be the cause
+            }
+            outermost = phase.isEmpty() ? name : outermost;
+            if (extra > most * 3 / 4) {
                 phase = name;
                 most = extra;
             }

@@ -185,6 +185,28 @@ class FindingsTest {
                 findings().stream().map(Finding::text).toList());
     }
 
+    @Test
+    void onlyAPhaseThatFitsTheWaitingIsNamed() {
+        barriers(100, 30 * MS, 0, _ -> 3);
+        Usage.of(pes.get(3).phases, "io", "").time.add(4000 * MS);
+        assertEquals("Give it less of the work before that line.", findings().getFirst().advice());
+        Usage.of(pes.get(3).phases, "solve", "").time.add(3000 * MS);
+        assertTrue(findings().getFirst().advice().contains("\"solve\""), findings().toString());
+        Usage.of(pes.get(3).phases, "sort", "").time.add(3000 * MS);
+        assertEquals("Give it less of the work before that line.", findings().getFirst().advice());
+    }
+
+    @Test
+    void aPhaseBeforeAnEarlierBarrierIsNotNamed() {
+        for (int pe = 0; pe < 4; pe++) {
+            pes.get(pe).worked(pe == 3 ? "io" : "compute", 0, 3000 * MS);
+            pes.get(pe).waited("barrier Solver.read(Solver.java:20)", 3000 * MS, 3001 * MS);
+        }
+        pes.get(3).worked("solve", 3001 * MS, 6001 * MS);
+        List.of(0, 1, 2).forEach(pe -> pes.get(pe).waited(BARRIER, 3001 * MS, 6001 * MS));
+        assertTrue(findings().getFirst().advice().contains("\"solve\""), findings().toString());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
@@ -221,7 +243,13 @@ class FindingsTest {
         final List<BarrierTimes.Sample> samples = new ArrayList<>();
         final Tally collections = new Tally();
         final List<Stretch> waits = new ArrayList<>();
+        final List<Stretch> drawnPhases = new ArrayList<>();
         int unsampledBarriers;
+
+        void worked(String phase, long start, long end) {
+            Usage.of(phases, phase, "").time.add(end - start);
+            drawnPhases.add(new Stretch().set(phase, start, end));
+        }
 
         /** Also in the timeline. */
         void waited(String key, long start, long end) {
@@ -251,7 +279,7 @@ class FindingsTest {
                     collections,
                     compilationNanos,
                     "",
-                    new PeTimeline(0, runNanos, 0, List.of(new Track(Track.Content.WAITS, 0, 0, waits))));
+                    new PeTimeline(0, runNanos, 0, List.of(new Track(Track.Content.WAITS, 0, 0, waits), new Track(Track.Content.PHASES, 0, 1, drawnPhases))));
         }
     }
 }
