@@ -32,13 +32,22 @@ final class LineWaits {
         this.job = job;
         this.key = key;
         nanos = job.pes.stream()
-                .mapToLong(pe -> Tally.sumOf(pe.main().sites(), key)
+                .mapToLong(pe -> ofMainThread(pe, key)
                         + Tally.sumOf(pe.others().sites(), key))
                 .toArray();
         most = IntStream.range(0, nanos.length)
                 .reduce((a, b) -> nanos[b] > nanos[a] ? b : a)
                 .orElseThrow();
         members = IntStream.range(0, nanos.length).filter(this::isMember).toArray();
+    }
+
+    /**
+     * A main thread's time at a line, without a wait that the job's end cut short: that may be only the effect of a
+     * failure. It is taken to be the line's longest.
+     */
+    static long ofMainThread(PeProfile pe, String key) {
+        Tally waits = pe.main().sites().getOrDefault(key, new Tally());
+        return waits.sum - (pe.openWait().equals(key) ? waits.most : 0);
     }
 
     /** The PE that waits far less than the others, or {@link #NOBODY}. */
@@ -102,7 +111,7 @@ final class LineWaits {
         if (profile.state() != waiter.state()) {
             return false; // a record that ends early has less waiting in it
         }
-        if (nanos[pe] > 0) {
+        if (nanos[pe] > 0 || profile.openWait().equals(key)) {
             return true;
         }
         // Short waits may leave no trace at a line. But neither does a PE that is in another team, has paused its

@@ -39,7 +39,7 @@ final class WaitFindings {
         boolean idles = operation.contains("aitUntil") || operation.equals("finish");
         PeShares shares = new PeShares(
                 job,
-                pe -> Tally.sumOf(pe.main().sites(), key),
+                pe -> LineWaits.ofMainThread(pe, key),
                 pe -> idles ? 0 : Tally.sumOf(pe.others().sites(), key));
         if (shares.mean() < Findings.MIN_SHARE || shares.meanNanos() < Findings.MIN_NANOS) {
             return;
@@ -166,9 +166,7 @@ final class WaitFindings {
         String operation = SiteKeys.operation(key);
         String text = "Waiting in " + operation + " at " + SiteKeys.line(key) + " takes " + shares.describe() + ".";
         String advice;
-        if (isWhereTheJobEnded(key)) {
-            advice = "PEs were still waiting there when the job ended: see what the others were doing.";
-        } else if (arriveTogether) {
+        if (arriveTogether) {
             advice =
                     "The PEs arrive together, so the call itself takes the time. Make fewer, or overlap work with a nonblocking one.";
         } else if (operation.startsWith("get") || operation.startsWith("put") || operation.equals("quiet")) {
@@ -179,10 +177,6 @@ final class WaitFindings {
             advice = "The timeline shows what the other PEs do meanwhile.";
         }
         add("waiting", key, text, advice, shares);
-    }
-
-    private boolean isWhereTheJobEnded(String key) {
-        return job.pes.stream().anyMatch(pe -> pe.openWait().equals(key));
     }
 
     private void add(String kind, String key, String text, String advice, PeShares shares) {

@@ -207,6 +207,17 @@ class FindingsTest {
         assertTrue(findings().getFirst().advice().contains("\"solve\""), findings().toString());
     }
 
+    @Test
+    void theWaitThatAFailureCutShortIsNoFinding() {
+        for (int pe : List.of(0, 1, 2)) {
+            pes.get(pe).waited(BARRIER, 6000 * MS);
+            pes.get(pe).openWait = BARRIER;
+        }
+        assertEquals(List.of(), kinds());
+        barriers(100, 30 * MS, 0, _ -> 3);
+        assertTrue(findings().getFirst().text().endsWith("wait for 30% of their time."), findings().toString());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
@@ -245,6 +256,7 @@ class FindingsTest {
         final List<Stretch> waits = new ArrayList<>();
         final List<Stretch> drawnPhases = new ArrayList<>();
         int unsampledBarriers;
+        String openWait = "";
 
         void worked(String phase, long start, long end) {
             Usage.of(phases, phase, "").time.add(end - start);
@@ -278,7 +290,7 @@ class FindingsTest {
                     Map.of(),
                     collections,
                     compilationNanos,
-                    "",
+                    openWait,
                     new PeTimeline(0, runNanos, 0, List.of(new Track(Track.Content.WAITS, 0, 0, waits), new Track(Track.Content.PHASES, 0, 1, drawnPhases))));
         }
     }
