@@ -32,14 +32,15 @@ final class Findings {
     /** For what is only estimated, or may well be needed. */
     static final double MIN_DOUBTFUL_SHARE = 0.25;
 
+    static final long MIN_SMALL_TRANSFERS = 1000;
+
     private static final int MAX_FINDINGS = 5;
-    private static final long MIN_SMALL_TRANSFERS = 1000;
 
     /** A line that costs this many times less than the largest of its method is left out of their finding. */
     private static final int NEGLIGIBLE = 20;
 
     /** For puts, gets and atomics. */
-    private static final List<String> SMALL_TRANSFER_ADVICE = List.of(
+    static final List<String> SMALL_TRANSFER_ADVICE = List.of(
             "Use scatter, or one put for a whole range.",
             "Use gather, or one getInto for a whole range. If the loop polls, use waitUntil.",
             "Use scatterAdd or a mailbox, or add up locally first. If the loop polls, use waitUntil.");

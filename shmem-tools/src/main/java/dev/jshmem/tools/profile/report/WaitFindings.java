@@ -7,7 +7,11 @@ import static dev.jshmem.tools.profile.report.Wording.time;
 import dev.jshmem.tools.profile.data.PeProfile;
 import dev.jshmem.tools.profile.data.SiteKeys;
 import dev.jshmem.tools.profile.data.Tally;
+import dev.jshmem.tools.profile.data.ThreadTimes;
+import dev.jshmem.tools.profile.data.TrafficSums;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,11 @@ final class WaitFindings {
     // A PE's extra work in a phase explains the waiting at a line if it is between these multiples of it.
     private static final double MIN_FIT = 0.5;
     private static final double MAX_FIT = 1.25;
+
+    /** Small transfers are what a quiet waits for if they are this part of all. */
+    private static final double MIN_SHARE_OF_SMALL = 0.9;
+
+    private static final String OVERLAP = "Start transfers earlier in their Nbi form and compute meanwhile, or move less data.";
 
     private final JobProfile job;
     private final List<Finding> found;
@@ -169,14 +178,29 @@ final class WaitFindings {
         if (arriveTogether) {
             advice =
                     "The PEs arrive together, so the call itself takes the time. Make fewer, or overlap work with a nonblocking one.";
-        } else if (operation.startsWith("get") || operation.startsWith("put") || operation.equals("quiet")) {
-            advice = "Start transfers earlier in their Nbi form and compute meanwhile, or move less data.";
+        } else if (operation.equals("quiet")) {
+            advice = quietAdvice();
+        } else if (operation.startsWith("get") || operation.startsWith("put")) {
+            advice = OVERLAP;
         } else if (shares.of(shares.least) < shares.mean() / 2) {
             advice = "PE " + shares.least + " waits least there, so look at what it does meanwhile in the timeline.";
         } else {
             advice = "The timeline shows what the other PEs do meanwhile.";
         }
         add("waiting", key, text, advice, shares);
+    }
+
+    /** The Nbi form does not help with small transfers, since each still takes a message. */
+    private String quietAdvice() {
+        List<SmallLine> small = SmallLine.of(job);
+        long count = small.stream().mapToLong(line -> line.transfers().count).sum();
+        long all = IntStream.range(0, ThreadTimes.ONE_SIDED_KINDS).mapToLong(job.traffic::operations).sum();
+        if (count < Findings.MIN_SMALL_TRANSFERS || count < MIN_SHARE_OF_SMALL * all) {
+            return OVERLAP;
+        }
+        SmallLine most = Collections.max(small, Comparator.comparingLong(line -> line.transfers().count));
+        return "Most transfers are small, such as the " + TrafficSums.NAMES.get(most.kind()) + "s at "
+                + SiteKeys.line(most.key()) + ". " + Findings.SMALL_TRANSFER_ADVICE.get(most.kind());
     }
 
     private void add(String kind, String key, String text, String advice, PeShares shares) {

@@ -218,6 +218,18 @@ class FindingsTest {
         assertTrue(findings().getFirst().text().endsWith("wait for 30% of their time."), findings().toString());
     }
 
+    @Test
+    void aQuietForSmallTransfersIsToldToBatchThem() {
+        for (MadeUpPe pe : pes) {
+            Tally.of(pe.gets, "getIntoNbi Solver.find(Solver.java:17)").add(20_000, 20 * MS, 8);
+            pe.waited("quiet Solver.find(Solver.java:18)", 8000 * MS);
+        }
+        String advice = findings().getFirst().advice();
+        assertTrue(advice.startsWith("Most transfers are small, such as the gets at Solver.java:17. Use gather"), advice);
+        pes.forEach(pe -> pe.largePuts = 30_000);
+        assertTrue(findings().getFirst().advice().contains("Nbi form"), findings().toString());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
@@ -256,6 +268,7 @@ class FindingsTest {
         final List<Stretch> waits = new ArrayList<>();
         final List<Stretch> drawnPhases = new ArrayList<>();
         int unsampledBarriers;
+        long largePuts;
         String openWait = "";
 
         void worked(String phase, long start, long end) {
@@ -276,6 +289,7 @@ class FindingsTest {
 
         PeProfile profile() {
             PeProfile none = PeProfile.missing(new Grid(4));
+            none.traffic().sums().add(0, largePuts, largePuts << 20);
             return new PeProfile(
                     PeProfile.State.FINALIZED,
                     "node",
