@@ -16,7 +16,10 @@ final class LineWaits {
     static final int NOBODY = -1;
 
     /** A PE that waits less than this part of what the others do is the one to look at. */
-    private static final double MAX_SHARE_OF_CAUSE = 0.4;
+    private static final double MAX_SHARE_OF_CAUSE = 0.5;
+
+    /** The most waits that are laid beside another PE's, which keeps a large job's report quick. */
+    private static final int MAX_COMPARED = 64;
 
     private final JobProfile job;
     private final String key;
@@ -58,10 +61,6 @@ final class LineWaits {
         int least =
                 IntStream.of(members).reduce((a, b) -> nanos[b] < nanos[a] ? b : a).orElseThrow();
         return nanos[least] < MAX_SHARE_OF_CAUSE * meanWithout(least) ? least : NOBODY;
-    }
-
-    long of(int pe) {
-        return nanos[pe];
     }
 
     /** How much longer than this PE the others wait, on average. It is negative if they wait less. */
@@ -127,11 +126,14 @@ final class LineWaits {
         List<Stretch> own = waits(pe);
         long all = 0;
         long meanwhile = 0;
-        for (Stretch wait : waits(most)) {
-            if (wait.site.equals(key)) {
-                all += wait.end - wait.start;
-                meanwhile += timeBetween(own, wait.start, wait.end);
-            }
+        List<Stretch> longest = waits(most).stream()
+                .filter(wait -> wait.site.equals(key))
+                .sorted((a, b) -> Long.compare(b.nanos, a.nanos))
+                .limit(MAX_COMPARED)
+                .toList();
+        for (Stretch wait : longest) {
+            all += wait.end - wait.start;
+            meanwhile += timeBetween(own, wait.start, wait.end);
         }
         return 2 * meanwhile > all;
     }

@@ -97,8 +97,8 @@ final class WaitFindings {
 
     /** For a cause that only the PEs' times at the line show. */
     private void heldUp(String key, PeShares shares, LineWaits line, int pe) {
-        String text = "PE " + pe + " holds up " + calls(key) + ": it waits " + time(line.of(pe))
-                + " there, and the others wait for " + percent(shares.meanWithout(pe)) + " of their time.";
+        String text = "PE " + pe + " holds up " + calls(key) + ", where the others wait for "
+                + percent(shares.meanWithout(pe)) + " of their time, and it for " + percent(shares.of(pe)) + " of its own.";
         add("imbalance", key, text, lessWork(pe, line), shares);
     }
 

@@ -132,7 +132,7 @@ class FindingsTest {
         barriers(100, MS / 10, 0, _ -> 0);
         List.of(0, 1, 3).forEach(pe -> pes.get(pe).waited(BARRIER, 5000 * MS));
         assertEquals(
-                "PE 2 holds up the barriers at Solver.java:41: it waits 10.0 ms there, and the others wait for 50% of their time.",
+                "PE 2 holds up the barriers at Solver.java:41, where the others wait for 50% of their time, and it for 0% of its own.",
                 findings().getFirst().text());
         String summary = Summary.of(job());
         assertTrue(summary.endsWith("at least 100% of the time in barriers was spent waiting for PE 2\n"), summary);
