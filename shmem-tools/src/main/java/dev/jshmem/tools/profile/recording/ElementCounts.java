@@ -113,7 +113,8 @@ final class ElementCounts {
             traced = new SmallTransfers();
             traces.set(index, traced);
         }
+        long most = KINDS[cell / WIDTHS] == Traffic.PUT ? SmallTransfers.STORE_NANOS : SmallTransfers.DIRECT_NANOS;
         cells[CELLS + cell] =
-                traced.sample(cells[cell], System.nanoTime(), main.waitedNanos, width(cell), true, pe != me);
+                traced.sample(cells[cell], System.nanoTime(), main.waitedNanos, width(cell), most, pe != me);
     }
 }

@@ -27,11 +27,16 @@ final class SmallTransfers {
     private static final int GROWTH = 8;
     private static final int BURST = 64;
 
-    /** A miss in the cache. */
-    private static final long DIRECT_NANOS = 100;
+    // The most that one transfer counts for. They are low, since the pace cannot tell a slow transfer from work.
+
+    /** A direct put of one element, which does not wait for memory. */
+    static final long STORE_NANOS = 10;
+
+    /** Any other direct transfer, which may have to. */
+    static final long DIRECT_NANOS = 40;
 
     /** A message, apart from the wait for its answer. */
-    private static final long MESSAGE_NANOS = 1000;
+    static final long MESSAGE_NANOS = 1000;
 
     /** A loop that never waits may take this many times as long as its bursts say, since those miss its rare delays. */
     private static final int SLACK = 4;
@@ -60,9 +65,10 @@ final class SmallTransfers {
      *
      * @param count all so far, with this one
      * @param waitNanos how long the thread has waited so far
+     * @param mostNanos what one such transfer counts for at most
      * @param remote whether it goes to another PE. The others are left out
      */
-    synchronized long sample(long count, long now, long waitNanos, long bytes, boolean direct, boolean remote) {
+    synchronized long sample(long count, long now, long waitNanos, long bytes, long mostNanos, boolean remote) {
         long workNanos = now - waitNanos;
         inBurst = !inBurst;
         if (inBurst) {
@@ -73,7 +79,7 @@ final class SmallTransfers {
         if (latest != null) {
             long transfers = count - tracedCount;
             long burstNanos = (workNanos - burstStartNanos) * (waitNanos == tracedWaitNanos ? SLACK : 1);
-            long nanos = transfers * Math.clamp(burstNanos, 0, BURST * (direct ? DIRECT_NANOS : MESSAGE_NANOS)) / BURST;
+            long nanos = transfers * Math.clamp(burstNanos, 0, BURST * mostNanos) / BURST;
             latest.add(
                     transfers, tracedCount == 0 ? 0 : Math.min(nanos, Math.max(0, workNanos - tracedAtNanos)), bytes);
         }

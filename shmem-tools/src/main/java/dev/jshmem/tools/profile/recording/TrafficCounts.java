@@ -59,8 +59,9 @@ final class TrafficCounts {
         if (bytes <= SmallTransfers.MAX_BYTES && kind != Traffic.COLLECTIVE && ++small[index] == traceAt[index]) {
             // Other threads share their counts, so no one thread's waits can be taken off.
             long waited = thread.isMain ? thread.waitedNanos : 0;
+            long most = protocol.equals(Listener.DIRECT) ? SmallTransfers.DIRECT_NANOS : SmallTransfers.MESSAGE_NANOS;
             traceAt[index] = traces.get(index)
-                    .sample(small[index], System.nanoTime(), waited, bytes, protocol.equals(Listener.DIRECT), pe != me);
+                    .sample(small[index], System.nanoTime(), waited, bytes, most, pe != me);
         }
     }
 

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 class SamplingTest {
     private String site = "line";
     private int stacks;
+    private long mostNanos = SmallTransfers.DIRECT_NANOS;
 
     @Test
     void shortWaitsTakeFewStacksAndLoseNoTime() {
@@ -112,10 +113,19 @@ class SamplingTest {
 
     @Test
     void transfersThatLieFarApartCountForWhatATransferCanTake() {
-        assertEquals(200e6, (double) Tally.total(smallTransfers(count -> 5000 * count, _ -> 0)).sum, 40e6);
+        assertEquals(80e6, (double) Tally.total(smallTransfers(count -> 5000 * count, _ -> 0)).sum, 16e6);
     }
 
-    /** Two million direct gets, from two lines in turn. The clock and the time waited are functions of the count. */
+    @Test
+    void aPutAfterEachPieceOfWorkCountsForLittleOfIt() {
+        mostNanos = SmallTransfers.STORE_NANOS;
+        long mixed = Tally.total(smallTransfers(count -> 100 * count, _ -> 0)).sum;
+        assertTrue(mixed <= 20e6, mixed + " ns of 200 ms");
+        long alone = Tally.total(smallTransfers(count -> 8 * count, _ -> 0)).sum;
+        assertTrue(alone > 12e6, alone + " ns of 16 ms");
+    }
+
+    /** Two million direct transfers, from two lines in turn. The clock and the time waited are functions of the count. */
     private Map<String, Tally> smallTransfers(LongUnaryOperator now, LongUnaryOperator waited) {
         SmallTransfers transfers = new SmallTransfers(() -> {
             stacks++;
@@ -124,7 +134,7 @@ class SamplingTest {
         long total = 2_000_000;
         for (long count = SmallTransfers.FIRST_GAP; count <= total; ) {
             site = "get " + count % 2;
-            count = transfers.sample(count, now.applyAsLong(count), waited.applyAsLong(count), 8, true, true);
+            count = transfers.sample(count, now.applyAsLong(count), waited.applyAsLong(count), 8, mostNanos, true);
         }
         Map<String, Tally> sites = new TreeMap<>();
         transfers.addTo(sites, total);
