@@ -31,7 +31,7 @@ final class ProfileParts {
     record Part(ProfiledJob job, int pe, String reason, PeProfile profile) {}
 
     private static final String FORMAT = "jshmem-profile-part";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private static final String STALE = ".stale";
     private static final String ENDED = ".ended";

@@ -19,7 +19,7 @@ public record PeProfile(
         ThreadTimes main,
         ThreadTimes others,
         BarrierTimes barriers,
-        Tally locks,
+        LockTimes locks,
         Map<String, Usage> phases,
         Map<String, Usage> arrays,
         Tally collections,
@@ -46,7 +46,7 @@ public record PeProfile(
                 ThreadTimes.NONE,
                 ThreadTimes.NONE,
                 BarrierTimes.NONE,
-                new Tally(),
+                new LockTimes(),
                 Map.of(),
                 Map.of(),
                 new Tally(),
@@ -64,7 +64,7 @@ public record PeProfile(
                 ThreadTimes.read(in),
                 ThreadTimes.read(in),
                 BarrierTimes.read(in),
-                in.tally(),
+                LockTimes.read(in),
                 Usage.read(in),
                 Usage.read(in),
                 in.tally(),
@@ -79,7 +79,7 @@ public record PeProfile(
         main.write(out);
         others.write(out);
         barriers.write(out);
-        out.tally(locks);
+        locks.write(out);
         Usage.write(out, phases);
         Usage.write(out, arrays);
         out.tally(collections);

@@ -130,7 +130,8 @@ public class PeRecorder implements Listener {
     @Override
     public final void locked(Block lock) {
         ThreadRecord thread = threads.current();
-        if (thread.locksHeld++ == 0) {
+        thread.lockedAlone = thread.locksHeld++ == 0;
+        if (thread.lockedAlone) {
             thread.lockedAtNanos = System.nanoTime();
         }
     }
@@ -139,7 +140,7 @@ public class PeRecorder implements Listener {
     public final void unlocking(Block lock) {
         ThreadRecord thread = threads.current();
         if (--thread.locksHeld == 0 && !clock.isPaused()) {
-            waits.heldLock(System.nanoTime() - thread.lockedAtNanos);
+            waits.heldLock(lock.id(), thread.lockedAlone, System.nanoTime() - thread.lockedAtNanos);
         }
     }
 

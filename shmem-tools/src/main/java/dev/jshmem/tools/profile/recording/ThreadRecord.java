@@ -30,6 +30,7 @@ final class ThreadRecord {
     int operand = NamedArrays.UNNAMED;
 
     int locksHeld;
+    boolean lockedAlone;
     long lockedAtNanos;
 
     ThreadRecord(Thread thread, boolean isMain, long recordedNanos) {

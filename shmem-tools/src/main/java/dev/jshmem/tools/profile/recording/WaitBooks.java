@@ -3,6 +3,7 @@ package dev.jshmem.tools.profile.recording;
 import dev.jshmem.tool.Blocking;
 import dev.jshmem.tool.CallSites;
 import dev.jshmem.tools.profile.data.BarrierTimes;
+import dev.jshmem.tools.profile.data.LockTimes;
 import dev.jshmem.tools.profile.data.SiteKeys;
 import dev.jshmem.tools.profile.data.Stretch;
 import dev.jshmem.tools.profile.data.Tally;
@@ -18,12 +19,12 @@ final class WaitBooks {
     record Waits(Map<String, Tally> operations, Map<String, Tally> sites) {}
 
     /** A copy, with the waits that have not ended. */
-    record Totals(Waits main, Waits others, BarrierTimes barriers, Tally locks, String openWait, List<Track> tracks) {}
+    record Totals(Waits main, Waits others, BarrierTimes barriers, LockTimes locks, String openWait, List<Track> tracks) {}
 
     private final WaitTimes ofMain = new WaitTimes(WaitBooks::callSite);
     private final WaitTimes ofOthers = new WaitTimes(WaitBooks::callSite);
     private final Arrivals arrivals = new Arrivals(WaitBooks::callSite);
-    private final Tally locks = new Tally();
+    private final LockTimes locks = new LockTimes();
     private final @Nullable Usage[] byArray = new Usage[NamedArrays.NUMBERS];
     private final TrackSet tracks;
     private final Stretch event = new Stretch();
@@ -65,8 +66,8 @@ final class WaitBooks {
         failedWait = SiteKeys.of(operation, callSite());
     }
 
-    synchronized void heldLock(long nanos) {
-        locks.add(nanos);
+    synchronized void heldLock(int id, boolean alone, long nanos) {
+        locks.add(id, alone, nanos);
     }
 
     synchronized void addWaitsOn(int array, Usage usage) {

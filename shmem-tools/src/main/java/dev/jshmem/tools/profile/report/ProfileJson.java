@@ -101,7 +101,7 @@ final class ProfileJson {
             json.field("nanos", profile.others().nanos())
                     .field("waitNanos", profile.others().waitNanos())
                     .close('}');
-            json.field("locks", profile.locks().count).field("lockNanos", profile.locks().sum);
+            json.field("locks", profile.locks().held.count).field("lockNanos", profile.locks().held.sum);
             json.field("collections", profile.collections().count).field("collectionNanos", profile.collections().sum);
             json.field("compilationNanos", profile.compilationNanos()).close('}');
         }

@@ -4,6 +4,7 @@ import static dev.jshmem.tools.profile.report.Wording.percent;
 import static dev.jshmem.tools.profile.report.Wording.plural;
 import static dev.jshmem.tools.profile.report.Wording.time;
 
+import dev.jshmem.tools.profile.data.LockTimes;
 import dev.jshmem.tools.profile.data.PeProfile;
 import dev.jshmem.tools.profile.data.SiteKeys;
 import dev.jshmem.tools.profile.data.Tally;
@@ -68,17 +69,19 @@ final class WaitFindings {
     }
 
     private void lock(String key, PeShares shares) {
-        Tally held = new Tally();
+        LockTimes all = new LockTimes();
         int holder = 0;
         for (int pe = 0; pe < job.pes.size(); pe++) {
-            held.add(job.pes.get(pe).locks());
-            holder = job.pes.get(pe).locks().sum > job.pes.get(holder).locks().sum ? pe : holder;
+            LockTimes own = job.pes.get(pe).locks();
+            all.add(own);
+            holder = own.held.sum > job.pes.get(holder).locks().held.sum ? pe : holder;
         }
-        String holding = held.count == 0
-                ? ""
-                : " Locks were held " + plural(held.count, "time") + ", for " + time(held.sum / held.count)
-                        + " on average, " + percent(job.pes.get(holder).locks().sum, held.sum) + " of that by PE "
-                        + holder + ".";
+        Tally held = all.held;
+        String holding = all.isOfOneLock()
+                ? " It was held " + plural(held.count, "time") + ", for " + time(held.sum / held.count)
+                        + " on average, " + percent(job.pes.get(holder).locks().held.sum, held.sum) + " of that by PE "
+                        + holder + "."
+                : "";
         found.add(new Finding(
                 "lock",
                 SiteKeys.site(key),

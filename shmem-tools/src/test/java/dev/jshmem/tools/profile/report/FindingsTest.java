@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.tools.profile.data.BarrierTimes;
 import dev.jshmem.tools.profile.data.Grid;
+import dev.jshmem.tools.profile.data.LockTimes;
 import dev.jshmem.tools.profile.data.PeProfile;
 import dev.jshmem.tools.profile.data.PeTimeline;
 import dev.jshmem.tools.profile.data.ProfiledJob;
@@ -230,6 +231,20 @@ class FindingsTest {
         assertTrue(findings().getFirst().advice().contains("Nbi form"), findings().toString());
     }
 
+    @Test
+    void theTimesOfHoldingAreGivenOnlyForAJobWithOneLock() {
+        for (MadeUpPe pe : pes) {
+            pe.waited("lock Worker.add(Worker.java:9)", 5000 * MS);
+            pe.locks.add(7, true, 2000 * MS);
+        }
+        String waiting = "Waiting for the lock at Worker.java:9 takes 50% of the PEs' time.";
+        assertEquals(
+                waiting + " It was held 4 times, for 2.0 s on average, 25% of that by PE 0.",
+                findings().getFirst().text());
+        pes.get(2).locks.add(8, true, MS);
+        assertEquals(waiting, findings().getFirst().text());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
@@ -267,6 +282,7 @@ class FindingsTest {
         final Tally collections = new Tally();
         final List<Stretch> waits = new ArrayList<>();
         final List<Stretch> drawnPhases = new ArrayList<>();
+        final LockTimes locks = new LockTimes();
         int unsampledBarriers;
         long largePuts;
         String openWait = "";
@@ -299,7 +315,7 @@ class FindingsTest {
                     new ThreadTimes(
                             4, 4 * runNanos, Map.of(), otherSites, none.others().smallTransfers()),
                     new BarrierTimes(samples.size() + unsampledBarriers, Tally.total(sites).sum, samples),
-                    new Tally(),
+                    locks,
                     phases,
                     Map.of(),
                     collections,
