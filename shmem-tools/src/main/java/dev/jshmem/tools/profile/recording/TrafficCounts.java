@@ -60,8 +60,7 @@ final class TrafficCounts {
             // Other threads share their counts, so no one thread's waits can be taken off.
             long waited = thread.isMain ? thread.waitedNanos : 0;
             long most = protocol.equals(Listener.DIRECT) ? SmallTransfers.DIRECT_NANOS : SmallTransfers.MESSAGE_NANOS;
-            traceAt[index] = traces.get(index)
-                    .sample(small[index], System.nanoTime(), waited, bytes, most, pe != me);
+            traceAt[index] = traces.get(index).sample(small[index], System.nanoTime(), waited, bytes, most, pe != me);
         }
     }
 

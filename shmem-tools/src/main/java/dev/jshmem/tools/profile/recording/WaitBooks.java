@@ -19,7 +19,8 @@ final class WaitBooks {
     record Waits(Map<String, Tally> operations, Map<String, Tally> sites) {}
 
     /** A copy, with the waits that have not ended. */
-    record Totals(Waits main, Waits others, BarrierTimes barriers, LockTimes locks, String openWait, List<Track> tracks) {}
+    record Totals(
+            Waits main, Waits others, BarrierTimes barriers, LockTimes locks, String openWait, List<Track> tracks) {}
 
     private final WaitTimes ofMain = new WaitTimes(WaitBooks::callSite);
     private final WaitTimes ofOthers = new WaitTimes(WaitBooks::callSite);

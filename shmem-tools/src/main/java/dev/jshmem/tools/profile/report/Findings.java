@@ -94,7 +94,8 @@ final class Findings {
         List<Integer> kinds = lines.stream().map(SmallLine::kind).distinct().toList();
         Set<String> sites =
                 lines.stream().map(line -> SiteKeys.site(line.key())).collect(Collectors.toSet());
-        String name = kinds.stream().map(kind -> TrafficSums.NAMES.get(kind) + "s").collect(Collectors.joining(" and "));
+        String name =
+                kinds.stream().map(kind -> TrafficSums.NAMES.get(kind) + "s").collect(Collectors.joining(" and "));
         String what = all.most <= Long.BYTES ? "single " + name : name + " of at most " + Wording.bytes(all.most);
         String where = SiteKeys.line(largest.key())
                 + (sites.size() == 1 ? "" : " and " + plural(sites.size() - 1, "more line") + " of its method");

@@ -35,8 +35,7 @@ final class LineWaits {
         this.job = job;
         this.key = key;
         nanos = job.pes.stream()
-                .mapToLong(pe -> ofMainThread(pe, key)
-                        + Tally.sumOf(pe.others().sites(), key))
+                .mapToLong(pe -> ofMainThread(pe, key) + Tally.sumOf(pe.others().sites(), key))
                 .toArray();
         most = IntStream.range(0, nanos.length)
                 .reduce((a, b) -> nanos[b] > nanos[a] ? b : a)
@@ -58,8 +57,9 @@ final class LineWaits {
         if (members.length < 2 || !job.imbalance.waitsForAll(SiteKeys.operation(key))) {
             return NOBODY;
         }
-        int least =
-                IntStream.of(members).reduce((a, b) -> nanos[b] < nanos[a] ? b : a).orElseThrow();
+        int least = IntStream.of(members)
+                .reduce((a, b) -> nanos[b] < nanos[a] ? b : a)
+                .orElseThrow();
         return nanos[least] < MAX_SHARE_OF_CAUSE * meanWithout(least) ? least : NOBODY;
     }
 

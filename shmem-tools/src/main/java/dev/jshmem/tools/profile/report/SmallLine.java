@@ -26,10 +26,12 @@ record SmallLine(int kind, String key, Tally transfers, long nanos) {
         for (int kind = 0; kind < ThreadTimes.ONE_SIDED_KINDS; kind++) {
             for (Map.Entry<String, Tally> site : job.smallTransfers.get(kind).entrySet()) {
                 String key = site.getKey();
-                if (SiteKeys.isTraced(key) && UNBATCHED.matcher(SiteKeys.operation(key)).matches()) {
+                if (SiteKeys.isTraced(key)
+                        && UNBATCHED.matcher(SiteKeys.operation(key)).matches()) {
                     long nanos = site.getValue().sum;
                     for (PeProfile pe : job.pes) {
-                        nanos += Tally.sumOf(pe.main().sites(), key) + Tally.sumOf(pe.others().sites(), key);
+                        nanos += Tally.sumOf(pe.main().sites(), key)
+                                + Tally.sumOf(pe.others().sites(), key);
                     }
                     lines.add(new SmallLine(kind, key, site.getValue(), nanos));
                 }

@@ -32,7 +32,8 @@ final class WaitFindings {
     /** Small transfers are what a quiet waits for if they are this part of all. */
     private static final double MIN_SHARE_OF_SMALL = 0.9;
 
-    private static final String OVERLAP = "Start transfers earlier in their Nbi form and compute meanwhile, or move less data.";
+    private static final String OVERLAP =
+            "Start transfers earlier in their Nbi form and compute meanwhile, or move less data.";
 
     private final JobProfile job;
     private final List<Finding> found;
@@ -101,7 +102,8 @@ final class WaitFindings {
     /** For a cause that only the PEs' times at the line show. */
     private void heldUp(String key, PeShares shares, LineWaits line, int pe) {
         String text = "PE " + pe + " holds up " + calls(key) + ", where the others wait for "
-                + percent(shares.meanWithout(pe)) + " of their time, and it for " + percent(shares.of(pe)) + " of its own.";
+                + percent(shares.meanWithout(pe)) + " of their time, and it for " + percent(shares.of(pe))
+                + " of its own.";
         add("imbalance", key, text, lessWork(pe, line), shares);
     }
 
@@ -197,7 +199,9 @@ final class WaitFindings {
     private String quietAdvice() {
         List<SmallLine> small = SmallLine.of(job);
         long count = small.stream().mapToLong(line -> line.transfers().count).sum();
-        long all = IntStream.range(0, ThreadTimes.ONE_SIDED_KINDS).mapToLong(job.traffic::operations).sum();
+        long all = IntStream.range(0, ThreadTimes.ONE_SIDED_KINDS)
+                .mapToLong(job.traffic::operations)
+                .sum();
         if (count < Findings.MIN_SMALL_TRANSFERS || count < MIN_SHARE_OF_SMALL * all) {
             return OVERLAP;
         }

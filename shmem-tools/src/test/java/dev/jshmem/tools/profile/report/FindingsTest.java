@@ -142,7 +142,9 @@ class FindingsTest {
     @Test
     void aLineWithNoComparedBarrierHasItsImbalanceFound() {
         List.of(0, 1, 3).forEach(pe -> pes.get(pe).waited(BARRIER, 2000 * MS));
-        assertTrue(findings().getFirst().text().startsWith("PE 2 holds up"), findings().toString());
+        assertTrue(
+                findings().getFirst().text().startsWith("PE 2 holds up"),
+                findings().toString());
     }
 
     @Test
@@ -167,7 +169,9 @@ class FindingsTest {
     void norIsAPeThatWaitsInTheSameBarrierAtAnotherLine() {
         pes.get(0).waited("barrier Solver.lead(Solver.java:30)", 0, 5000 * MS);
         List.of(1, 2).forEach(pe -> pes.get(pe).waited(BARRIER, 0, 5000 * MS));
-        assertTrue(findings().getFirst().text().startsWith("PE 3 holds up"), findings().toString());
+        assertTrue(
+                findings().getFirst().text().startsWith("PE 3 holds up"),
+                findings().toString());
     }
 
     @Test
@@ -190,11 +194,16 @@ class FindingsTest {
     void onlyAPhaseThatFitsTheWaitingIsNamed() {
         barriers(100, 30 * MS, 0, _ -> 3);
         Usage.of(pes.get(3).phases, "io", "").time.add(4000 * MS);
-        assertEquals("Give it less of the work before that line.", findings().getFirst().advice());
+        assertEquals(
+                "Give it less of the work before that line.",
+                findings().getFirst().advice());
         Usage.of(pes.get(3).phases, "solve", "").time.add(3000 * MS);
-        assertTrue(findings().getFirst().advice().contains("\"solve\""), findings().toString());
+        assertTrue(
+                findings().getFirst().advice().contains("\"solve\""), findings().toString());
         Usage.of(pes.get(3).phases, "sort", "").time.add(3000 * MS);
-        assertEquals("Give it less of the work before that line.", findings().getFirst().advice());
+        assertEquals(
+                "Give it less of the work before that line.",
+                findings().getFirst().advice());
     }
 
     @Test
@@ -205,7 +214,8 @@ class FindingsTest {
         }
         pes.get(3).worked("solve", 3001 * MS, 6001 * MS);
         List.of(0, 1, 2).forEach(pe -> pes.get(pe).waited(BARRIER, 3001 * MS, 6001 * MS));
-        assertTrue(findings().getFirst().advice().contains("\"solve\""), findings().toString());
+        assertTrue(
+                findings().getFirst().advice().contains("\"solve\""), findings().toString());
     }
 
     @Test
@@ -216,7 +226,9 @@ class FindingsTest {
         }
         assertEquals(List.of(), kinds());
         barriers(100, 30 * MS, 0, _ -> 3);
-        assertTrue(findings().getFirst().text().endsWith("wait for 30% of their time."), findings().toString());
+        assertTrue(
+                findings().getFirst().text().endsWith("wait for 30% of their time."),
+                findings().toString());
     }
 
     @Test
@@ -226,9 +238,11 @@ class FindingsTest {
             pe.waited("quiet Solver.find(Solver.java:18)", 8000 * MS);
         }
         String advice = findings().getFirst().advice();
-        assertTrue(advice.startsWith("Most transfers are small, such as the gets at Solver.java:17. Use gather"), advice);
+        assertTrue(
+                advice.startsWith("Most transfers are small, such as the gets at Solver.java:17. Use gather"), advice);
         pes.forEach(pe -> pe.largePuts = 30_000);
-        assertTrue(findings().getFirst().advice().contains("Nbi form"), findings().toString());
+        assertTrue(
+                findings().getFirst().advice().contains("Nbi form"), findings().toString());
     }
 
     @Test
@@ -321,7 +335,13 @@ class FindingsTest {
                     collections,
                     compilationNanos,
                     openWait,
-                    new PeTimeline(0, runNanos, 0, List.of(new Track(Track.Content.WAITS, 0, 0, waits), new Track(Track.Content.PHASES, 0, 1, drawnPhases))));
+                    new PeTimeline(
+                            0,
+                            runNanos,
+                            0,
+                            List.of(
+                                    new Track(Track.Content.WAITS, 0, 0, waits),
+                                    new Track(Track.Content.PHASES, 0, 1, drawnPhases))));
         }
     }
 }
