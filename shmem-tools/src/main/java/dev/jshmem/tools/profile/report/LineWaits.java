@@ -18,6 +18,9 @@ final class LineWaits {
     /** A PE that waits less than this part of what the others do is the one to look at. */
     private static final double MAX_SHARE_OF_CAUSE = 0.5;
 
+    /** So is one that waits less than they do by this part of its time, as when a busy host makes all of them wait. */
+    private static final double MIN_LEAD = 0.15;
+
     /** The most waits that are laid beside another PE's, which keeps a large job's report quick. */
     private static final int MAX_COMPARED = 64;
 
@@ -60,7 +63,9 @@ final class LineWaits {
         int least = IntStream.of(members)
                 .reduce((a, b) -> nanos[b] < nanos[a] ? b : a)
                 .orElseThrow();
-        return nanos[least] < MAX_SHARE_OF_CAUSE * meanWithout(least) ? least : NOBODY;
+        boolean standsOut = nanos[least] < MAX_SHARE_OF_CAUSE * meanWithout(least)
+                || leadOver(least) > MIN_LEAD * job.pes.get(least).main().nanos();
+        return standsOut ? least : NOBODY;
     }
 
     /** How much longer than this PE the others wait, on average. It is negative if they wait less. */

@@ -259,6 +259,15 @@ class FindingsTest {
         assertEquals(waiting, findings().getFirst().text());
     }
 
+    @Test
+    void theCauseIsFoundThoughAllPesWaitMuch() {
+        barriers(100, MS / 10, 0, _ -> 0);
+        IntStream.range(0, 4).forEach(pe -> pes.get(pe).waited(BARRIER, (pe == 1 ? 4000 : 6000) * MS));
+        assertTrue(
+                findings().getFirst().text().startsWith("PE 1 holds up"),
+                findings().toString());
+    }
+
     private void barriers(int count, long othersNanos, long lastNanos, IntUnaryOperator lastPe) {
         for (int barrier = 0; barrier < count; barrier++) {
             for (int pe = 0; pe < 4; pe++) {
