@@ -1,6 +1,7 @@
 package dev.jshmem.suite.jobs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jshmem.suite.harness.Api;
 import dev.jshmem.suite.harness.Configuration;
@@ -88,9 +89,13 @@ class ProgramsTest {
                 Stream.concat(Stream.of(classes.toString()), names.stream()).toArray(String[]::new);
         String output = ProcessJob.run(Configuration.SHM, 3, Map.of("OMPI_MCA_check", "1"), InTurn.class, arguments)
                 .assertSuccess();
+        String unseen = "through a VarHandle are not seen"; // PassiveTarget polls its segment with one
+        assertTrue(output.contains(unseen), output);
         assertEquals(
                 names.stream().map(name -> "PASS " + name).toList(),
-                output.lines().filter(line -> !line.endsWith("never freed")).toList());
+                output.lines()
+                        .filter(line -> !line.endsWith("never freed") && !line.contains(unseen))
+                        .toList());
     }
 
     /** At each finalize, prints the names of those counters of libfabric's one-sided path that are above 0. */

@@ -24,6 +24,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,12 @@ class PartialProfileTest {
             TERM       | 0 | 143 | interrupted
             """)
     void everyPeThatRunsItsHooksIsInIt(String how, String culprit, int status, String reason) throws IOException {
-        Launch.Result result = job(2, how, culprit).option("--profile").run();
+        // A build that runs in a shell's background ignores SIGINT, and the launcher would inherit that.
+        List<String> words = new ArrayList<>(List.of("--default-signal=INT"));
+        words.addAll(job(2, how, culprit).option("--profile").words());
+        Launch.Result result = Launch.command(Path.of("env"), words.toArray(String[]::new))
+                .directory(directory)
+                .run();
         assertEquals(status, result.status(), result.err());
         assertPartial(reason, List.of(), List.of());
         assertTrue(result.err().contains("  partial ") && result.err().contains("profile: wrote"), result.err());
