@@ -222,8 +222,9 @@ class ProfilerTest {
         assertEquals(
                 profile.pes().stream().mapToLong(Profile.OfPe::waitNanos).sum(),
                 profile.sites().stream().mapToLong(Profile.Site::nanos).sum());
-        for (String expected : List.of(
-                "3 PEs on 1 host", "2 operations, 16 B", "direct 100%", "100% of that for PE 1", "profile: wrote")) {
+        // The line has two wordings, by whether the calls' sites or the sampled barriers show more of the waiting.
+        assertTrue(err.text().lines().anyMatch(text -> text.matches(" +imbalance .* for PE 1")), err.text());
+        for (String expected : List.of("3 PEs on 1 host", "2 operations, 16 B", "direct 100%", "profile: wrote")) {
             assertTrue(err.text().contains(expected), expected + " in " + err.text());
         }
     }
