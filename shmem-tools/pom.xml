@@ -10,21 +10,4 @@
     <dependency><groupId>dev.jshmem</groupId><artifactId>linux</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.jshmem</groupId><artifactId>spml</artifactId><version>${project.version}</version></dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- The jar is also the checker's agent. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Premain-Class>dev.jshmem.tools.check.agent.CheckAgent</Premain-Class>
-              <Can-Retransform-Classes>true</Can-Retransform-Classes>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -37,7 +37,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <argLine>--enable-native-access=dev.jshmem -javaagent:${dev.jshmem:shmem-tools:jar}</argLine>
+              <argLine>--enable-native-access=dev.jshmem -javaagent:${dev.jshmem:jshmem:jar}</argLine>
               <systemPropertyVariables><expected.module>dev.jshmem</expected.module></systemPropertyVariables>
             </configuration>
           </execution>
@@ -46,7 +46,7 @@
             <goals><goal>test</goal></goals>
             <configuration>
               <useModulePath>false</useModulePath>
-              <argLine>--enable-native-access=ALL-UNNAMED -javaagent:${dev.jshmem:shmem-tools:jar}</argLine>
+              <argLine>--enable-native-access=ALL-UNNAMED -javaagent:${dev.jshmem:jshmem:jar}</argLine>
             </configuration>
           </execution>
         </executions>

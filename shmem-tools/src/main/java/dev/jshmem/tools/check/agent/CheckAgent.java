@@ -5,7 +5,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import org.jspecify.annotations.Nullable;
 
-/** For {@code -javaagent:shmem-tools.jar}, which {@code oshjava} adds when a job is checked. */
+/** The agent of the Maven artifact's jar, and of {@code shmem-tools.jar}, which {@code oshjava} adds to a checked job. */
 public final class CheckAgent {
     private static boolean started;
 

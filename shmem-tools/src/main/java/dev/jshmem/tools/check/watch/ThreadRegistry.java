@@ -29,7 +29,7 @@ public final class ThreadRegistry {
     private static volatile @Nullable String blindness =
             "this JVM has no agent of the checker, so the threads of a PE count as one, and loads and stores of Java arrays"
                     + " and segments are not seen. oshrun --check adds it. Elsewhere, start Java with"
-                    + " -javaagent:shmem-tools.jar.";
+                    + " -javaagent: and the jar of dev.jshmem:jshmem, as docs/checking.md shows.";
 
     /** Set before the program's second thread starts. Until then there is nothing to order, and no hook does anything. */
     static boolean hasSeveral;
