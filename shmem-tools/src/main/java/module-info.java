@@ -10,6 +10,9 @@ module dev.jshmem.tools {
     requires jdk.jfr;
     requires jdk.management;
 
+    exports dev.jshmem.tools.check.agent to
+            java.instrument;
+
     uses dev.jshmem.btl.TransportProvider;
 
     provides dev.jshmem.tool.Tool with

@@ -30,6 +30,9 @@ public final class MergedModule {
     private static final String API = "dev.jshmem";
     private static final String LAUNCHER = "dev.jshmem.oshrun";
 
+    /** The JDK's module that calls an agent, and so must see its package. */
+    private static final String AGENTS = "java.instrument";
+
     private MergedModule() {}
 
     /** Takes the checkout, the lib directory, the directory to get {@code classes} and {@code sources}, and the version. */
@@ -81,6 +84,11 @@ public final class MergedModule {
             if (part.name().equals(API)) {
                 new TreeSet<>(part.exports()).forEach(export -> module.exports(PackageDesc.of(export.source()), 0));
             }
+            new TreeSet<>(part.exports())
+                    .stream()
+                            .filter(export -> export.targets().contains(AGENTS))
+                            .forEach(export ->
+                                    module.exports(PackageDesc.of(export.source()), 0, ModuleDesc.of(AGENTS)));
         }
         required.forEach((name, other) -> module.requires(
                 ModuleDesc.of(name),
